@@ -1,0 +1,19 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.hyperslab</groupId>
+    <artifactId>hyperslab-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>hyperslab-format-h5</artifactId>
+  <name>Hyperslab format-h5</name>
+  <description>HDF5, with the H5Part and netCDF-4 conventions.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.hyperslab</groupId>
+      <artifactId>hyperslab-engine</artifactId>
+    </dependency>
+  </dependencies>
+</project>

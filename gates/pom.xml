@@ -1,0 +1,41 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.hyperslab</groupId>
+    <artifactId>hyperslab-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>hyperslab-gates</artifactId>
+  <name>Hyperslab gates</name>
+  <description>JMH benchmarks, and the gates that guard their ratios.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.hyperslab</groupId>
+      <artifactId>hyperslab-bench</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>1.37</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths>
+            <path>
+              <groupId>org.openjdk.jmh</groupId>
+              <artifactId>jmh-generator-annprocess</artifactId>
+              <version>1.37</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>
