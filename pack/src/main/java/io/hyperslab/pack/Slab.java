@@ -1,0 +1,339 @@
+package io.hyperslab.pack;
+
+import io.hyperslab.pack.plan.Copier;
+import io.hyperslab.pack.plan.Exact;
+import io.hyperslab.pack.plan.Plan;
+import io.hyperslab.pack.plan.Signature;
+import java.lang.foreign.MemorySegment;
+import java.nio.Buffer;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.nio.LongBuffer;
+import java.nio.ShortBuffer;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Typed data in memory: what every transfer reads or writes. Its bytes, in the order of its
+ * datatype, form its <em>packed stream</em>.
+ *
+ * <p>A slab borrows its memory and is immutable; any thread that may touch the memory may use it.
+ * Every call checks ranges, lifetimes and writability before it moves a byte, and stores to no gap.
+ * A source and a target must not overlap.
+ */
+public final class Slab {
+  private static final ByteOrder NATIVE = ByteOrder.nativeOrder();
+
+  private final MemorySegment memory;
+  private final long baseBytes;
+  private final Plan plan;
+  private final Signature signature;
+  private final @Nullable Primitive element;
+
+  /** The position in the signature of the plan's first byte. */
+  private final long phaseBytes;
+
+  /** The range of the plan's packed stream that this slab covers. */
+  private final long fromByte;
+
+  private final long sizeBytes;
+
+  /** If present, the slab consists of these, and has no memory or plan of its own. */
+  private final @Nullable Parts parts;
+
+  Slab(MemorySegment memory, long baseBytes, Typemap type, long phaseBytes) {
+    this.memory = Objects.requireNonNull(memory);
+    this.baseBytes = baseBytes;
+    this.plan = type.plan();
+    this.signature = type.signature();
+    this.element = type.element();
+    this.phaseBytes = phaseBytes;
+    this.fromByte = 0;
+    this.sizeBytes = plan.sizeBytes();
+    this.parts = null;
+  }
+
+  private Slab(
+      Slab like,
+      long fromByte,
+      long sizeBytes,
+      @Nullable Primitive element,
+      @Nullable Parts parts) {
+    this.memory = like.memory;
+    this.baseBytes = like.baseBytes;
+    this.plan = like.plan;
+    this.signature = like.signature;
+    this.element = element;
+    this.phaseBytes = like.phaseBytes;
+    this.fromByte = fromByte;
+    this.sizeBytes = sizeBytes;
+    this.parts = parts;
+  }
+
+  /** Returns all of a segment, as {@code BYTE}. */
+  public static Slab of(MemorySegment memory) {
+    return Primitive.BYTE.over(memory, 0, memory.byteSize());
+  }
+
+  /** Returns all of an array, as {@code BYTE}. */
+  public static Slab of(byte[] array) {
+    return Primitive.BYTE.over(array);
+  }
+
+  /** Returns all of an array, as {@code INT16}. */
+  public static Slab of(short[] array) {
+    return Primitive.INT16.over(array);
+  }
+
+  /** Returns all of an array, as {@code INT32}. */
+  public static Slab of(int[] array) {
+    return Primitive.INT32.over(array);
+  }
+
+  /** Returns all of an array, as {@code INT64}. */
+  public static Slab of(long[] array) {
+    return Primitive.INT64.over(array);
+  }
+
+  /** Returns all of an array, as {@code FLOAT32}. */
+  public static Slab of(float[] array) {
+    return Primitive.FLOAT32.over(array);
+  }
+
+  /** Returns all of an array, as {@code FLOAT64}. */
+  public static Slab of(double[] array) {
+    return Primitive.FLOAT64.over(array);
+  }
+
+  /**
+   * Returns a buffer's elements from its position to its limit, neither of which changes. A byte
+   * buffer is {@code BYTE}; any other must be in native byte order.
+   */
+  public static Slab of(Buffer buffer) {
+    Primitive element =
+        switch (buffer) {
+          case ShortBuffer b -> inNativeOrder(b.order(), Primitive.INT16);
+          case CharBuffer b -> inNativeOrder(b.order(), Primitive.UINT16);
+          case IntBuffer b -> inNativeOrder(b.order(), Primitive.INT32);
+          case LongBuffer b -> inNativeOrder(b.order(), Primitive.INT64);
+          case FloatBuffer b -> inNativeOrder(b.order(), Primitive.FLOAT32);
+          case DoubleBuffer b -> inNativeOrder(b.order(), Primitive.FLOAT64);
+          default -> Primitive.BYTE;
+        };
+    return element.over(MemorySegment.ofBuffer(buffer));
+  }
+
+  private static Primitive inNativeOrder(ByteOrder order, Primitive element) {
+    if (!order.equals(NATIVE)) {
+      throw new IllegalArgumentException(
+          "the buffer is " + order + "; view a ByteBuffer that has ByteOrder.nativeOrder()");
+    }
+    return element;
+  }
+
+  /** Returns the slabs' packed streams one after another. They may lie in separate allocations. */
+  public static Slab concat(Slab... slabs) {
+    Slab[] leaves = Parts.leavesOf(slabs);
+    if (leaves.length <= 1) {
+      return leaves.length == 1 ? leaves[0] : slabs.length > 0 ? slabs[0] : of(MemorySegment.NULL);
+    }
+    Primitive element = leaves[0].element;
+    long sizeBytes = 0;
+    for (Slab leaf : leaves) {
+      element = leaf.element == element ? element : null;
+      sizeBytes = Exact.plus(sizeBytes, leaf.sizeBytes);
+    }
+    return new Slab(leaves[0], 0, sizeBytes, element, new Parts(leaves));
+  }
+
+  /** Returns the length of the packed stream. */
+  public long sizeBytes() {
+    return sizeBytes;
+  }
+
+  /** Returns the primitive that the data is made of, if there is only one. */
+  public Optional<Primitive> primitive() {
+    return Optional.ofNullable(element);
+  }
+
+  /** Returns the data as one segment, if it lies in memory just as it is packed. */
+  public Optional<MemorySegment> contiguous() {
+    if (sizeBytes == 0) {
+      return Optional.of(memory.asSlice(0, 0));
+    }
+    long offsetBytes = parts == null ? plan.runOffsetBytes(fromByte, sizeBytes) : Plan.SCATTERED;
+    return offsetBytes == Plan.SCATTERED
+        ? Optional.empty()
+        : Optional.of(memory.asSlice(baseBytes + offsetBytes, sizeBytes));
+  }
+
+  /** Returns whether any of the memory is read-only. */
+  public boolean isReadOnly() {
+    return parts == null ? memory.isReadOnly() : parts.isReadOnly();
+  }
+
+  /** Returns a view of part of the packed stream, which may begin or end inside an element. */
+  public Slab slice(long fromPackedByte, long lengthBytes) {
+    Checks.range(fromPackedByte, lengthBytes, sizeBytes, "a slab");
+    if (parts != null && lengthBytes > 0) {
+      return concat(parts.slices(fromPackedByte, lengthBytes));
+    }
+    return new Slab(
+        this, lengthBytes > 0 ? fromByte + fromPackedByte : 0, lengthBytes, element, null);
+  }
+
+  /**
+   * Packs everything at a running position, as MPI_Pack does.
+   *
+   * @return the position after the packed bytes
+   */
+  public long pack(MemorySegment target, long positionBytes, ByteOrder order) {
+    pack(0, target, positionBytes, sizeBytes, order);
+    return positionBytes + sizeBytes;
+  }
+
+  /**
+   * Unpacks everything from a running position, as MPI_Unpack does.
+   *
+   * @return the position after the packed bytes
+   */
+  public long unpack(MemorySegment source, long positionBytes, ByteOrder order) {
+    unpack(0, source, positionBytes, sizeBytes, order);
+    return positionBytes + sizeBytes;
+  }
+
+  /** Copies any range of the packed stream to a buffer in a byte order, without allocating. */
+  public void pack(
+      long fromPackedByte,
+      MemorySegment target,
+      long targetOffsetBytes,
+      long lengthBytes,
+      ByteOrder order) {
+    check(true, fromPackedByte, target, targetOffsetBytes, lengthBytes);
+    move(true, fromPackedByte, target, targetOffsetBytes, lengthBytes, !order.equals(NATIVE));
+  }
+
+  /** Fills any range of the packed stream from a buffer in a byte order, without allocating. */
+  public void unpack(
+      long fromPackedByte,
+      MemorySegment source,
+      long sourceOffsetBytes,
+      long lengthBytes,
+      ByteOrder order) {
+    check(false, fromPackedByte, source, sourceOffsetBytes, lengthBytes);
+    move(false, fromPackedByte, source, sourceOffsetBytes, lengthBytes, !order.equals(NATIVE));
+  }
+
+  /** Copies one slab's packed stream to another of the same size. */
+  public static void copy(Slab source, Slab target) {
+    copy(source, NATIVE, target, NATIVE);
+  }
+
+  /**
+   * Copies between slabs of the same size whose memory holds these byte orders. If they differ, the
+   * swap follows the primitives of the side that is not in native order.
+   */
+  public static void copy(Slab source, ByteOrder sourceOrder, Slab target, ByteOrder targetOrder) {
+    if (source.sizeBytes != target.sizeBytes) {
+      throw new IllegalArgumentException(
+          "the source holds %d bytes, but the target %d"
+              .formatted(source.sizeBytes, target.sizeBytes));
+    }
+    source.requireUsable(0, source.sizeBytes, false);
+    target.requireUsable(0, target.sizeBytes, true);
+    boolean swap = !sourceOrder.equals(Objects.requireNonNull(targetOrder));
+    boolean sourceTyped = !sourceOrder.equals(NATIVE);
+    for (long done = 0; done < source.sizeBytes; ) {
+      Slab from = source.leafAt(done);
+      Slab to = target.leafAt(done);
+      long read = done - source.leafStart(done);
+      long written = done - target.leafStart(done);
+      long length = Math.min(from.sizeBytes - read, to.sizeBytes - written);
+      from.copyLeaf(from.fromByte + read, to, to.fromByte + written, length, swap, sourceTyped);
+      done += length;
+    }
+  }
+
+  private void copyLeaf(
+      long read, Slab to, long written, long length, boolean swap, boolean sourceTyped) {
+    Slab typed = sourceTyped ? this : to;
+    if (swap && typed.signature.widestBytes() > 1) {
+      Copier copier = Copier.ofThisThread();
+      copier.source().set(memory, baseBytes, plan, read);
+      copier.target().set(to.memory, to.baseBytes, to.plan, written);
+      copier.swap(length, typed.signature, typed.phaseBytes, sourceTyped);
+    } else if (to.plan.isRun()) {
+      plan.move(true, memory, baseBytes, read, length, to.memory, to.baseBytes + written);
+    } else if (plan.isRun()) {
+      to.plan.move(false, to.memory, to.baseBytes, written, length, memory, baseBytes + read);
+    } else {
+      Copier copier = Copier.ofThisThread();
+      copier.source().set(memory, baseBytes, plan, read);
+      copier.target().set(to.memory, to.baseBytes, to.plan, written);
+      copier.copy(length);
+    }
+  }
+
+  private void check(boolean pack, long from, MemorySegment packed, long at, long length) {
+    Checks.range(from, length, sizeBytes, "a slab");
+    Checks.range(at, length, packed.byteSize(), "a buffer");
+    Checks.usable(packed, pack);
+    requireUsable(from, length, !pack);
+  }
+
+  private void requireUsable(long from, long length, boolean written) {
+    if (parts == null) {
+      Checks.usable(memory, written && length > 0);
+    } else if (length > 0) {
+      for (int i = parts.indexAt(from); parts.start(i) < from + length; i++) {
+        Checks.usable(parts.leaf(i).memory, written);
+      }
+    }
+  }
+
+  private void move(
+      boolean pack, long from, MemorySegment packed, long at, long length, boolean swap) {
+    if (length == 0) {
+      return;
+    }
+    if (parts != null) {
+      for (int i = parts.indexAt(from); parts.start(i) < from + length; i++) {
+        long first = Math.max(from, parts.start(i));
+        long bytes = Math.min(from + length, parts.start(i + 1)) - first;
+        parts.leaf(i).move(pack, first - parts.start(i), packed, at + first - from, bytes, swap);
+      }
+    } else if (swap && signature.widestBytes() > 1) {
+      Copier copier = Copier.ofThisThread();
+      (pack ? copier.source() : copier.target()).set(memory, baseBytes, plan, fromByte + from);
+      (pack ? copier.target() : copier.source()).set(packed, at);
+      copier.swap(length, signature, phaseBytes, pack);
+    } else {
+      plan.move(pack, memory, baseBytes, fromByte + from, length, packed, at);
+    }
+  }
+
+  private Slab leafAt(long packedByte) {
+    return parts == null ? this : parts.leaf(parts.indexAt(packedByte));
+  }
+
+  private long leafStart(long packedByte) {
+    return parts == null ? 0 : parts.start(parts.indexAt(packedByte));
+  }
+
+  @Nullable Parts parts() {
+    return parts;
+  }
+
+  @Override
+  public String toString() {
+    return "%d bytes of %s in %s"
+        .formatted(
+            sizeBytes,
+            element == null ? "mixed primitives" : element,
+            parts == null ? plan : parts.count() + " parts");
+  }
+}

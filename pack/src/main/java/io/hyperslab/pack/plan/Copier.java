@@ -1,0 +1,96 @@
+package io.hyperslab.pack.plan;
+
+/**
+ * The copies that one plan cannot do alone: strided to strided, and with a byte swap. Each thread
+ * has one, so that they allocate nothing. Set both cursors, then make one call.
+ */
+public final class Copier implements Plan.Visitor {
+  /** Shorter runs go through the stage, where each side can use its own kernel. */
+  private static final int DIRECT_RUN_BYTES = 512;
+
+  private static final ThreadLocal<Copier> OF_THREAD =
+      new ThreadLocal<>() {
+        @Override
+        protected Copier initialValue() {
+          return new Copier();
+        }
+      };
+
+  private final Cursor source = new Cursor();
+  private final Cursor target = new Cursor();
+  private final Stage stage = new Stage();
+  private boolean visitingTarget;
+
+  private Copier() {}
+
+  public static Copier ofThisThread() {
+    return OF_THREAD.get();
+  }
+
+  public Cursor source() {
+    return source;
+  }
+
+  public Cursor target() {
+    return target;
+  }
+
+  /** Copies bytes as they are. */
+  public void copy(long length) {
+    try {
+      visitingTarget = target.meanRunBytes() >= source.meanRunBytes();
+      Cursor longer = visitingTarget ? target : source;
+      if (longer.meanRunBytes() >= DIRECT_RUN_BYTES) {
+        longer.plan.visit(longer.baseBytes, longer.position, length, this);
+        return;
+      }
+      for (long left = length; left > 0; left -= Stage.BYTES) {
+        long bytes = Math.min(left, Stage.BYTES);
+        source.advance(true, bytes, stage.memory, 0);
+        target.advance(false, bytes, stage.memory, 0);
+      }
+    } finally {
+      source.clear();
+      target.clear();
+    }
+  }
+
+  /** Treats one long run as the packed buffer of the other side. */
+  @Override
+  public void run(long offsetBytes, long lengthBytes) {
+    if (visitingTarget) {
+      source.advance(true, lengthBytes, target.memory, offsetBytes);
+    } else {
+      target.advance(false, lengthBytes, source.memory, offsetBytes);
+    }
+  }
+
+  /**
+   * Copies bytes, reversing each element of one side.
+   *
+   * @param phase the position in the signature of that side's first byte
+   */
+  public void swap(long length, Signature signature, long phase, boolean sourceTyped) {
+    try {
+      Cursor typed = sourceTyped ? source : target;
+      long end = phase + typed.position + length;
+      for (long at = end - length; at < end; at = phase + typed.position) {
+        int bytes = (int) (signature.elementStart(at + Math.min(end - at, Stage.BYTES)) - at);
+        if (bytes > 0 && signature.elementStart(at) == at) {
+          source.advance(true, bytes, stage.memory, 0);
+          stage.swap(signature, at, bytes);
+          target.advance(false, bytes, stage.memory, 0);
+        } else {
+          // The range cuts this element, so its bytes go one by one to their mirrored places.
+          typed.position = signature.mirror(at) - phase;
+          source.advance(true, 1, stage.memory, 0);
+          target.advance(false, 1, stage.memory, 0);
+          typed.position = at + 1 - phase;
+        }
+      }
+    } finally {
+      source.clear();
+      target.clear();
+    }
+  }
+}

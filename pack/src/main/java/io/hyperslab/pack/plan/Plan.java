@@ -1,0 +1,143 @@
+package io.hyperslab.pack.plan;
+
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Where the bytes of a datatype lie: nested loops over runs. Offsets count from the first packed
+ * byte. A plan's size follows its description, and every walk can start at any packed byte.
+ *
+ * <p>Callers check ranges, and never pass an empty one.
+ */
+public abstract sealed class Plan permits Run, Repetition, Sequence {
+  /** What {@link #runOffsetBytes} returns for a range that is not one run. */
+  public static final long SCATTERED = Long.MIN_VALUE;
+
+  private static final int SHOWN_CHARACTERS = 500;
+
+  final long sizeBytes;
+  final long lowBytes;
+  final long highBytes;
+  final long runCount;
+  final int depth;
+
+  /** Receives runs in packing order. */
+  public interface Visitor {
+    void run(long offsetBytes, long lengthBytes);
+  }
+
+  Plan(long sizeBytes, long lowBytes, long highBytes, long runCount, int depth) {
+    Exact.minus(highBytes, lowBytes);
+    Plans.requireDepth(depth);
+    this.sizeBytes = sizeBytes;
+    this.lowBytes = lowBytes;
+    this.highBytes = highBytes;
+    this.runCount = runCount;
+    this.depth = depth;
+  }
+
+  public final long sizeBytes() {
+    return sizeBytes;
+  }
+
+  /** Returns the offset of the lowest byte, which is at most 0. */
+  public final long lowBytes() {
+    return lowBytes;
+  }
+
+  /** Returns the offset just past the highest byte. */
+  public final long highBytes() {
+    return highBytes;
+  }
+
+  public final long spanBytes() {
+    return highBytes - lowBytes;
+  }
+
+  public final boolean isRun() {
+    return this instanceof Run;
+  }
+
+  public abstract long childCount();
+
+  public abstract Plan child(long index);
+
+  public abstract long childOffsetBytes(long index);
+
+  /** Returns the child that holds a packed byte. */
+  abstract long childAt(long packedByte);
+
+  /** Returns a child's place in the packed stream. */
+  abstract long childStart(long index);
+
+  /**
+   * Packs or unpacks a range of the packed stream.
+   *
+   * @param base where this plan's offset 0 lies in {@code memory}
+   * @param at where the range begins in {@code packed}
+   */
+  public abstract void move(
+      boolean pack,
+      MemorySegment memory,
+      long base,
+      long from,
+      long length,
+      MemorySegment packed,
+      long at);
+
+  /** Tells whether two plans are certainly equal, in time linear in their descriptions. */
+  abstract boolean sameAs(Plan other);
+
+  /** Visits the runs of a range of the packed stream. Successive runs may touch. */
+  public final void visit(long base, long from, long length, Visitor visitor) {
+    if (isRun()) {
+      visitor.run(base + from, length);
+      return;
+    }
+    long index = childAt(from);
+    long skipped = from - childStart(index);
+    for (long left = length; left > 0; index++, skipped = 0) {
+      Plan child = child(index);
+      long bytes = Math.min(left, child.sizeBytes - skipped);
+      child.visit(base + childOffsetBytes(index), skipped, bytes, visitor);
+      left -= bytes;
+    }
+  }
+
+  /** Returns the offset of a range that lies within one run, or else {@link #SCATTERED}. */
+  public final long runOffsetBytes(long from, long length) {
+    if (isRun()) {
+      return from;
+    }
+    long index = childAt(from);
+    long skipped = from - childStart(index);
+    Plan child = child(index);
+    long inner =
+        length > child.sizeBytes - skipped ? SCATTERED : child.runOffsetBytes(skipped, length);
+    return inner == SCATTERED ? SCATTERED : childOffsetBytes(index) + inner;
+  }
+
+  private StringBuilder print(StringBuilder text) {
+    switch (this) {
+      case Run _ -> text.append("run(").append(sizeBytes);
+      case Loop loop ->
+          loop.item.print(
+              text.append("loop(" + loop.count + ", stride " + loop.strideBytes + ", "));
+      case Listed list -> list.item.print(text.append("list(" + list.count + ", "));
+      case Sequence _ -> {
+        text.append("sequence(");
+        for (long i = 0; i < childCount(); i++) {
+          if (text.length() > SHOWN_CHARACTERS) {
+            return text.append("...)");
+          }
+          child(i).print(text.append(i == 0 ? "" : ", ").append(childOffsetBytes(i)).append(": "));
+        }
+      }
+    }
+    return text.append(')');
+  }
+
+  @Override
+  public final String toString() {
+    return print(new StringBuilder()).toString();
+  }
+}

@@ -1,0 +1,56 @@
+package io.hyperslab.pack.plan;
+
+import java.lang.foreign.MemorySegment;
+
+/** Contiguous bytes. */
+final class Run extends Plan {
+  Run(long sizeBytes) {
+    super(sizeBytes, 0, sizeBytes, 1, 0);
+  }
+
+  @Override
+  public long childCount() {
+    return 0;
+  }
+
+  @Override
+  public Plan child(long index) {
+    throw new IndexOutOfBoundsException(index);
+  }
+
+  @Override
+  public long childOffsetBytes(long index) {
+    throw new IndexOutOfBoundsException(index);
+  }
+
+  @Override
+  long childAt(long packedByte) {
+    throw new IndexOutOfBoundsException(packedByte);
+  }
+
+  @Override
+  long childStart(long index) {
+    throw new IndexOutOfBoundsException(index);
+  }
+
+  @Override
+  public void move(
+      boolean pack,
+      MemorySegment memory,
+      long base,
+      long from,
+      long length,
+      MemorySegment packed,
+      long at) {
+    if (pack) {
+      MemorySegment.copy(memory, base + from, packed, at, length);
+    } else {
+      MemorySegment.copy(packed, at, memory, base + from, length);
+    }
+  }
+
+  @Override
+  boolean sameAs(Plan other) {
+    return other.isRun() && other.sizeBytes == sizeBytes;
+  }
+}
