@@ -1,0 +1,56 @@
+package io.hyperslab.schema;
+
+import java.util.OptionalLong;
+
+/**
+ * An axis that variables can share. It is a plain value, good in any file that defines its path.
+ *
+ * @param path the path from the root; empty for the anonymous axis of an HDF5 dataset
+ * @param fixedLength empty when the axis is unlimited; its file knows the current length
+ */
+public record Dimension(String path, OptionalLong fixedLength) {
+  /** Describes an axis. */
+  public Dimension {
+    path = path.isEmpty() ? path : Paths.named(path, "dimension");
+    if (fixedLength.orElse(0) < 0) {
+      throw new IllegalArgumentException(
+          "dimension '%s' has the negative length %s".formatted(path, fixedLength.getAsLong()));
+    }
+  }
+
+  /** Returns a fixed axis with no name, which only HDF5 can store. */
+  public static Dimension anonymous(long length) {
+    return new Dimension("", OptionalLong.of(length));
+  }
+
+  /** Returns an unlimited axis with no name, which only HDF5 can store. */
+  public static Dimension anonymousUnlimited() {
+    return new Dimension("", OptionalLong.empty());
+  }
+
+  /** Returns the last step of the path. */
+  public String name() {
+    return Paths.name(path);
+  }
+
+  /** Returns the group that defines this dimension. */
+  public Group parent() {
+    return Paths.parent(path);
+  }
+
+  /** Tells whether the axis grows as it is written. */
+  public boolean isUnlimited() {
+    return fixedLength.isEmpty();
+  }
+
+  /** Tells whether the axis has no name, and so belongs to one variable. */
+  public boolean isAnonymous() {
+    return path.isEmpty();
+  }
+
+  @Override
+  public String toString() {
+    return (isAnonymous() ? "" : path + "=")
+        + (isUnlimited() ? "unlimited" : Long.toString(fixedLength.getAsLong()));
+  }
+}

@@ -1,0 +1,176 @@
+package io.hyperslab.schema;
+
+import io.hyperslab.pack.Datatype;
+import io.hyperslab.pack.Primitive;
+import io.hyperslab.pack.Shape;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.SequencedMap;
+
+/** The type of one element of a variable or attribute, whatever its byte order in the file. */
+public sealed interface ValueType {
+  /** Returns the type of a plain number or character. */
+  static ValueType of(Primitive primitive) {
+    return new Atomic(primitive);
+  }
+
+  /** Returns the number that an element is stored as, if it is one. */
+  default Optional<Primitive> primitive() {
+    return Optional.empty();
+  }
+
+  /**
+   * Returns the layout of an element, if it has a fixed size and no pointers. Only such elements
+   * can be moved through a {@code Slab}, whose packed stream then holds this datatype's.
+   */
+  default Optional<Datatype> datatype() {
+    return primitive().map(Datatype.class::cast);
+  }
+
+  /**
+   * A number or a character, read as {@link Numbers}.
+   *
+   * @param stored the primitive in the file
+   */
+  record Atomic(Primitive stored) implements ValueType {
+    @Override
+    public Optional<Primitive> primitive() {
+      return Optional.of(stored);
+    }
+
+    @Override
+    public String toString() {
+      return stored.toString();
+    }
+  }
+
+  /**
+   * UTF-8 text padded to a fixed size, read as {@link Values.Texts}.
+   *
+   * @param sizeBytes the room for each string
+   */
+  record FixedString(int sizeBytes) implements ValueType {
+    @Override
+    public Optional<Datatype> datatype() {
+      return Optional.of(Datatype.contiguous(sizeBytes, Primitive.CHAR));
+    }
+  }
+
+  /** UTF-8 text of any length, read as {@link Values.Texts}. */
+  record VariableString() implements ValueType {}
+
+  /**
+   * An integer with named values, read as {@link Numbers}.
+   *
+   * @param base the integer type
+   * @param constants each name's value, in the file's order
+   */
+  record Enumeration(Primitive base, SequencedMap<String, Long> constants) implements ValueType {
+    /** Copies the constants. */
+    public Enumeration {
+      constants = Collections.unmodifiableSequencedMap(new LinkedHashMap<>(constants));
+    }
+
+    @Override
+    public Optional<Primitive> primitive() {
+      return Optional.of(base);
+    }
+  }
+
+  /**
+   * A word of flags, read as {@link Numbers}.
+   *
+   * @param base the unsigned integer of the same size
+   */
+  record BitField(Primitive base) implements ValueType {
+    @Override
+    public Optional<Primitive> primitive() {
+      return Optional.of(base);
+    }
+  }
+
+  /**
+   * One field of a {@link Compound}.
+   *
+   * @param name the field's name
+   * @param offsetBytes where it starts in the stored element
+   * @param type its type
+   */
+  record Member(String name, long offsetBytes, ValueType type) {}
+
+  /**
+   * A structure of named fields, read as {@link Values.Records}.
+   *
+   * @param members the fields, in order
+   * @param sizeBytes the size of the stored element, padding included
+   */
+  record Compound(List<Member> members, long sizeBytes) implements ValueType {
+    /** Copies the members. */
+    public Compound {
+      members = List.copyOf(members);
+    }
+
+    @Override
+    public Optional<Datatype> datatype() {
+      long[] ones = new long[members.size()];
+      long[] offsetsBytes = new long[members.size()];
+      Datatype[] types = new Datatype[members.size()];
+      for (int i = 0; i < types.length; i++) {
+        Optional<Datatype> type = members.get(i).type().datatype();
+        if (type.isEmpty()) {
+          return type;
+        }
+        ones[i] = 1;
+        offsetsBytes[i] = members.get(i).offsetBytes();
+        types[i] = type.get();
+      }
+      return Optional.of(
+          Datatype.resized(0, sizeBytes, Datatype.struct(ones, offsetsBytes, types)));
+    }
+  }
+
+  /**
+   * A small array inside each element, read as its own elements' values, row-major, end to end.
+   *
+   * @param shape the inner array's shape
+   * @param element the inner array's element type
+   */
+  record FixedArray(Shape shape, ValueType element) implements ValueType {
+    @Override
+    public Optional<Datatype> datatype() {
+      return element.datatype().map(type -> Datatype.contiguous(shape.elementCount(), type));
+    }
+  }
+
+  /**
+   * A list of any length inside each element, read as {@link Values.Sequences}.
+   *
+   * @param element the type of the list's items
+   */
+  record Sequence(ValueType element) implements ValueType {}
+
+  /**
+   * Uninterpreted bytes, read as {@link Numbers} of {@code BYTE}, end to end.
+   *
+   * @param sizeBytes the size of an element
+   * @param tag the writer's description of the bytes
+   */
+  record Opaque(int sizeBytes, String tag) implements ValueType {
+    @Override
+    public Optional<Datatype> datatype() {
+      return Optional.of(Datatype.contiguous(sizeBytes, Primitive.BYTE));
+    }
+  }
+
+  /** A pointer to a group or variable, read as {@link Values.Texts}: its path, or "" for null. */
+  record Reference() implements ValueType {}
+
+  /**
+   * A type that can be listed but not read.
+   *
+   * @param description what the file calls it
+   */
+  record Unsupported(String description) implements ValueType {}
+}
