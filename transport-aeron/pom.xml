@@ -16,6 +16,10 @@
       <artifactId>hyperslab-engine</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.aeron</groupId>
       <artifactId>aeron-driver</artifactId>
       <version>1.49.3</version>

@@ -1,0 +1,77 @@
+package io.hyperslab.aeron.launch;
+
+import io.hyperslab.aeron.host.HostDirectory;
+import io.hyperslab.aeron.host.Setting;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to start.
+ *
+ * @param classPath searched before the launcher's own
+ * @param program a main class, or a source file
+ */
+public record Command(
+    int ranks,
+    String classPath,
+    List<String> jvmOptions,
+    boolean udp,
+    @Nullable Path trace,
+    String program,
+    List<String> args) {
+
+  private static final List<String> RANK_OPTIONS =
+      List.of(
+          "--add-modules=jdk.incubator.vector",
+          "--enable-native-access=ALL-UNNAMED",
+          "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
+          "--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED",
+          "--add-exports=java.base/sun.nio.ch=ALL-UNNAMED",
+          "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
+          "--sun-misc-unsafe-memory-access=allow");
+
+  /** The user's class path, then wherever this JVM found Hyperslab. */
+  String fullClassPath() {
+    List<String> parts = new ArrayList<>();
+    parts.add(classPath);
+    parts.add(System.getProperty("java.class.path", ""));
+    parts.add(System.getProperty("jdk.module.path", ""));
+    parts.removeIf(String::isEmpty);
+    return String.join(File.pathSeparator, parts);
+  }
+
+  /** The command line of one rank. Settings travel as properties, which no child inherits. */
+  List<String> line(int rank, HostDirectory directory, String rankClassPath, String mainClasses) {
+    List<String> line = new ArrayList<>();
+    line.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    line.addAll(RANK_OPTIONS);
+    for (String name : System.getProperties().stringPropertyNames()) {
+      if (name.startsWith("hyperslab.")) {
+        line.add("-D" + name + "=" + System.getProperty(name));
+      }
+    }
+    line.addAll(jvmOptions);
+    set(line, Setting.RANK, rank);
+    set(line, Setting.SIZE, ranks);
+    set(line, Setting.LAUNCHER, directory.path());
+    set(line, Setting.JOB_DIR, udp ? directory.path() : "");
+    if (udp) {
+      set(line, Setting.HOST, rank);
+      set(line, Setting.INTERFACE, "");
+      set(line, Setting.SHM_DIR, directory.path());
+    }
+    if (trace != null) {
+      set(line, Setting.TRACE, trace.toAbsolutePath());
+    }
+    line.addAll(List.of("-cp", rankClassPath, RankProcess.class.getName(), mainClasses));
+    line.addAll(args);
+    return line;
+  }
+
+  private static void set(List<String> line, Setting setting, Object value) {
+    line.add("-D" + setting.property() + "=" + value);
+  }
+}

@@ -1,0 +1,30 @@
+package io.hyperslab.aeron.rank;
+
+import io.hyperslab.aeron.cluster.Placement;
+import io.hyperslab.aeron.host.Setting;
+import io.hyperslab.transport.Transport;
+import io.hyperslab.transport.TransportProvider;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Joins the job of the launcher, Slurm, {@code mpiexec} or whatever set the plain variables. */
+public final class AeronProvider implements TransportProvider {
+  private static final AtomicBoolean JOINED = new AtomicBoolean();
+
+  /** For {@link java.util.ServiceLoader}. */
+  public AeronProvider() {}
+
+  @Override
+  public Optional<Transport> join() throws IOException {
+    Optional<Placement> placement = Placement.ofThisProcess();
+    if (placement.isEmpty() || (placement.get().size() == 1 && Setting.TRACE.text().isEmpty())) {
+      return Optional.empty();
+    }
+    if (JOINED.getAndSet(true)) {
+      throw new IllegalStateException(
+          "a process joins its job once; keep the Job open for as long as the ranks work together");
+    }
+    return Optional.of(AeronTransport.join(placement.get()));
+  }
+}

@@ -1,0 +1,210 @@
+package io.hyperslab.aeron.rank;
+
+import io.hyperslab.JobFailedException;
+import io.hyperslab.aeron.cluster.Placement;
+import io.hyperslab.aeron.cluster.Roster;
+import io.hyperslab.aeron.cluster.Station;
+import io.hyperslab.aeron.host.Driver;
+import io.hyperslab.aeron.host.Presence;
+import io.hyperslab.aeron.host.Resources;
+import io.hyperslab.aeron.host.Setting;
+import io.hyperslab.aeron.host.Threads;
+import io.hyperslab.aeron.trace.Recorder;
+import io.hyperslab.transport.FrameHandler;
+import io.hyperslab.transport.SharedSpace;
+import io.hyperslab.transport.TraceSink;
+import io.hyperslab.transport.Transport;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.agrona.CloseHelper;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's end of a job of processes. */
+final class AeronTransport implements Transport {
+  private final Routes routes;
+  private final Failure failure;
+  private final Resources resources;
+  private final Housekeeper housekeeper;
+  private final Inbox inbox;
+  private final Outbox outbox;
+  private final Optional<TraceSink> trace;
+  private final boolean networked;
+  private final boolean maySpin;
+
+  /** This process's own driver, if frames pass through it. */
+  private final @Nullable Driver networkDriver;
+
+  private final Thread exitHook = new Thread(this::onExit, "hyperslab-exit");
+  private boolean closed;
+
+  private AeronTransport(
+      Membership member, Failure failure, Resources resources, @Nullable Recorder recorder)
+      throws IOException {
+    this.routes = member.routes();
+    this.failure = failure;
+    this.resources = resources;
+    this.housekeeper = new Housekeeper(member, failure, recorder);
+    this.inbox = member.client().inbox();
+    this.outbox = housekeeper.outbox();
+    this.trace = Optional.ofNullable(recorder);
+    Roster roster = routes.roster();
+    this.networked = roster.hosts() > 1;
+    this.networkDriver = networked ? member.driver() : null;
+    boolean driverNeedsCore = networked && roster.ranksOf(routes.host()).size() > 1;
+    this.maySpin =
+        roster.ranksOnMachineOf(routes.host()) + (driverNeedsCore ? 1 : 0)
+            <= Runtime.getRuntime().availableProcessors();
+  }
+
+  static AeronTransport join(Placement placement) throws IOException {
+    Driver.requireJvmFlag();
+    Failure failure = new Failure(placement.rank());
+    Resources resources = new Resources();
+    boolean interrupted = Thread.interrupted(); // It would close every file that we open.
+    try {
+      Optional<String> folder = Setting.TRACE.text();
+      Recorder recorder =
+          folder.isEmpty()
+              ? null
+              : resources.add(
+                  new Recorder(Path.of(folder.get()), placement.rank(), placement.size()));
+      Membership member = new Joining(placement, failure, resources).join();
+      AeronTransport transport = new AeronTransport(member, failure, resources, recorder);
+      if (Setting.LAUNCHER.text().isEmpty()) {
+        Runtime.getRuntime().addShutdownHook(transport.exitHook);
+      }
+      return transport;
+    } catch (IOException | RuntimeException e) {
+      failure.raise(String.valueOf(e.getMessage()));
+      CloseHelper.quietClose(resources);
+      throw e;
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** Does a launcher's duties where there is none. Other threads may be polling: unmap nothing. */
+  private void onExit() {
+    fail("rank " + rank() + " exited without leaving the job");
+    housekeeper.leave();
+    if (routes.roster().ranksOf(routes.host()).getFirst() == rank()) {
+      routes.station().directory().delete();
+    }
+  }
+
+  @Override
+  public int rank() {
+    return routes.rank();
+  }
+
+  @Override
+  public int size() {
+    return routes.roster().size();
+  }
+
+  @Override
+  public int hostOf(int rank) {
+    return routes.roster().hostOf(rank);
+  }
+
+  @Override
+  public int maxFrameBytes(int rank) {
+    return routes.maxFrameBytes(rank);
+  }
+
+  @Override
+  public long claim(int rank, int lengthBytes) {
+    return closed || failure.message() != null ? NO_ROOM : outbox.claim(rank, lengthBytes);
+  }
+
+  @Override
+  public MemorySegment claimedMemory() {
+    return outbox.claimedMemory();
+  }
+
+  @Override
+  public void commit() {
+    int receiver = outbox.commit();
+    if (networkDriver != null && routes.isRemote(receiver)) {
+      networkDriver.help();
+    }
+  }
+
+  @Override
+  public int poll(FrameHandler handler) {
+    if (closed) {
+      return 0;
+    }
+    int frames = inbox.poll(handler);
+    if (frames == 0 && networked) {
+      outbox.probe();
+      if (networkDriver != null) {
+        networkDriver.help();
+        frames = inbox.poll(handler);
+      }
+    }
+    return frames;
+  }
+
+  @Override
+  public boolean maySpin() {
+    return maySpin;
+  }
+
+  @Override
+  public Optional<SharedSpace> sharedSpace() {
+    Station station = routes.station();
+    return Optional.of(
+        new SharedSpace(station.directory().path(), station.budget().spareBytesPerRank()));
+  }
+
+  @Override
+  public long processId(int rank) {
+    return routes.isRemote(rank) ? 0 : routes.roster().processIdOf(rank);
+  }
+
+  @Override
+  public void fail(String message) {
+    failure.raise(message);
+  }
+
+  @Override
+  public @Nullable String failure() {
+    return failure.message();
+  }
+
+  @Override
+  public Optional<TraceSink> trace() {
+    return trace;
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    boolean failedBefore = failure.message() != null;
+    boolean interrupted = false;
+    try (resources) {
+      housekeeper.leave();
+      interrupted = Thread.interrupted();
+      Threads.removeShutdownHook(exitHook);
+      if (failure.message() != null && !Presence.isHeld(routes.station().directory().owner())) {
+        routes.station().directory().delete();
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+    String message = failure.message();
+    if (message != null && !failedBefore) {
+      throw new JobFailedException(message);
+    }
+  }
+}
