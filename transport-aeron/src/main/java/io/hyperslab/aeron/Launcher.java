@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs a program as a job of JVM processes on this machine. Immutable; any thread may call.
  *
- * {@snippet : Launcher.ranks(4).jvmOptions(List.of("-Xmx1g")).run("Main.java", List.of()); }
+ * <pre>{@code Launcher.ranks(4).jvmOptions(List.of("-Xmx1g")).run("Main.java", List.of());}</pre>
  *
  * <p>The calling JVM embeds Aeron's media driver, and needs the option {@code --add-exports
  * java.base/jdk.internal.misc=ALL-UNNAMED}. The ranks get the options that they need.

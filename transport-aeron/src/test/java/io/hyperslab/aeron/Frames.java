@@ -41,6 +41,13 @@ final class Frames implements FrameHandler {
         assertThat(Thread.interrupted()).isTrue();
         frames.exchange(FRAMES_PER_PAIR);
         frames.note("done", "host " + transport.hostOf(transport.rank()));
+      } else if (scenario.equals("resumes")) {
+        frames.exchange(FRAMES_PER_PAIR / 2);
+        frames.note("pid", Long.toString(ProcessHandle.current().pid()));
+        while (!Files.exists(frames.notes.resolve("resume"))) {
+          frames.pause();
+        }
+        frames.exchange(FRAMES_PER_PAIR);
       } else {
         frames.suffer(scenario);
       }
@@ -120,7 +127,7 @@ final class Frames implements FrameHandler {
 
   private void pause() throws IOException {
     if (transport.poll(this) == 0) {
-      transport.park(100_000);
+      transport.park(200_000);
       Thread.yield();
     }
     String failure = transport.failure();

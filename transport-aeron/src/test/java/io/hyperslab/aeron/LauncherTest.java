@@ -5,16 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hyperslab.JobFailedException;
 import io.hyperslab.aeron.host.Setting;
-import io.hyperslab.aeron.host.Threads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -25,7 +22,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class LauncherTest {
   private static final String FRAMES = Frames.class.getName();
-  private static final List<String> QUICK = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
 
   @TempDir Path notes;
   @TempDir Path memory;
@@ -43,7 +39,7 @@ class LauncherTest {
   }
 
   private void run(Launcher launcher, String scenario) throws IOException {
-    launcher.jvmOptions(QUICK).run(FRAMES, List.of(scenario, notes.toString()));
+    launcher.jvmOptions(Processes.QUICK).run(FRAMES, List.of(scenario, notes.toString()));
   }
 
   @ParameterizedTest
@@ -93,20 +89,7 @@ class LauncherTest {
 
   @Test
   void killingTheLauncherLeavesNothing() throws Exception {
-    Process launcher =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                QUICK.getFirst(),
-                "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
-                "-D" + Setting.SHM_DIR.property() + "=" + memory,
-                "-cp",
-                System.getProperty("java.class.path"),
-                Launching.class.getName(),
-                "waits",
-                notes.toString())
-            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-            .redirectError(ProcessBuilder.Redirect.INHERIT)
-            .start();
+    Process launcher = Processes.launcher(memory, 2, "waits", notes).start();
     List<ProcessHandle> ranks;
     try {
       ranks = List.of(processOf(0), processOf(1));
@@ -116,7 +99,7 @@ class LauncherTest {
     }
     for (ProcessHandle rank : ranks) {
       // An orphan that nobody reaps still has an id, but no command.
-      await(() -> rank.info().command().isEmpty());
+      Processes.await(() -> rank.info().command().isEmpty());
     }
   }
 
@@ -144,7 +127,7 @@ class LauncherTest {
   @Test
   void aProgramThatCannotStartGivesOneMessage() throws IOException {
     Path broken = Files.writeString(notes.resolve("Broken.java"), "class Broken { int i = ; }");
-    Launcher launcher = Launcher.ranks(2).jvmOptions(QUICK);
+    Launcher launcher = Launcher.ranks(2).jvmOptions(Processes.QUICK);
     assertThatThrownBy(() -> launcher.run(broken.toString(), List.of()))
         .hasMessageContainingAll("does not compile", "Broken.java:1");
     assertThatThrownBy(() -> launcher.run("Missing.java", List.of()))
@@ -155,23 +138,6 @@ class LauncherTest {
   }
 
   private ProcessHandle processOf(int rank) throws IOException {
-    Path note = notes.resolve("pid-" + rank);
-    await(() -> Files.exists(note));
-    return ProcessHandle.of(Long.parseLong(Files.readString(note))).orElseThrow();
-  }
-
-  private static void await(BooleanSupplier condition) {
-    Instant deadline = Instant.now().plusSeconds(90);
-    while (!condition.getAsBoolean()) {
-      assertThat(Instant.now()).isBefore(deadline);
-      Threads.pause(10_000_000);
-    }
-  }
-
-  /** A launcher in a process of its own. */
-  static final class Launching {
-    public static void main(String[] args) throws IOException {
-      Launcher.ranks(2).jvmOptions(QUICK).run(FRAMES, List.of(args));
-    }
+    return Processes.of(notes, rank);
   }
 }

@@ -9,7 +9,7 @@ final class Chronicle {
 
   /** Keeps Chronicle from loading a stray {@code system.properties} into the user's JVM. */
   static void prepare() {
-    System.getProperties().putIfAbsent("system.properties", "/hyperslab-chronicle.properties");
+    System.getProperties().putIfAbsent("system.properties", "hyperslab-chronicle.properties");
   }
 
   /** Refuses, with the remedy, a JVM in which Chronicle cannot map a file. */

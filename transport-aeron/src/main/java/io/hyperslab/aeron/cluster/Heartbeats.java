@@ -116,11 +116,14 @@ public final class Heartbeats implements AutoCloseable {
     }
   }
 
-  /** From now on, says that the job has failed. */
+  /**
+   * From now on, says that the job has failed. Chronicle cannot load in a JVM that is exiting, so
+   * an empty notice stands for that.
+   */
   public void fail(String message) {
     if (state != FAILED) {
       state = FAILED;
-      notice = FailureNotice.encode(message);
+      notice = Threads.isJvmExiting() ? new byte[0] : FailureNotice.encode(message);
       settledNanos = 0;
     }
   }
@@ -212,12 +215,17 @@ public final class Heartbeats implements AutoCloseable {
         packet.get(theirNotice);
         tell(peer);
         if (theirs == FAILED && state != FAILED && failure == null) {
-          failure =
-              FailureNotice.decode(theirNotice).orElse(roster.describe(peer.host) + " has failed");
+          failure = explain(peer, theirNotice);
         }
       }
     }
     return failure;
+  }
+
+  private String explain(Peer peer, byte[] theirNotice) {
+    return theirNotice.length == 0
+        ? "rank " + roster.ranksOf(peer.host).getFirst() + " exited without leaving the job"
+        : FailureNotice.decode(theirNotice).orElse(roster.describe(peer.host) + " has failed");
   }
 
   @Override

@@ -30,6 +30,15 @@ public final class Threads {
     }
   }
 
+  /** Whether the JVM is running its shutdown hooks. */
+  public static boolean isJvmExiting() {
+    try {
+      return Runtime.getRuntime().removeShutdownHook(Thread.currentThread());
+    } catch (IllegalStateException e) {
+      return true;
+    }
+  }
+
   /** Withdraws a shutdown hook, and returns false if it was not set or is running already. */
   public static boolean removeShutdownHook(Thread hook) {
     try {

@@ -1,0 +1,33 @@
+package io.hyperslab.aeron.host;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class BudgetTest {
+  private static final long MIB = 1 << 20;
+
+  private static Budget fit(long freeBytes, int ranks) {
+    return Budget.fit(freeBytes, ranks, 0, Integer.MAX_VALUE);
+  }
+
+  @Test
+  void aRanksBuffersStayUnder64MiB() {
+    for (int ranks = 1; ranks <= 256; ranks++) {
+      int termBytes = fit(1L << 40, ranks).termBytes();
+      assertThat(Budget.usedBytes(termBytes, ranks, 0) / ranks).isLessThan(64 * MIB);
+    }
+  }
+
+  @Test
+  void sixteenRanksFitAContainer() {
+    for (int ranks = 1; ranks <= 16; ranks++) {
+      Budget budget = fit(64 * MIB, ranks);
+      assertThat(budget.spareBytesPerRank()).isPositive();
+      assertThat(
+              Budget.usedBytes(budget.termBytes(), ranks, 0) + ranks * budget.spareBytesPerRank())
+          .isLessThanOrEqualTo(64 * MIB);
+    }
+    assertThat(fit(64 * MIB, 18).spareBytesPerRank()).isNegative();
+  }
+}
