@@ -3,6 +3,7 @@ package io.hyperslab.aeron.cluster;
 import io.hyperslab.JobFailedException;
 import io.hyperslab.aeron.chronicle.FailureNotice;
 import io.hyperslab.aeron.host.Resources;
+import io.hyperslab.aeron.host.Threads;
 import io.hyperslab.aeron.host.Token;
 import java.io.IOException;
 import java.net.Inet4Address;
