@@ -21,6 +21,13 @@ final class Checks {
     }
   }
 
+  static void whole(long sizeBytes, Datatype element) {
+    if (sizeBytes % element.sizeBytes() != 0) {
+      throw new IllegalArgumentException(
+          "%d bytes are not a whole number of %s".formatted(sizeBytes, element));
+    }
+  }
+
   static void usable(MemorySegment memory, boolean written) {
     if (!memory.scope().isAlive()) {
       throw new IllegalStateException("the memory's arena is closed");

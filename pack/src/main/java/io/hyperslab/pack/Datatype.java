@@ -151,6 +151,22 @@ public sealed interface Datatype permits Primitive, Typemap {
     return Typemap.of(this).plan().spanBytes();
   }
 
+  /**
+   * Returns the number of contiguous runs in one item, without walking them. Runs that touch across
+   * two blocks may count as two.
+   */
+  default long runCount() {
+    return sizeBytes() == 0 ? 0 : Typemap.of(this).plan().runCount();
+  }
+
+  /**
+   * Returns whether each packed byte of one item lies above the one before, as a file view demands.
+   * It does not walk the runs.
+   */
+  default boolean isAscending() {
+    return Typemap.of(this).plan().isAscending();
+  }
+
   /** Returns the primitive that this type is made of, if there is only one. */
   default Optional<Primitive> primitive() {
     return Optional.ofNullable(Typemap.of(this).element());
@@ -161,10 +177,7 @@ public sealed interface Datatype permits Primitive, Typemap {
     if (!(this instanceof Primitive)) {
       return over(memory, 0, 1);
     }
-    if (memory.byteSize() % sizeBytes() != 0) {
-      throw new IllegalArgumentException(
-          "%d bytes are not a whole number of %s".formatted(memory.byteSize(), this));
-    }
+    Checks.whole(memory.byteSize(), this);
     return over(memory, 0, memory.byteSize() / sizeBytes());
   }
 

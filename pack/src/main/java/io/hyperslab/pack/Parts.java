@@ -58,6 +58,23 @@ final class Parts {
     return false;
   }
 
+  boolean isAccessibleBy(Thread thread) {
+    for (Slab leaf : leaves) {
+      if (!leaf.isAccessibleBy(thread)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  Slab[] typedAs(Primitive primitive) {
+    Slab[] typed = new Slab[leaves.length];
+    for (int i = 0; i < leaves.length; i++) {
+      typed[i] = leaves[i].typedAs(primitive);
+    }
+    return typed;
+  }
+
   Slab[] slices(long fromByte, long lengthBytes) {
     int first = indexAt(fromByte);
     Slab[] slices = new Slab[indexAt(fromByte + lengthBytes - 1) - first + 1];

@@ -1,5 +1,7 @@
 package io.hyperslab.pack;
 
+import java.util.Optional;
+
 /** The element types that all other datatypes are made of. */
 public enum Primitive implements Datatype {
   INT8(1),
@@ -20,8 +22,16 @@ public enum Primitive implements Datatype {
 
   private final int sizeBytes;
 
+  @SuppressWarnings("ImmutableEnumChecker") // it holds this constant
+  private final Optional<Primitive> itself = Optional.of(this);
+
   Primitive(int sizeBytes) {
     this.sizeBytes = sizeBytes;
+  }
+
+  @Override
+  public Optional<Primitive> primitive() {
+    return itself;
   }
 
   @Override

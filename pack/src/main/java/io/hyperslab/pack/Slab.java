@@ -176,6 +176,26 @@ public final class Slab {
     return parts == null ? memory.isReadOnly() : parts.isReadOnly();
   }
 
+  /** Returns whether a thread may touch all of the memory, which confined memory forbids. */
+  public boolean isAccessibleBy(Thread thread) {
+    return parts == null ? memory.isAccessibleBy(thread) : parts.isAccessibleBy(thread);
+  }
+
+  /**
+   * Returns the same bytes, taken as elements of one primitive. That decides how they are swapped.
+   *
+   * @throws IllegalArgumentException unless each concatenated part holds whole elements
+   */
+  public Slab typedAs(Primitive primitive) {
+    if (parts != null) {
+      return concat(parts.typedAs(primitive));
+    }
+    Checks.whole(sizeBytes, primitive);
+    Typemap type = Typemap.of(primitive).with(plan, 0, Bounds.NONE);
+    long phase = -fromByte & (primitive.sizeBytes() - 1);
+    return new Slab(memory, baseBytes, type, phase).slice(fromByte, sizeBytes);
+  }
+
   /** Returns a view of part of the packed stream, which may begin or end inside an element. */
   public Slab slice(long fromPackedByte, long lengthBytes) {
     Checks.range(fromPackedByte, lengthBytes, sizeBytes, "a slab");

@@ -82,6 +82,12 @@ record Typemap(
     if (displacements.length == 0 || bounds.kind() == Bounds.Kind.NONE) {
       return times(0);
     }
+    if (displacements.length > 1 && evenlySpaced(displacements)) {
+      long step = Exact.minus(displacements[1], displacements[0]);
+      Exact.plus(displacements[0], Exact.times(displacements.length - 1, step));
+      return repeated(displacements.length, Exact.times(step, unitBytes))
+          .shifted(Exact.times(displacements[0], unitBytes));
+    }
     long[] offsets = displacements.clone();
     long first = offsets[0];
     long least = first;
@@ -103,6 +109,16 @@ record Typemap(
         Plans.listed(offsets, plan),
         Exact.plus(originBytes, first * unitBytes),
         bounds.spread(Math.min(oneEnd, otherEnd), Math.max(oneEnd, otherEnd)));
+  }
+
+  /** Has no branch in its loop, so the JIT vectorises it: programs list thousands of even rows. */
+  private static boolean evenlySpaced(long[] displacements) {
+    long step = displacements[1] - displacements[0];
+    long differences = 0;
+    for (int i = 1; i < displacements.length; i++) {
+      differences |= (displacements[i] - displacements[i - 1]) ^ step;
+    }
+    return differences == 0;
   }
 
   Typemap resized(long lowerBytes, long extentBytes) {

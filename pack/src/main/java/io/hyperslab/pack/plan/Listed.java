@@ -18,6 +18,16 @@ final class Listed extends Repetition {
   }
 
   @Override
+  public boolean isAscending() {
+    for (int i = 1; i < offsetsBytes.length; i++) {
+      if (offsetsBytes[i] < offsetsBytes[i - 1] + item.highBytes) {
+        return false;
+      }
+    }
+    return item.isAscending();
+  }
+
+  @Override
   public long childOffsetBytes(long index) {
     return offsetsBytes[(int) index];
   }

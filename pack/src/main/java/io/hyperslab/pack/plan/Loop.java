@@ -11,6 +11,11 @@ final class Loop extends Repetition {
   }
 
   @Override
+  public boolean isAscending() {
+    return strideBytes >= item.highBytes && item.isAscending();
+  }
+
+  @Override
   public long childOffsetBytes(long index) {
     return index * strideBytes;
   }

@@ -57,6 +57,13 @@ public abstract sealed class Plan permits Run, Repetition, Sequence {
     return this instanceof Run;
   }
 
+  public final long runCount() {
+    return runCount;
+  }
+
+  /** Tells whether each packed byte lies above the one before. */
+  public abstract boolean isAscending();
+
   public abstract long childCount();
 
   public abstract Plan child(long index);

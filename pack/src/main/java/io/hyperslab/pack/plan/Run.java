@@ -9,6 +9,11 @@ final class Run extends Plan {
   }
 
   @Override
+  public boolean isAscending() {
+    return true;
+  }
+
+  @Override
   public long childCount() {
     return 0;
   }

@@ -8,6 +8,7 @@ final class Sequence extends Plan {
   private final long[] offsetsBytes;
   private final Plan[] children;
   private final long[] starts;
+  private final boolean ascending;
 
   Sequence(long[] offsetsBytes, Plan[] children) {
     long[] starts = new long[children.length + 1];
@@ -15,9 +16,11 @@ final class Sequence extends Plan {
     long high = 0;
     long runs = 0;
     int depth = 0;
+    boolean ascending = true;
     for (int i = 0; i < children.length; i++) {
       Plan child = children[i];
       starts[i + 1] = Exact.plus(starts[i], child.sizeBytes);
+      ascending = ascending && offsetsBytes[i] >= high && child.isAscending();
       low = Math.min(low, Exact.plus(offsetsBytes[i], child.lowBytes));
       high = Math.max(high, Exact.plus(offsetsBytes[i], child.highBytes));
       runs += child.runCount;
@@ -27,6 +30,12 @@ final class Sequence extends Plan {
     this.offsetsBytes = offsetsBytes;
     this.children = children;
     this.starts = starts;
+    this.ascending = ascending;
+  }
+
+  @Override
+  public boolean isAscending() {
+    return ascending;
   }
 
   @Override
