@@ -1,0 +1,111 @@
+package io.hyperslab.comm;
+
+import io.hyperslab.memory.LoanedMemory;
+import io.hyperslab.memory.ProcessMemory;
+import io.hyperslab.message.Caller;
+import io.hyperslab.message.Collective;
+import io.hyperslab.message.Endpoint;
+import io.hyperslab.message.Group;
+import io.hyperslab.message.Tuning;
+import io.hyperslab.threads.ThreadJob;
+import io.hyperslab.transport.Transport;
+import io.hyperslab.transport.TransportProvider;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ServiceLoader;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's membership of a job, from {@link #join} to {@link #close}. */
+public final class Job implements AutoCloseable {
+  /** The rank that a thread of {@link Ranks} runs, which the threads that it starts share. */
+  private static final ThreadLocal<AtomicReference<@Nullable Job>> THREAD_RANK =
+      new InheritableThreadLocal<>();
+
+  private static @Nullable Job processRank;
+
+  private final Endpoint endpoint;
+  private final Communicator world;
+  private final AtomicBoolean closing = new AtomicBoolean();
+
+  Job(Endpoint endpoint) {
+    this.endpoint = endpoint;
+    this.world = new Communicator(Group.world(endpoint), true);
+  }
+
+  /**
+   * Joins the job that started this program: {@code hyperslab run}, Slurm, {@code mpiexec} or
+   * {@link Ranks}. A program started in any other way gets a job of one rank. Collective.
+   *
+   * @throws IllegalStateException if this process is in a job that it has not closed
+   */
+  public static Job join() throws IOException {
+    AtomicReference<@Nullable Job> inherited = THREAD_RANK.get();
+    Job job = inherited == null ? null : inherited.get();
+    return job != null ? job : joinAsProcess();
+  }
+
+  /** Returns the communicator of all the job's ranks. */
+  public Communicator world() {
+    return world;
+  }
+
+  /**
+   * Waits until every rank closes too, then frees the job's memory and threads. Collective. Leaving
+   * while another rank waits for this one fails the job. A second call does nothing.
+   *
+   * @throws io.hyperslab.JobFailedException if the job has failed, after freeing everything
+   */
+  @Override
+  public void close() throws IOException {
+    if (closing.getAndSet(true)) {
+      return;
+    }
+    try (Closeable _ = endpoint::close) {
+      try (Caller _ = endpoint.enterQuietly()) {
+        endpoint.checkBeforeLeaving();
+      }
+      world.barrier(Collective.LEAVE);
+      try (Caller _ = endpoint.enterQuietly()) {
+        endpoint.checkAfterLeaving();
+        endpoint.requireAlive("Job.close");
+      }
+    }
+  }
+
+  /** A rank with no peers. */
+  static Endpoint alone() {
+    return new Endpoint(
+        new ThreadJob(1).transport(0),
+        new LoanedMemory(new LoanedMemory.Loans()),
+        Tuning.fromProperties());
+  }
+
+  /** Runs a program as this rank, which {@link #join} returns meanwhile. */
+  void run(Ranks.Program program) throws Exception {
+    AtomicReference<@Nullable Job> rank = new AtomicReference<>(this);
+    THREAD_RANK.set(rank);
+    try {
+      program.run(world);
+    } finally {
+      rank.set(null);
+      THREAD_RANK.remove();
+    }
+  }
+
+  private static synchronized Job joinAsProcess() throws IOException {
+    if (processRank != null && !processRank.endpoint.isClosed()) {
+      throw new IllegalStateException("this process has already joined its job");
+    }
+    Tuning tuning = Tuning.fromProperties();
+    for (TransportProvider provider : ServiceLoader.load(TransportProvider.class)) {
+      Transport transport = provider.join().orElse(null);
+      if (transport != null) {
+        processRank = new Job(new Endpoint(transport, new ProcessMemory(transport), tuning));
+        return processRank;
+      }
+    }
+    return new Job(alone());
+  }
+}

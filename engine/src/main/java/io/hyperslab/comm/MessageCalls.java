@@ -1,0 +1,229 @@
+package io.hyperslab.comm;
+
+import io.hyperslab.HyperslabException;
+import io.hyperslab.JobFailedException;
+import io.hyperslab.message.Arrival;
+import io.hyperslab.message.Caller;
+import io.hyperslab.message.Endpoint;
+import io.hyperslab.message.Group;
+import io.hyperslab.message.Messages;
+import io.hyperslab.message.Operation;
+import io.hyperslab.message.Signature;
+import io.hyperslab.pack.Slab;
+import java.io.IOException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The point-to-point calls of a {@link Communicator}. */
+abstract sealed class MessageCalls permits MovementCalls {
+  private static final int STATUSES_KEPT = 256;
+
+  final Group group;
+  final Endpoint endpoint;
+  private final Messages messages;
+
+  /** Recent statuses, so that a loop of receives allocates none. */
+  private @Nullable Status @Nullable [] statuses;
+
+  MessageCalls(Group group) {
+    this.group = group;
+    this.endpoint = group.endpoint();
+    this.messages = endpoint.messages();
+  }
+
+  /** Returns this rank's number, from 0. */
+  public int rank() {
+    return group.rank();
+  }
+
+  /** Returns the number of ranks. */
+  public int size() {
+    return group.size();
+  }
+
+  /**
+   * Sends a message, and returns when the buffer may be reused. That may be only when the message
+   * is received, so two ranks that send to each other use {@link #sendReceive}.
+   *
+   * @param destination a rank, or {@link Communicator#NO_RANK}
+   * @param tag any number from 0
+   */
+  public void send(Slab source, int destination, int tag) throws IOException {
+    int peer = checkSend(source, destination, tag);
+    try (Caller caller = enter("send", peer, source.sizeBytes())) {
+      if (peer != Communicator.NO_RANK) {
+        messages.send(caller, prepare(source, peer, tag), true);
+      }
+    }
+  }
+
+  /**
+   * Receives the oldest message that matches. One shorter than the target fills the start of its
+   * packed stream.
+   *
+   * @param source a rank, {@link Communicator#ANY_RANK} or {@link Communicator#NO_RANK}
+   * @param tag a tag, or {@link Communicator#ANY_TAG}
+   * @throws HyperslabException if the message is longer than the target; the message is then
+   *     dropped, the target is unchanged, and the job goes on
+   */
+  public Status receive(Slab target, int source, int tag) throws IOException {
+    Buffers.requireWritable(target);
+    int peer = checkMatch(source, tag);
+    try (Caller caller = enter("receive", peer, target.sizeBytes())) {
+      return peer == Communicator.NO_RANK
+          ? Status.NONE
+          : finish(caller, messages.startReceive(prepare(target, peer, tag), true));
+    }
+  }
+
+  /** Sends and receives at once, so that ranks in a ring cannot deadlock. */
+  public Status sendReceive(
+      Slab sent, int destination, int sendTag, Slab received, int source, int receiveTag)
+      throws IOException {
+    int receiver = checkSend(sent, destination, sendTag);
+    Buffers.requireWritable(received);
+    int sender = checkMatch(source, receiveTag);
+    Slab stable = sent.equals(received) ? copyOf(sent) : sent;
+    try (Caller caller = enter("sendReceive", receiver, sent.sizeBytes())) {
+      Operation send =
+          receiver == Communicator.NO_RANK
+              ? null
+              : messages.startSend(prepare(stable, receiver, sendTag), true);
+      Operation receive =
+          sender == Communicator.NO_RANK
+              ? null
+              : messages.startReceive(prepare(received, sender, receiveTag), true);
+      if (send != null) {
+        caller.await(send);
+        messages.recycle(send);
+      }
+      return receive == null ? Status.NONE : finish(caller, receive);
+    }
+  }
+
+  /** Starts a {@link #send}. The buffer must stay unchanged until the request is complete. */
+  public Request startSend(Slab source, int destination, int tag) throws IOException {
+    int peer = checkSend(source, destination, tag);
+    try (Caller _ = enter("startSend", peer, source.sizeBytes())) {
+      return peer == Communicator.NO_RANK
+          ? new Request(this, null, false)
+          : new Request(this, messages.startSend(prepare(source, peer, tag), false), false);
+    }
+  }
+
+  /** Starts a {@link #receive}. The buffer must be left alone until the request is complete. */
+  public Request startReceive(Slab target, int source, int tag) throws IOException {
+    Buffers.requireWritable(target);
+    int peer = checkMatch(source, tag);
+    try (Caller _ = enter("startReceive", peer, target.sizeBytes())) {
+      return peer == Communicator.NO_RANK
+          ? new Request(this, null, true)
+          : new Request(this, messages.startReceive(prepare(target, peer, tag), false), true);
+    }
+  }
+
+  /** Waits for a message that {@link #receive} would match, and describes it without taking it. */
+  public Status probe(int source, int tag) throws IOException {
+    int peer = checkMatch(source, tag);
+    try (Caller caller = enter("probe", peer, 0)) {
+      caller.expect(peer, tag);
+      Status status;
+      while ((status = peek(peer, tag)) == null) {
+        caller.pause();
+      }
+      return status;
+    }
+  }
+
+  /** As {@link #probe}, but returns nothing if no such message has arrived. */
+  public Optional<Status> tryProbe(int source, int tag) throws IOException {
+    int peer = checkMatch(source, tag);
+    try (Caller caller = endpoint.enterUntraced(group, "tryProbe")) {
+      caller.poll();
+      return Optional.ofNullable(peek(peer, tag));
+    }
+  }
+
+  /** Describes a receive that is done, or refuses its message. Called under the lock. */
+  Status outcome(Operation receive) throws HyperslabException {
+    int source = group.rankOf(receive.peer());
+    if (receive.messageBytes() > receive.lengthBytes()) {
+      throw new HyperslabException(
+          "rank %d sent %d bytes with tag %d, but the buffer of rank %d holds only %d"
+              .formatted(
+                  source, receive.messageBytes(), receive.tag(), rank(), receive.lengthBytes()));
+    }
+    return status(source, receive.tag(), receive.messageBytes());
+  }
+
+  private Status finish(Caller caller, Operation receive) throws IOException {
+    caller.await(receive);
+    Status status = outcome(receive);
+    messages.recycle(receive);
+    return status;
+  }
+
+  private @Nullable Status peek(int peer, int tag) {
+    if (peer == Communicator.NO_RANK) {
+      return Status.NONE;
+    }
+    Arrival arrival = messages.peek(peer, group.context(), tag);
+    return arrival == null
+        ? null
+        : status(group.rankOf(arrival.peer()), arrival.tag(), arrival.sizeBytes());
+  }
+
+  private Status status(int source, int tag, long bytes) {
+    if (statuses == null) {
+      statuses = new Status[STATUSES_KEPT];
+    }
+    int slot = (source * 37 + tag * 11 + (int) (bytes + (bytes >>> 8))) & (STATUSES_KEPT - 1);
+    Status status = statuses[slot];
+    if (status == null
+        || status.source() != source
+        || status.tag() != tag
+        || status.sizeBytes() != bytes) {
+      status = new Status(source, tag, bytes);
+      statuses[slot] = status;
+    }
+    return status;
+  }
+
+  private Caller enter(String call, int peer, long bytes) throws JobFailedException {
+    return endpoint.enter(group, call, Math.max(peer, Endpoint.ANY), bytes);
+  }
+
+  private Operation prepare(Slab slab, int peer, int tag) {
+    return messages.prepare(slab, 0, slab.sizeBytes(), peer, group.context(), tag, Signature.NONE);
+  }
+
+  private int checkSend(Slab source, int destination, int tag) {
+    Buffers.requireReadable(source);
+    if (tag < 0) {
+      throw new IllegalArgumentException("a message's tag must be 0 or more, not " + tag);
+    }
+    return jobRank(destination);
+  }
+
+  private int checkMatch(int source, int tag) {
+    if (tag < Communicator.ANY_TAG) {
+      throw new IllegalArgumentException("a tag must be 0 or more, or ANY_TAG, not " + tag);
+    }
+    return source == Communicator.ANY_RANK ? Endpoint.ANY : jobRank(source);
+  }
+
+  private int jobRank(int rank) {
+    if (rank == Communicator.NO_RANK) {
+      return rank;
+    }
+    group.requireRank(rank);
+    return group.jobRank(rank);
+  }
+
+  private static Slab copyOf(Slab slab) {
+    long[] words = new long[Math.toIntExact(Math.ceilDiv(slab.sizeBytes(), Long.BYTES))];
+    Slab copy = Slab.of(words).slice(0, slab.sizeBytes());
+    Slab.copy(slab, copy);
+    return copy;
+  }
+}

@@ -1,0 +1,223 @@
+package io.hyperslab.comm;
+
+import static io.hyperslab.message.Signature.NO_ROOT;
+
+import io.hyperslab.collective.AllToAll;
+import io.hyperslab.collective.Exchange;
+import io.hyperslab.collective.Movements;
+import io.hyperslab.message.Collective;
+import io.hyperslab.message.Group;
+import io.hyperslab.pack.Slab;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+
+/** The collective calls of a {@link Communicator} that move data unchanged. */
+abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls {
+  /** What stands for the arguments where they may differ between ranks. */
+  private static final long VARYING = -1;
+
+  private static final long ARRAY = -2;
+
+  final Exchange exchange;
+
+  MovementCalls(Group group) {
+    super(group);
+    this.exchange = new Exchange(group);
+  }
+
+  /** Returns when every rank has called it. Collective. */
+  public void barrier() throws IOException {
+    barrier(Collective.BARRIER);
+  }
+
+  /** Copies the root's data into every other rank's, which is of the same size. Collective. */
+  public void broadcast(Slab data, int root) throws IOException {
+    group.requireRank(root);
+    if (rank() == root) {
+      Buffers.requireReadable(data);
+    } else {
+      Buffers.requireWritable(data);
+    }
+    try (var call =
+        exchange.begin(Collective.BROADCAST, root, data.sizeBytes(), data.sizeBytes())) {
+      Movements.broadcast(call, data, root);
+      call.complete();
+    }
+  }
+
+  /** Returns the root's array, whose length the others need not know. Collective. */
+  public byte[] broadcast(byte[] data, int root) throws IOException {
+    group.requireRank(root);
+    int[] length = {rank() == root ? data.length : 0};
+    try (var call = exchange.begin(Collective.BROADCAST, root, ARRAY, length[0])) {
+      Movements.broadcast(call, Slab.of(length), root);
+      byte[] result = rank() == root ? data : new byte[length[0]];
+      Movements.broadcast(call, Slab.of(result), root);
+      call.complete();
+      return result;
+    }
+  }
+
+  /**
+   * Collects sources of equal size in the root's target, in the order of the ranks. Collective.
+   *
+   * @param target ignored except on the root
+   */
+  public void gather(Slab source, Slab target, int root) throws IOException {
+    group.requireRank(root);
+    Buffers.requireReadable(source);
+    long bytes = source.sizeBytes();
+    if (rank() == root) {
+      Buffers.requireWritable(target);
+      Buffers.requireSize("target", target, size(), bytes);
+    }
+    try (var call = exchange.begin(Collective.GATHER, root, bytes, bytes)) {
+      Movements.gather(call, source, target, root);
+      call.complete();
+    }
+  }
+
+  /**
+   * Collects sources of any sizes at the root. Collective.
+   *
+   * @param targets one for each rank, as large as its source; ignored except on the root
+   */
+  public void gather(Slab source, List<Slab> targets, int root) throws IOException {
+    group.requireRank(root);
+    Buffers.requireReadable(source);
+    if (rank() == root) {
+      Buffers.requireBlocks(targets, size(), true);
+      Buffers.requireSize("root's own target", targets.get(root), 1, source.sizeBytes());
+    }
+    try (var call = exchange.begin(Collective.GATHER, root, VARYING, source.sizeBytes())) {
+      Movements.gather(call, source, index -> targets.get(index), root);
+      call.complete();
+    }
+  }
+
+  /**
+   * Cuts the root's source into equal blocks and gives one to each rank. Collective.
+   *
+   * @param source ignored except on the root
+   */
+  public void scatter(Slab source, Slab target, int root) throws IOException {
+    group.requireRank(root);
+    Buffers.requireWritable(target);
+    long bytes = target.sizeBytes();
+    if (rank() == root) {
+      Buffers.requireReadable(source);
+      Buffers.requireSize("source", source, size(), bytes);
+    }
+    try (var call = exchange.begin(Collective.SCATTER, root, bytes, bytes)) {
+      Movements.scatter(call, source, target, root);
+      call.complete();
+    }
+  }
+
+  /**
+   * Gives each rank a block of any size from the root. Collective.
+   *
+   * @param sources one for each rank, as large as its target; ignored except on the root
+   */
+  public void scatter(List<Slab> sources, Slab target, int root) throws IOException {
+    group.requireRank(root);
+    Buffers.requireWritable(target);
+    if (rank() == root) {
+      Buffers.requireBlocks(sources, size(), false);
+      Buffers.requireSize("root's own source", sources.get(root), 1, target.sizeBytes());
+    }
+    try (var call = exchange.begin(Collective.SCATTER, root, VARYING, target.sizeBytes())) {
+      Movements.scatter(call, index -> sources.get(index), target, root);
+      call.complete();
+    }
+  }
+
+  /**
+   * Collects sources of equal size in every rank's target, in the order of the ranks. The source
+   * may be this rank's own block of the target. Collective.
+   */
+  public void allGather(Slab source, Slab target) throws IOException {
+    Buffers.requireReadable(source);
+    Buffers.requireWritable(target);
+    long bytes = source.sizeBytes();
+    Buffers.requireSize("target", target, size(), bytes);
+    try (var call = exchange.begin(Collective.ALL_GATHER, NO_ROOT, bytes, bytes)) {
+      Movements.allGather(call, source, target);
+      call.complete();
+    }
+  }
+
+  /**
+   * Collects sources of any sizes on every rank. Collective.
+   *
+   * @param targets one for each rank, as large as its source
+   */
+  public void allGather(Slab source, List<Slab> targets) throws IOException {
+    Buffers.requireReadable(source);
+    Buffers.requireBlocks(targets, size(), true);
+    Buffers.requireSize("rank's own target", targets.get(rank()), 1, source.sizeBytes());
+    long sizes = Buffers.hashOfSizes(targets);
+    try (var call = exchange.begin(Collective.ALL_GATHER, NO_ROOT, sizes, source.sizeBytes())) {
+      Movements.allGather(call, source, targets);
+      call.complete();
+    }
+  }
+
+  /** Returns copies of every rank's array, whose lengths need not be known. Collective. */
+  public List<byte[]> allGather(byte[] data) throws IOException {
+    int[] lengths = new int[size()];
+    Slab length = Slab.of(new int[] {data.length});
+    try (var call = exchange.begin(Collective.ALL_GATHER, NO_ROOT, ARRAY, data.length)) {
+      Movements.allGather(call, length, Slab.of(lengths));
+      List<byte[]> all = Arrays.stream(lengths).mapToObj(byte[]::new).toList();
+      Movements.allGather(call, Slab.of(data), all.stream().map(Slab::of).toList());
+      call.complete();
+      return all;
+    }
+  }
+
+  /**
+   * Cuts the source into equal blocks and sends block i to rank i, whose own block for this rank
+   * becomes block i of the target. The buffers must not overlap. Collective.
+   */
+  public void allToAll(Slab source, Slab target) throws IOException {
+    Buffers.requireReadable(source);
+    Buffers.requireWritable(target);
+    long bytes = source.sizeBytes();
+    if (bytes % size() != 0) {
+      throw new IllegalArgumentException(
+          "a source of %d bytes cannot be cut into %d equal blocks".formatted(bytes, size()));
+    }
+    Buffers.requireSize("target", target, 1, bytes);
+    if (bytes > 0 && source.equals(target)) {
+      throw new IllegalArgumentException("allToAll needs a target apart from its source");
+    }
+    try (var call = exchange.begin(Collective.ALL_TO_ALL, NO_ROOT, bytes, bytes)) {
+      AllToAll.run(call, source, target);
+      call.complete();
+    }
+  }
+
+  /**
+   * Sends source i to rank i and receives target i from it, each of its own size and datatype. A
+   * target must be as large as what is sent to it. Collective.
+   */
+  public void allToAll(List<Slab> sources, List<Slab> targets) throws IOException {
+    long bytes = Buffers.requireBlocks(sources, size(), false);
+    Buffers.requireBlocks(targets, size(), true);
+    Buffers.requireSize(
+        "rank's own target", targets.get(rank()), 1, sources.get(rank()).sizeBytes());
+    try (var call = exchange.begin(Collective.ALL_TO_ALL, NO_ROOT, VARYING, bytes)) {
+      AllToAll.run(call, sources::get, targets::get);
+      call.complete();
+    }
+  }
+
+  void barrier(Collective kind) throws IOException {
+    try (var call = exchange.begin(kind, NO_ROOT, 0, 0)) {
+      Movements.barrier(call);
+      call.complete();
+    }
+  }
+}

@@ -1,0 +1,147 @@
+package io.hyperslab.comm;
+
+import static io.hyperslab.message.Signature.NO_ROOT;
+
+import io.hyperslab.collective.Exchange;
+import io.hyperslab.collective.Reductions;
+import io.hyperslab.message.Collective;
+import io.hyperslab.message.Group;
+import io.hyperslab.pack.Primitive;
+import io.hyperslab.pack.Slab;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The collective calls of a {@link Communicator} that combine data. */
+abstract sealed class ReductionCalls extends MovementCalls permits Communicator {
+  private final Reductions reductions = new Reductions(exchange);
+  private final long[] word = new long[1];
+  private final Slab wordSlab = Slab.of(word);
+
+  ReductionCalls(Group group) {
+    super(group);
+  }
+
+  /**
+   * Combines the ranks' sources, element by element, into the root's target. Collective.
+   *
+   * @param target ignored except on the root, where it may be the source
+   */
+  public void reduce(Slab source, Slab target, Operator operator, int root) throws IOException {
+    group.requireRank(root);
+    if (rank() == root) {
+      Buffers.requireResult(source, target);
+    }
+    try (var call = begin(Collective.REDUCE, root, source, operator)) {
+      reductions.reduce(source, target, root);
+      call.complete();
+    }
+  }
+
+  /**
+   * Combines the ranks' sources into every rank's target, which may be its source. All ranks get
+   * the same bits, and so does every run with the same ranks on the same hosts. Collective.
+   */
+  public void allReduce(Slab source, Slab target, Operator operator) throws IOException {
+    Buffers.requireResult(source, target);
+    try (var call = begin(Collective.ALL_REDUCE, NO_ROOT, source, operator)) {
+      reductions.allReduce(source, target);
+      call.complete();
+    }
+  }
+
+  /** Returns the combination of every rank's value. Collective. */
+  public long allReduce(long value, Operator operator) throws IOException {
+    return allReduceWord(Collective.ALL_REDUCE, value, Primitive.INT64, operator);
+  }
+
+  /** Returns the combination of every rank's value. Collective. */
+  public double allReduce(double value, Operator operator) throws IOException {
+    long bits = Double.doubleToRawLongBits(value);
+    return Double.longBitsToDouble(
+        allReduceWord(Collective.ALL_REDUCE, bits, Primitive.FLOAT64, operator));
+  }
+
+  /**
+   * Combines the sources of ranks 0 to this one into the target, which may be the source.
+   * Collective.
+   */
+  public void scan(Slab source, Slab target, Operator operator) throws IOException {
+    Buffers.requireResult(source, target);
+    try (var call = begin(Collective.SCAN, NO_ROOT, source, operator)) {
+      reductions.scan(source, target, true);
+      call.complete();
+    }
+  }
+
+  /** As {@link #scan} without this rank's source. Rank 0's target is unchanged. Collective. */
+  public void exclusiveScan(Slab source, Slab target, Operator operator) throws IOException {
+    Buffers.requireResult(source, target);
+    try (var call = begin(Collective.EXCLUSIVE_SCAN, NO_ROOT, source, operator)) {
+      reductions.scan(source, target, false);
+      call.complete();
+    }
+  }
+
+  /** Combines the ranks' sources, and gives each rank an equal block of the result. Collective. */
+  public void reduceScatter(Slab source, Slab target, Operator operator) throws IOException {
+    long bytes = target.sizeBytes();
+    Buffers.requireSize("source", source, size(), bytes);
+    reduceScatter(
+        IntStream.range(0, size()).mapToObj(rank -> source.slice(rank * bytes, bytes)).toList(),
+        target,
+        operator);
+  }
+
+  /**
+   * Combines every rank's source i into the target of rank i. Collective.
+   *
+   * @param sources one for each rank, as large as its target, and all of one primitive
+   */
+  public void reduceScatter(List<Slab> sources, Slab target, Operator operator) throws IOException {
+    long bytes = Buffers.requireBlocks(sources, size(), false);
+    Buffers.requireResult(sources.get(rank()), target);
+    Slab all = Slab.concat(sources.toArray(Slab[]::new));
+    sources.stream()
+        .filter(each -> each.sizeBytes() > 0)
+        .forEach(each -> Buffers.requireItems(each, operator));
+    Primitive element = Buffers.requireItems(all, operator);
+    long arguments = hash(Buffers.hashOfSizes(sources), element, operator);
+    try (var call = exchange.begin(Collective.REDUCE_SCATTER, NO_ROOT, arguments, bytes)) {
+      reductions.use(operator.reduction, element).reduceScatter(sources, target);
+      call.complete();
+    }
+  }
+
+  long allReduceWord(Collective kind, long bits, Primitive element, Operator operator)
+      throws IOException {
+    int itemBytes = operator.reduction.itemBytes(element);
+    if (itemBytes != Long.BYTES) {
+      throw new IllegalArgumentException(
+          "%s combines items of %d bytes, not one %s".formatted(operator, itemBytes, element));
+    }
+    try (var call =
+        exchange.begin(kind, NO_ROOT, hash(Long.BYTES, element, operator), Long.BYTES)) {
+      word[0] = bits;
+      reductions.use(operator.reduction, element).allReduce(wordSlab, wordSlab);
+      call.complete();
+      return word[0];
+    }
+  }
+
+  private Exchange begin(Collective kind, int root, Slab source, Operator operator)
+      throws IOException {
+    Buffers.requireReadable(source);
+    Primitive element = Buffers.requireItems(source, operator);
+    long bytes = source.sizeBytes();
+    Exchange call = exchange.begin(kind, root, hash(bytes, element, operator), bytes);
+    reductions.use(operator.reduction, element);
+    return call;
+  }
+
+  private static long hash(long sizes, @Nullable Primitive element, Operator operator) {
+    long type = element == null ? 0 : element.name().hashCode();
+    return (sizes * 1_000_003 + type) * 1_000_003 + operator.reduction.fingerprint();
+  }
+}

@@ -1,0 +1,5 @@
+/** Ranks and what they say to each other: jobs, communicators, messages and collective calls. */
+@NullMarked
+package io.hyperslab.comm;
+
+import org.jspecify.annotations.NullMarked;
