@@ -1,0 +1,119 @@
+package io.hyperslab.storage;
+
+import io.hyperslab.pack.Slab;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Copies straight between memory and a mapping that lasts for one call.
+ *
+ * <p>A first write costs more in the kernel than in the copy: each folio is allocated, zeroed and
+ * given block records, which unmapping walks again. So the copy goes folio by folio and lets go of
+ * each while it is still in the processor's cache. Ranks that share folios take each few in a
+ * different order: they zero different ones at once, and then find each other's in the cache.
+ */
+final class MappedCopy {
+  private static final int MAX_ROTATION = 8;
+
+  private final Mapper mapper;
+  private final Tuning tuning;
+  private final int rotation;
+  private final int turn;
+
+  MappedCopy(Mapper mapper, Tuning tuning, int rank, int ranks) {
+    this.mapper = mapper;
+    this.tuning = tuning;
+    this.rotation = Math.min(ranks, MAX_ROTATION);
+    this.turn = rank % rotation;
+  }
+
+  /**
+   * Copies pieces that lie inside the file, and that with the peers' touch most of their pages.
+   *
+   * @return false if the range could not be mapped or faulted, with any part of it copied
+   */
+  boolean copy(boolean writing, List<Piece> pieces, Footprint footprint, long fileBytes) {
+    boolean huge = footprint.spanBytes() >= tuning.folioBytes() / 2;
+    long startBytes = footprint.startBytes();
+    long endBytes = footprint.endBytes();
+    if (huge) {
+      // A huge folio takes one fault only if the mapping covers all of it.
+      startBytes -= startBytes % tuning.folioBytes();
+      endBytes = Math.min(fileBytes, Sweep.boundaryAfter(endBytes - 1, tuning.folioBytes()));
+    }
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment mapping =
+          mapper.map(writing, startBytes, endBytes - startBytes, arena).orElse(null);
+      if (mapping == null) {
+        return false;
+      }
+      if (tuning.nativeCalls() && huge) {
+        Linux.advise(mapping, Linux.MADV_HUGEPAGE);
+      }
+      if (tuning.nativeCalls() && writing && huge) {
+        // Reading ahead would zero the folio that another rank is about to.
+        Linux.advise(mapping, Linux.MADV_RANDOM);
+      }
+      try {
+        sweep(writing, new Sweep(pieces), mapping, startBytes);
+        Faults.deliver();
+        return true;
+      } catch (InternalError fault) {
+        Faults.drain();
+        return false;
+      }
+    }
+  }
+
+  private void sweep(boolean writing, Sweep sweep, MemorySegment mapping, long originBytes) {
+    long folioBytes = tuning.folioBytes();
+    long mappedEnd = originBytes + mapping.byteSize();
+    List<List<Cut>> folios = new ArrayList<>();
+    for (long at = sweep.nextOffsetBytes(); at != Sweep.DONE; at = sweep.nextOffsetBytes()) {
+      long roundStart = at - at % (rotation * folioBytes);
+      folios.clear();
+      for (int i = 1; i <= rotation; i++) {
+        folios.add(sweep.takeBelow(roundStart + i * folioBytes));
+      }
+      for (int i = 0; i < rotation; i++) {
+        int index = (turn + i) % rotation;
+        List<Cut> cuts = folios.get(index);
+        for (Cut cut : cuts) {
+          copy(writing, cut, mapping, originBytes);
+        }
+        long folioStart = roundStart + index * folioBytes;
+        if (writing
+            && !tuning.portable()
+            && !cuts.isEmpty()
+            && folioStart >= originBytes
+            && folioStart + folioBytes <= mappedEnd) {
+          mapping.asSlice(folioStart - originBytes, folioBytes).unload();
+        }
+      }
+    }
+  }
+
+  private static void copy(boolean writing, Cut cut, MemorySegment mapping, long originBytes) {
+    Piece piece = cut.piece();
+    if (piece.isRun()) {
+      piece.move(writing, cut.fromByte(), mapping, cut.startBytes() - originBytes, cut.sizeBytes());
+      return;
+    }
+    Transfer transfer = piece.transfer();
+    Slab memory = transfer.memoryOf(cut.fromByte(), cut.sizeBytes());
+    Slab file =
+        transfer
+            .layout()
+            .over(mapping, transfer.offsetBytes() - originBytes, 1)
+            .slice(cut.fromByte(), cut.sizeBytes());
+    // Calling the memory the foreign side makes a swap follow its primitives.
+    if (writing) {
+      Slab.copy(memory, transfer.fileOrder(), file, ByteOrder.nativeOrder());
+    } else {
+      Slab.copy(file, ByteOrder.nativeOrder(), memory, transfer.fileOrder());
+    }
+  }
+}

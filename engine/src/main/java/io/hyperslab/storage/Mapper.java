@@ -1,0 +1,63 @@
+package io.hyperslab.storage;
+
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileChannel.MapMode;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Maps ranges of a file, for any thread. Only a {@code FileChannel} can map, and an interrupt
+ * closes one, so this channel serves nothing else and is replaced when that happens.
+ */
+final class Mapper implements Closeable {
+  private final FileHandle file;
+  private final boolean writable;
+  private FileChannel channel;
+  private boolean closed;
+
+  Mapper(FileHandle file, boolean writable) throws IOException {
+    this.file = file;
+    this.writable = writable;
+    this.channel = open();
+  }
+
+  private FileChannel open() throws IOException {
+    return FileChannel.open(file.path(), writable ? Set.of(READ, WRITE) : Set.of(READ));
+  }
+
+  /**
+   * Maps a range that the file holds, until the arena closes.
+   *
+   * @return nothing if the system refuses; positional calls then do the work or name the cause
+   */
+  synchronized Optional<MemorySegment> map(
+      boolean writing, long offsetBytes, long lengthBytes, Arena arena) {
+    boolean interrupted = Thread.interrupted();
+    try {
+      if (!channel.isOpen() && !closed && file.isAtPath()) {
+        channel = open();
+      }
+      MapMode mode = writing ? MapMode.READ_WRITE : MapMode.READ_ONLY;
+      return Optional.of(channel.map(mode, offsetBytes, lengthBytes, arena));
+    } catch (IOException refused) {
+      return Optional.empty();
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    closed = true;
+    file.closeUnlocked(channel);
+  }
+}
