@@ -1,0 +1,262 @@
+package io.hyperslab.array;
+
+import io.hyperslab.UnsupportedFeatureException;
+import io.hyperslab.agree.Agreement;
+import io.hyperslab.comm.Communicator;
+import io.hyperslab.format.Placement;
+import io.hyperslab.pack.Shape;
+import io.hyperslab.schema.Attribute;
+import io.hyperslab.schema.Dimension;
+import io.hyperslab.schema.Format;
+import io.hyperslab.schema.Group;
+import io.hyperslab.schema.Node;
+import io.hyperslab.schema.Schema;
+import io.hyperslab.schema.Variable;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * An open netCDF or HDF5 file, for one rank or for all of a communicator's.
+ *
+ * <p>Every call declared here is collective unless it says otherwise: all ranks make it, in the
+ * same order, with equal arguments, and a failure reaches them all. Threads may share a file; a
+ * collective call waits until the rank's other threads have left it.
+ *
+ * <p>What is written becomes part of the file at {@link #commit}. After a kill at any instant, the
+ * file opens without repair and holds all that was committed.
+ */
+public final class ArrayFile extends ArrayWriter implements Closeable {
+  private ArrayFile(Session session) {
+    super(session);
+  }
+
+  /** Creates a file for one rank. It must not exist. */
+  public static ArrayFile create(Path path, Format format, Schema schema) throws IOException {
+    return create(path, format, schema, FileOptions.defaults());
+  }
+
+  /** Creates a file for one rank. */
+  public static ArrayFile create(Path path, Format format, Schema schema, FileOptions options)
+      throws IOException {
+    return create(Communicator.self(), path, format, schema, options);
+  }
+
+  /** Creates a file for all ranks. It must not exist. */
+  public static ArrayFile create(Communicator ranks, Path path, Format format, Schema schema)
+      throws IOException {
+    return create(ranks, path, format, schema, FileOptions.defaults());
+  }
+
+  /** Creates a file for all ranks. The name appears only once the file is valid. */
+  public static ArrayFile create(
+      Communicator ranks, Path path, Format format, Schema schema, FileOptions options)
+      throws IOException {
+    return new ArrayFile(Opening.create(ranks, path, format, schema, options));
+  }
+
+  /** Opens a file of any format to read, for one rank. */
+  public static ArrayFile open(Path path) throws IOException {
+    return open(path, FileOptions.defaults());
+  }
+
+  /** Opens a file of any format for one rank. */
+  public static ArrayFile open(Path path, FileOptions options) throws IOException {
+    return open(Communicator.self(), path, options);
+  }
+
+  /** Opens a file of any format to read, for all ranks. */
+  public static ArrayFile open(Communicator ranks, Path path) throws IOException {
+    return open(ranks, path, FileOptions.defaults());
+  }
+
+  /** Opens a file of any format for all ranks. Opening to write drops what was never committed. */
+  public static ArrayFile open(Communicator ranks, Path path, FileOptions options)
+      throws IOException {
+    return new ArrayFile(Opening.open(ranks, path, options));
+  }
+
+  /** Opens a file to write, which must hold the schema's variables, or creates it; for one rank. */
+  public static ArrayFile openOrCreate(Path path, Format format, Schema schema) throws IOException {
+    return openOrCreate(Communicator.self(), path, format, schema, FileOptions.defaults());
+  }
+
+  /** Opens a file to write, which must hold the schema's variables, or creates it. */
+  public static ArrayFile openOrCreate(
+      Communicator ranks, Path path, Format format, Schema schema, FileOptions options)
+      throws IOException {
+    return new ArrayFile(Opening.openOrCreate(ranks, path, format, schema, options));
+  }
+
+  /** Adds groups, dimensions, variables and attributes. An attribute replaces its namesake. */
+  public void define(Schema addition) throws IOException {
+    session.editTogether(
+        "define",
+        session.ranks().size() == 1 ? List.of() : Definitions.describe(addition),
+        () -> Definitions.requireAddable(addition, session.container()),
+        editor -> editor.define(addition));
+  }
+
+  /** Adds or replaces one attribute. */
+  public void define(Node owner, Attribute attribute) throws IOException {
+    define(Schema.builder().attribute(owner, attribute).build());
+  }
+
+  /** Gives a variable or group another name in its group. Handles to it must be looked up anew. */
+  public void rename(Node node, String name) throws IOException {
+    session.editTogether(
+        "rename",
+        List.of(node.path(), name),
+        () ->
+            requireFree(
+                name, node.equals(Group.ROOT) || find(node.parent().resolve(name)).isPresent()),
+        editor -> editor.rename(session.resolve(node), name));
+  }
+
+  /** Gives a dimension another name in its group. */
+  public void rename(Dimension dimension, String name) throws IOException {
+    String path = dimension.parent().resolve(name);
+    session.editTogether(
+        "rename",
+        List.of(dimension.toString(), name),
+        () -> requireFree(name, session.container().dimension(path).isPresent()),
+        editor -> editor.rename(session.dimension(dimension.path()), name));
+  }
+
+  /** Gives an attribute another name. */
+  public void renameAttribute(Node owner, String oldName, String name) throws IOException {
+    session.editTogether(
+        "renameAttribute",
+        List.of(owner.path(), oldName, name),
+        () -> {
+          if (attribute(owner, oldName).isEmpty()) {
+            throw session.missing("attribute", owner.path() + ":" + oldName);
+          }
+          requireFree(name, attribute(owner, name).isPresent());
+        },
+        editor -> editor.renameAttribute(session.resolve(owner), oldName, name));
+  }
+
+  private static void requireFree(String name, boolean isTaken) {
+    if (name.isEmpty() || name.contains("/")) {
+      throw new IllegalArgumentException("'" + name + "' is no name: it is empty or has a slash");
+    }
+    if (isTaken) {
+      throw new IllegalArgumentException("the name '" + name + "' is taken");
+    }
+  }
+
+  /**
+   * Grows a variable's unlimited axes to at least the lengths in {@code shape}, after which ranks
+   * can write there independently. In netCDF, all variables on those dimensions grow with it.
+   */
+  public void extend(Variable variable, Shape shape) throws IOException {
+    session.editTogether(
+        "extend",
+        List.of(variable.path(), shape.toString()),
+        () -> Regions.requireFits(session.variable(variable.path()), shape.whole()),
+        editor -> {
+          Variable own = session.variable(variable.path());
+          long[] lengths = session.container().shape(own).lengths();
+          for (int axis = 0; axis < lengths.length; axis++) {
+            if (own.dimensions().get(axis).isUnlimited()) {
+              lengths[axis] = Math.max(lengths[axis], shape.length(axis));
+            }
+          }
+          editor.extend(own, Shape.of(lengths));
+        });
+  }
+
+  /**
+   * Returns a plan by which other processes can write these variables, at their current shapes;
+   * {@link #extend} them first. They must hold numbers or characters, with no filter. Once every
+   * task has succeeded, {@link #commit}.
+   */
+  public WritePlan plan(Variable... variables) throws IOException {
+    var tilings = new HashMap<String, Tiling>();
+    var plan = new ArrayList<WritePlan>();
+    session.exclusive(() -> {
+      Agreement.all(
+          session.ranks(),
+          "plan",
+          () -> {
+            session.requireWritable();
+            for (Variable variable : variables) {
+              tilings.put(variable.path(), tiling(session.variable(variable.path())));
+            }
+            // Fill values still in this host's cache would land on top of the tasks' data.
+            session.disk().storage().force();
+          });
+      session.edit(_ -> plan.add(new WritePlan(path(), session.disk().lend(), tilings)));
+    });
+    return plan.getFirst();
+  }
+
+  private Tiling tiling(Variable variable) throws IOException {
+    Optional<Placement> placement = session.container().placement(variable);
+    if (placement.isEmpty() || variable.type().primitive().isEmpty()) {
+      throw new UnsupportedFeatureException(
+          "%s: a plan needs numbers at fixed places, which %s (%s) does not have"
+              .formatted(path(), variable, variable.encoding()));
+    }
+    return new Tiling(variable.type().primitive().get(), shape(variable), placement.get());
+  }
+
+  /** Starts the record after the last one. Local; the record's own commit is collective. */
+  public NextRecord append() throws IOException {
+    return new NextRecord(this, recordCount());
+  }
+
+  /**
+   * Publishes all that every rank has defined and written, so that it survives a kill. After a
+   * failed call, it publishes what did succeed.
+   *
+   * @throws IllegalStateException if a batch of writes is incomplete
+   */
+  public void commit() throws IOException {
+    session.commit(false);
+  }
+
+  /** Commits so that the file also survives power loss. Later commits then do the same. */
+  public void sync() throws IOException {
+    session.commit(true);
+  }
+
+  /** Moves a reader on to the latest commit of a file that another program is writing. */
+  public void refresh() throws IOException {
+    session.exclusive(() -> {
+      Agreement.all(session.ranks(), "refresh", () -> {});
+      if (!session.disk().isWritable()) {
+        session.container().refresh();
+      }
+    });
+  }
+
+  /**
+   * Closes without committing; a file that was never published is deleted. Values that were
+   * overwritten in place stay so. On other ranks it pairs with {@code abort} or {@link #close}.
+   */
+  public void abort() throws IOException {
+    session.close(true);
+  }
+
+  /**
+   * Commits and closes. It does not commit, and throws if that loses changes, when a call has
+   * failed since the last commit, a batch is incomplete, or another rank aborted. It cannot see the
+   * caller's own exception: for that, use {@link #abort} or {@link FileOptions#publishingOnCommit}.
+   * Closing again does nothing.
+   */
+  @Override
+  public void close() throws IOException {
+    session.close(false);
+  }
+
+  @Override
+  public String toString() {
+    return format().id() + " file " + path();
+  }
+}

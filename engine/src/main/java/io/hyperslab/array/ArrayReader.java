@@ -1,0 +1,187 @@
+package io.hyperslab.array;
+
+import io.hyperslab.pack.Primitive;
+import io.hyperslab.pack.Region;
+import io.hyperslab.pack.Slab;
+import io.hyperslab.schema.Values;
+import io.hyperslab.schema.Variable;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/**
+ * The part of an {@link ArrayFile} that reads. Calls are independent and may come from any thread,
+ * except those named {@code readAll}. Numbers are converted to the memory's type, and one that does
+ * not fit is a {@link io.hyperslab.RangeException}; so read an unsigned type into a wider one.
+ */
+public abstract sealed class ArrayReader extends Contents permits ArrayWriter {
+  ArrayReader(Session session) {
+    super(session);
+  }
+
+  /** Starts a batch of non-blocking reads and writes. */
+  public Batch batch() {
+    return new Batch(session);
+  }
+
+  /**
+   * Reads a region, in row-major order, into memory of exactly its size. Untyped bytes receive the
+   * variable's own type, in native byte order.
+   */
+  public void read(Variable variable, Region region, Slab target) throws IOException {
+    read(variable, List.of(region), target);
+  }
+
+  /** Reads a region in the variable's own type. */
+  public void read(Variable variable, Region region, MemorySegment target) throws IOException {
+    read(variable, region, Slab.of(target));
+  }
+
+  /** Reads a region into a nested array of the same shape, such as a {@code float[][]}. */
+  public void read(Variable variable, Region region, Object[] target) throws IOException {
+    read(variable, region, session.shared(() -> NestedArrays.slab(target, region)));
+  }
+
+  /** Reads many regions, whose values lie end to end in the memory. */
+  public void read(Variable variable, List<Region> regions, Slab target) throws IOException {
+    Batch batch = batch();
+    batch.read(variable, regions, target);
+    batch.complete();
+  }
+
+  /** Reads each rank's own region, which may be empty. Collective. */
+  public void readAll(Variable variable, Region region, Slab target) throws IOException {
+    readAll(variable, List.of(region), target);
+  }
+
+  /** Reads each rank's own regions, which may be none. Collective. */
+  public void readAll(Variable variable, List<Region> regions, Slab target) throws IOException {
+    Batch batch = batch();
+    batch.postForAll(variable, regions, target, false);
+    batch.completeAll();
+  }
+
+  /** Reads the bits of a variable whose elements are one byte each. */
+  public byte[] readBytes(Variable variable, Region region) throws IOException {
+    byte[] values = new byte[arrayLength(variable, region)];
+    read(variable, region, Slab.of(values));
+    return values;
+  }
+
+  /** Reads a region as shorts. */
+  public short[] readShorts(Variable variable, Region region) throws IOException {
+    short[] values = new short[arrayLength(variable, region)];
+    read(variable, region, Slab.of(values));
+    return values;
+  }
+
+  /** Reads a region as ints. */
+  public int[] readInts(Variable variable, Region region) throws IOException {
+    int[] values = new int[arrayLength(variable, region)];
+    read(variable, region, Slab.of(values));
+    return values;
+  }
+
+  /** Reads a whole variable as ints. */
+  public int[] readInts(Variable variable) throws IOException {
+    return readInts(variable, shape(variable).whole());
+  }
+
+  /** Reads a region as longs. */
+  public long[] readLongs(Variable variable, Region region) throws IOException {
+    long[] values = new long[arrayLength(variable, region)];
+    read(variable, region, Slab.of(values));
+    return values;
+  }
+
+  /** Reads a whole variable as longs. */
+  public long[] readLongs(Variable variable) throws IOException {
+    return readLongs(variable, shape(variable).whole());
+  }
+
+  /** Reads a region as floats. */
+  public float[] readFloats(Variable variable, Region region) throws IOException {
+    float[] values = new float[arrayLength(variable, region)];
+    read(variable, region, Slab.of(values));
+    return values;
+  }
+
+  /** Reads a whole variable as floats. */
+  public float[] readFloats(Variable variable) throws IOException {
+    return readFloats(variable, shape(variable).whole());
+  }
+
+  /** Reads a region as doubles. */
+  public double[] readDoubles(Variable variable, Region region) throws IOException {
+    double[] values = new double[arrayLength(variable, region)];
+    read(variable, region, Slab.of(values));
+    return values;
+  }
+
+  /** Reads a whole variable as doubles. */
+  public double[] readDoubles(Variable variable) throws IOException {
+    return readDoubles(variable, shape(variable).whole());
+  }
+
+  /** Reads one element; a scalar needs no index. */
+  public double readDouble(Variable variable, long... index) throws IOException {
+    return readDoubles(variable, Regions.element(index))[0];
+  }
+
+  /** Reads one element; a scalar needs no index. */
+  public long readLong(Variable variable, long... index) throws IOException {
+    return readLongs(variable, Regions.element(index))[0];
+  }
+
+  /**
+   * Reads the physical values that a region stands for under the netCDF conventions. {@code
+   * _Unsigned} is honoured; the fill value, {@code missing_value} and all outside the valid range
+   * become NaN; then {@code scale_factor} and {@code add_offset} are applied.
+   */
+  public double[] readDecoded(Variable variable, Region region) throws IOException {
+    double[] values = readDoubles(variable, region);
+    Primitive stored = variable(variable.path()).type().primitive().orElse(Primitive.FLOAT64);
+    new Decoding(stored, attributes(variable), fillValue(variable)).apply(values);
+    return values;
+  }
+
+  /** Reads the physical values of a whole variable. */
+  public double[] readDecoded(Variable variable) throws IOException {
+    return readDecoded(variable, shape(variable).whole());
+  }
+
+  /**
+   * Reads UTF-8 text. Of a {@code CHAR} variable, each row along the last axis is one string, which
+   * ends at its first NUL.
+   */
+  public List<String> readStrings(Variable variable, Region region) throws IOException {
+    Variable own = variable(variable.path());
+    if (Strings.isCharacters(own)) {
+      return Strings.split(readBytes(own, region), region);
+    }
+    session.shared(() -> Strings.requireText(own));
+    return ((Values.Texts) readValues(own, region)).strings();
+  }
+
+  /** Reads all of a variable's text. */
+  public List<String> readStrings(Variable variable) throws IOException {
+    return readStrings(variable, shape(variable).whole());
+  }
+
+  /** Reads a region of any type, compounds and variable-length data included, onto the heap. */
+  public Values readValues(Variable variable, Region region) throws IOException {
+    arrayLength(variable, region);
+    return session.shared(
+        () -> session.container().readValues(session.variable(variable.path()), region));
+  }
+
+  /** Checks the region first, so that a wrong one costs no memory. */
+  private int arrayLength(Variable variable, Region region) throws IOException {
+    return session.shared(() -> {
+      Variable own = session.variable(variable.path());
+      Regions.requireFits(own, region);
+      Regions.requireWithin(own, region, session.container().shape(own));
+      return Regions.arrayLength(region);
+    });
+  }
+}

@@ -1,0 +1,137 @@
+package io.hyperslab.array;
+
+import io.hyperslab.agree.Agreement;
+import io.hyperslab.pack.Region;
+import io.hyperslab.pack.Slab;
+import io.hyperslab.schema.Values;
+import io.hyperslab.schema.Variable;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+
+/**
+ * The part of an {@link ArrayFile} that writes. Calls are independent and may come from any thread,
+ * unless they say that they are collective. No call changes or keeps the caller's memory.
+ *
+ * <p>A write past the end of an unlimited axis grows it. With several ranks that may take a
+ * collective write, or {@link ArrayFile#extend} first, and so does writing compressed chunks; the
+ * error says so.
+ */
+public abstract sealed class ArrayWriter extends ArrayReader permits ArrayFile {
+  ArrayWriter(Session session) {
+    super(session);
+  }
+
+  /**
+   * Writes a region from memory of exactly its size, in row-major order. Numbers are converted to
+   * the variable's type; untyped bytes are taken to hold that type already, in native byte order.
+   *
+   * @throws io.hyperslab.RangeException before any byte is written, if a number does not fit
+   */
+  public void write(Variable variable, Region region, Slab source) throws IOException {
+    write(variable, List.of(region), source);
+  }
+
+  /** Writes values of the variable's own type. */
+  public void write(Variable variable, Region region, MemorySegment source) throws IOException {
+    write(variable, region, Slab.of(source));
+  }
+
+  /** Writes the bits of values of the variable's own type. */
+  public void write(Variable variable, Region region, byte[] source) throws IOException {
+    write(variable, region, Slab.of(source));
+  }
+
+  /** Writes shorts. */
+  public void write(Variable variable, Region region, short[] source) throws IOException {
+    write(variable, region, Slab.of(source));
+  }
+
+  /** Writes ints. */
+  public void write(Variable variable, Region region, int[] source) throws IOException {
+    write(variable, region, Slab.of(source));
+  }
+
+  /** Writes longs. */
+  public void write(Variable variable, Region region, long[] source) throws IOException {
+    write(variable, region, Slab.of(source));
+  }
+
+  /** Writes floats. */
+  public void write(Variable variable, Region region, float[] source) throws IOException {
+    write(variable, region, Slab.of(source));
+  }
+
+  /** Writes doubles. */
+  public void write(Variable variable, Region region, double[] source) throws IOException {
+    write(variable, region, Slab.of(source));
+  }
+
+  /** Writes a nested array of the region's shape, such as a {@code float[][]}. */
+  public void write(Variable variable, Region region, Object[] source) throws IOException {
+    write(variable, region, session.shared(() -> NestedArrays.slab(source, region)));
+  }
+
+  /** Writes a whole variable, at its current shape. */
+  public void write(Variable variable, Slab source) throws IOException {
+    write(variable, shape(variable).whole(), source);
+  }
+
+  /** Writes many regions, whose values lie end to end in the memory. */
+  public void write(Variable variable, List<Region> regions, Slab source) throws IOException {
+    Batch batch = batch();
+    batch.write(variable, regions, source);
+    batch.complete();
+  }
+
+  /** Writes one element; a scalar needs no index. */
+  public void writeDouble(Variable variable, double value, long... index) throws IOException {
+    write(variable, Regions.element(index), new double[] {value});
+  }
+
+  /** Writes one element; a scalar needs no index. */
+  public void writeLong(Variable variable, long value, long... index) throws IOException {
+    write(variable, Regions.element(index), new long[] {value});
+  }
+
+  /** Writes each rank's own region, which may be empty. Collective. */
+  public void writeAll(Variable variable, Region region, Slab source) throws IOException {
+    writeAll(variable, List.of(region), source);
+  }
+
+  /** Writes each rank's own regions, which may be none. Collective. */
+  public void writeAll(Variable variable, List<Region> regions, Slab source) throws IOException {
+    Batch batch = batch();
+    batch.postForAll(variable, regions, source, true);
+    batch.completeAll();
+  }
+
+  /**
+   * Writes text as UTF-8; of a {@code CHAR} variable, one string for each row along the last axis.
+   * Collective, each rank with its own region, which may be empty.
+   *
+   * @throws io.hyperslab.RangeException if a string is longer than its room
+   */
+  public void writeStrings(Variable variable, Region region, List<String> strings)
+      throws IOException {
+    writeValues(variable, region, new Values.Texts(strings));
+  }
+
+  /**
+   * Writes values of any type, in the form that {@link #readValues} gives them. Collective, each
+   * rank with its own region, which may be empty.
+   */
+  public void writeValues(Variable variable, Region region, Values values) throws IOException {
+    session.exclusive(() -> {
+      Agreement.requireSame(session.ranks(), "writeValues", List.of(variable.path()));
+      Variable own = session.variable(variable.path());
+      if (own.type().datatype().isPresent()) {
+        Agreement.Task<Slab> packing = () -> ValuePacker.pack(own, region, values);
+        writeAll(own, region, Agreement.compute(session.ranks(), "writeValues", packing));
+      } else {
+        Agreement.all(session.ranks(), "writeValues", () -> ValuePacker.check(own, region, values));
+        session.edit(editor -> editor.writeValues(own, region, values));
+      }
+    });
+  }
+}

@@ -1,0 +1,237 @@
+package io.hyperslab.array;
+
+import io.hyperslab.HyperslabException;
+import io.hyperslab.agree.Causes;
+import io.hyperslab.hint.Hints;
+import io.hyperslab.pack.Region;
+import io.hyperslab.pack.Shape;
+import io.hyperslab.schema.Attribute;
+import io.hyperslab.schema.Dimension;
+import io.hyperslab.schema.Format;
+import io.hyperslab.schema.Group;
+import io.hyperslab.schema.Link;
+import io.hyperslab.schema.Node;
+import io.hyperslab.schema.Schema;
+import io.hyperslab.schema.ValueType;
+import io.hyperslab.schema.Values;
+import io.hyperslab.schema.Variable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.SequencedMap;
+
+/**
+ * The part of an {@link ArrayFile} that tells what it holds. Every call is local and may come from
+ * any thread. Asking about something that the file lacks is an {@link IllegalArgumentException}.
+ */
+public abstract sealed class Contents permits ArrayReader {
+  final Session session;
+
+  Contents(Session session) {
+    this.session = session;
+  }
+
+  /** Returns the name that the file was created or opened with. */
+  public Path path() {
+    return session.disk().path();
+  }
+
+  /** Returns the file's format. */
+  public Format format() {
+    return session.container().format();
+  }
+
+  /** Looks up a group or variable by name or path, following soft links. */
+  public Optional<Node> find(String path) throws IOException {
+    return session.shared(() -> session.find(path));
+  }
+
+  /** Returns the variable of a name or path. */
+  public Variable variable(String path) throws IOException {
+    return session.shared(() -> session.variable(path));
+  }
+
+  /** Returns the group of a name or path. */
+  public Group group(String path) throws IOException {
+    return session.shared(() -> session.group(path));
+  }
+
+  /** Returns the dimension of a name or path. */
+  public Dimension dimension(String path) throws IOException {
+    return session.shared(() -> session.dimension(path));
+  }
+
+  /** Returns the names in a group, in creation order where the file keeps it. */
+  public List<Link> links(Group group) throws IOException {
+    return session.shared(() -> session.container().links(session.group(group.path())));
+  }
+
+  /**
+   * Returns every name in the file, each group's before those of the groups in it. A group with
+   * several names is entered under the first only, so cycles end; soft links are not followed.
+   */
+  public List<Link> links() throws IOException {
+    var all = new ArrayList<Link>();
+    var entered = new HashSet<Long>(List.of(session.container().rootId()));
+    var waiting = new ArrayDeque<Link>();
+    List<Link> names = links(Group.ROOT);
+    while (true) {
+      all.addAll(names);
+      List<Link> groups =
+          names.stream()
+              .filter(link -> link.kind() == Link.Kind.GROUP && entered.add(link.objectId()))
+              .toList();
+      groups.reversed().forEach(waiting::push);
+      if (waiting.isEmpty()) {
+        return all;
+      }
+      Link next = waiting.pop();
+      try {
+        names = links(new Group(next.path()));
+      } catch (HyperslabException e) {
+        names =
+            List.of(
+                new Link(next.path(), Link.Kind.UNREADABLE, next.objectId(), Causes.describe(e)));
+      }
+    }
+  }
+
+  /** Returns the variables in one group. */
+  public List<Variable> variables(Group group) throws IOException {
+    return variablesAmong(links(group));
+  }
+
+  /** Returns the variables in every group. */
+  public List<Variable> variables() throws IOException {
+    return variablesAmong(links());
+  }
+
+  private List<Variable> variablesAmong(List<Link> links) throws IOException {
+    var variables = new ArrayList<Variable>();
+    for (Link link : links) {
+      if (link.kind() == Link.Kind.VARIABLE) {
+        variables.add(variable(link.path()));
+      }
+    }
+    return variables;
+  }
+
+  /** Returns the named dimensions that a group defines. */
+  public List<Dimension> dimensions(Group group) throws IOException {
+    return session.shared(() -> session.container().dimensions(session.group(group.path())));
+  }
+
+  /** Returns the named types that a group defines. */
+  public SequencedMap<String, ValueType> types(Group group) throws IOException {
+    return session.shared(() -> session.container().types(session.group(group.path())));
+  }
+
+  /** Returns the attributes of a variable or group; {@link Group#ROOT} has the global ones. */
+  public List<Attribute> attributes(Node owner) throws IOException {
+    return session.shared(() -> session.container().attributes(session.resolve(owner)));
+  }
+
+  /** Looks up an attribute. */
+  public Optional<Attribute> attribute(Node owner, String name) throws IOException {
+    return attributes(owner).stream().filter(found -> found.name().equals(name)).findFirst();
+  }
+
+  /** Returns the value that marks unwritten elements: the variable's own, or netCDF's default. */
+  public Optional<Values> fillValue(Variable variable) throws IOException {
+    return session.shared(() -> session.container().fillValue(session.variable(variable.path())));
+  }
+
+  /** Returns a variable's current shape. */
+  public Shape shape(Variable variable) throws IOException {
+    return session.shared(() -> session.container().shape(session.variable(variable.path())));
+  }
+
+  /** Returns the current length of a named dimension. */
+  public long length(Dimension dimension) throws IOException {
+    return session.shared(() -> session.container().length(session.dimension(dimension.path())));
+  }
+
+  /**
+   * Returns the length of the root group's unlimited dimension, or 0 if it has none. In a writer,
+   * that includes records not yet committed.
+   *
+   * @throws IllegalStateException if there are several; ask for the {@link #length} of one
+   */
+  public long recordCount() throws IOException {
+    List<Dimension> unlimited =
+        dimensions(Group.ROOT).stream().filter(Dimension::isUnlimited).toList();
+    if (unlimited.size() > 1) {
+      throw new IllegalStateException(path() + " has several record dimensions: " + unlimited);
+    }
+    return unlimited.isEmpty() ? 0 : length(unlimited.getFirst());
+  }
+
+  /** Returns the region of one whole record: an index on the first axis, and all of the others. */
+  public Region record(Variable variable, long index) throws IOException {
+    long[] counts = shape(variable).lengths();
+    if (counts.length == 0) {
+      throw new IllegalArgumentException(variable + " is a scalar, which has no records");
+    }
+    long[] start = new long[counts.length];
+    start[0] = index;
+    counts[0] = 1;
+    return Region.of(start, counts);
+  }
+
+  /** Returns all of the file's definitions, from which another file can be created. */
+  public Schema schema() throws IOException {
+    var schema = Schema.builder();
+    var nodes = new ArrayList<Node>(List.of(Group.ROOT));
+    for (Link link : links()) {
+      if (link.kind() == Link.Kind.GROUP) {
+        nodes.add(schema.group(link.path()));
+      } else if (link.kind() == Link.Kind.VARIABLE) {
+        nodes.add(schema.add(variable(link.path())));
+      }
+    }
+    for (Node node : nodes) {
+      if (node instanceof Group group) {
+        dimensions(group).forEach(schema::add);
+      }
+      attributes(node).forEach(attribute -> schema.attribute(node, attribute));
+    }
+    return schema.build();
+  }
+
+  /** Returns the size of the file's metadata, without the room reserved after it. */
+  public long headerBytes() {
+    return session.container().headerBytes();
+  }
+
+  /** Returns the bytes that this rank has written, metadata included. It works after close. */
+  public long bytesWritten() {
+    return session.disk().bytesWritten();
+  }
+
+  /**
+   * Returns the off-heap memory that this rank holds for the file, less mappings; 0 once closed.
+   */
+  public long offHeapBytes() {
+    return session.staged().heldBytes() + session.disk().storage().offHeapBytes();
+  }
+
+  /** Returns an upper bound on {@link #offHeapBytes} so far. It works after close. */
+  public long peakOffHeapBytes() {
+    return session.staged().peakBytes() + session.disk().storage().peakOffHeapBytes();
+  }
+
+  /** Returns the hints in effect, and through {@link Hints#unknown} those that nothing read. */
+  public Hints hints() {
+    Hints inEffect = session.disk().storage().hints();
+    for (var hint : session.container().hints().entrySet()) {
+      inEffect = inEffect.with(hint.getKey(), hint.getValue());
+    }
+    var foreign = new HashSet<>(session.disk().hints().asMap().keySet());
+    foreign.removeIf(key -> session.reads(key) || !Drivers.readHint(key));
+    return inEffect.withUnknown(foreign);
+  }
+}

@@ -1,0 +1,121 @@
+package io.hyperslab.array;
+
+import io.hyperslab.HyperslabException;
+import io.hyperslab.format.Catalog;
+import io.hyperslab.pack.Primitive;
+import io.hyperslab.schema.Attribute;
+import io.hyperslab.schema.Dimension;
+import io.hyperslab.schema.Group;
+import io.hyperslab.schema.Node;
+import io.hyperslab.schema.Schema;
+import io.hyperslab.schema.Variable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The checks on a schema that hold for every format. */
+final class Definitions {
+  private Definitions() {}
+
+  /** Returns one line for each definition, by which ranks compare their schemas. */
+  static List<String> describe(Schema schema) {
+    var lines = new ArrayList<String>();
+    for (Group group : schema.groups()) {
+      lines.add("group " + group.path());
+    }
+    for (Dimension dimension : schema.dimensions()) {
+      lines.add("dimension " + dimension);
+    }
+    for (Variable variable : schema.variables()) {
+      lines.add("variable " + variable + " (" + variable.encoding() + ")");
+    }
+    for (var owner : schema.attributes().entrySet()) {
+      for (Attribute attribute : owner.getValue()) {
+        boolean isText = attribute.type().primitive().orElse(null) == Primitive.CHAR;
+        Object values = isText ? '"' + attribute.text() + '"' : attribute.values();
+        lines.add(
+            "attribute %s:%s = %s (%s %s)"
+                .formatted(
+                    owner.getKey(), attribute.name(), values, attribute.type(), attribute.shape()));
+      }
+    }
+    return lines;
+  }
+
+  /** Requires that the schema defines only new things, and refers only to things that exist. */
+  static void requireAddable(Schema schema, @Nullable Catalog file) throws IOException {
+    var nodes = new HashSet<String>(List.of(Group.ROOT.path()));
+    for (Group group : schema.groups()) {
+      require(!(find(file, group.path()) instanceof Variable), group.path(), "is a variable");
+      nodes.add(group.path());
+    }
+    var dimensions = new HashMap<String, Dimension>();
+    for (Dimension dimension : schema.dimensions()) {
+      require(dimension(file, dimension) == null, dimension.path(), "is already a dimension");
+      dimensions.put(dimension.path(), dimension);
+    }
+    for (Variable variable : schema.variables()) {
+      require(find(file, variable.path()) == null, variable.path(), "already exists");
+      nodes.add(variable.path());
+      for (Dimension axis : variable.dimensions()) {
+        Dimension defined = axis.isAnonymous() ? axis : dimensions.get(axis.path());
+        defined = defined == null ? dimension(file, axis) : defined;
+        if (defined == null || !defined.fixedLength().equals(axis.fixedLength())) {
+          throw new IllegalArgumentException(
+              "variable '%s' uses dimension %s, which is %s"
+                  .formatted(variable.path(), axis, defined == null ? "not defined" : defined));
+        }
+      }
+    }
+    for (String owner : schema.attributes().keySet()) {
+      boolean exists = nodes.contains(owner) || find(file, owner) != null;
+      require(exists, owner, "has attributes but is not defined");
+    }
+  }
+
+  /** Requires that a file has the schema's variables, with their types and dimensions. */
+  static void requireHeld(Schema schema, Catalog file, Path path) throws IOException {
+    for (Variable wanted : schema.variables()) {
+      Node found = find(file, wanted.path());
+      if (!(found instanceof Variable held) || !matches(wanted, held)) {
+        throw new HyperslabException(
+            "%s holds %s where the schema has %s"
+                .formatted(path, found == null ? "nothing" : found, wanted));
+      }
+    }
+  }
+
+  private static boolean matches(Variable wanted, Variable held) {
+    boolean same = wanted.type().equals(held.type()) && wanted.rank() == held.rank();
+    for (int axis = 0; same && axis < held.rank(); axis++) {
+      Dimension mine = wanted.dimensions().get(axis);
+      Dimension theirs = held.dimensions().get(axis);
+      // Plain HDF5 does not keep the names of axes.
+      same =
+          mine.fixedLength().equals(theirs.fixedLength())
+              && (theirs.isAnonymous() || mine.path().equals(theirs.path()));
+    }
+    return same;
+  }
+
+  private static @Nullable Node find(@Nullable Catalog file, String path) throws IOException {
+    return file == null ? null : file.find(path).orElse(null);
+  }
+
+  private static @Nullable Dimension dimension(@Nullable Catalog file, Dimension dimension)
+      throws IOException {
+    Optional<Dimension> found = file == null ? Optional.empty() : file.dimension(dimension.path());
+    return found.orElse(null);
+  }
+
+  private static void require(boolean holds, String path, String otherwise) {
+    if (!holds) {
+      throw new IllegalArgumentException("'" + path + "' " + otherwise);
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package io.hyperslab.array;
+
+import io.hyperslab.agree.Agreement;
+import io.hyperslab.array.FileOptions.Choice;
+import io.hyperslab.comm.Communicator;
+import io.hyperslab.format.Driver;
+import io.hyperslab.schema.Format;
+import io.hyperslab.schema.Schema;
+import io.hyperslab.trace.Span;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Creates and opens files, collectively, and leaves nothing behind when that fails. */
+final class Opening {
+  private Opening() {}
+
+  static Session create(
+      Communicator world, Path path, Format format, Schema schema, FileOptions options)
+      throws IOException {
+    if (world.size() > 1) {
+      var lines = new ArrayList<>(describe(path, options));
+      lines.add("format " + format.id());
+      lines.addAll(Definitions.describe(schema));
+      Agreement.requireSame(world, "create", lines);
+    }
+    Definitions.requireAddable(schema, null);
+    Driver driver = Drivers.writing(format);
+    Communicator ranks = world.duplicate();
+    DiskFile disk = null;
+    try (Span _ = Span.begin(ranks, "ArrayFile.create", path, 0)) {
+      disk = DiskFile.draft(ranks, path, options);
+      var session = new Session(disk, driver, driver.create(disk, format, schema));
+      if (!options.has(Choice.PUBLISH_ON_COMMIT)) {
+        disk.publish(false);
+      }
+      return session;
+    } catch (IOException | RuntimeException e) {
+      Cleanup.after(e, disk);
+      Cleanup.after(e, ranks::close);
+      throw e;
+    }
+  }
+
+  static Session open(Communicator world, Path path, FileOptions options) throws IOException {
+    if (world.size() > 1) {
+      Agreement.requireSame(world, "open", describe(path, options));
+    }
+    Communicator ranks = world.duplicate();
+    DiskFile disk = null;
+    try (Span _ = Span.begin(ranks, "ArrayFile.open", path, 0)) {
+      disk = DiskFile.existing(ranks, path, options);
+      Driver driver = Drivers.recognising(disk);
+      return new Session(disk, driver, driver.open(disk));
+    } catch (IOException | RuntimeException e) {
+      Cleanup.after(e, disk);
+      Cleanup.after(e, ranks::close);
+      throw e;
+    }
+  }
+
+  static Session openOrCreate(
+      Communicator world, Path path, Format format, Schema schema, FileOptions options)
+      throws IOException {
+    if (Agreement.union(world, "openOrCreate", world.rank() == 0 && Files.exists(path) ? 1 : 0)
+        == 0) {
+      return create(world, path, format, schema, options);
+    }
+    Session session = open(world, path, options.writable());
+    try {
+      Agreement.all(
+          session.ranks(),
+          "openOrCreate",
+          () -> Definitions.requireHeld(schema, session.container(), path));
+      return session;
+    } catch (IOException | RuntimeException e) {
+      Cleanup.after(e, () -> session.close(true));
+      throw e;
+    }
+  }
+
+  /** Hosts may mount a folder at different places, so only the file's own name must agree. */
+  private static List<String> describe(Path path, FileOptions options) {
+    return List.of("the name " + path.getFileName(), options.toString());
+  }
+}

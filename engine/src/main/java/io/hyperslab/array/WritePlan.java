@@ -1,0 +1,129 @@
+package io.hyperslab.array;
+
+import io.hyperslab.HyperslabException;
+import io.hyperslab.comm.Communicator;
+import io.hyperslab.format.Access;
+import io.hyperslab.hint.Hints;
+import io.hyperslab.pack.Region;
+import io.hyperslab.pack.Shape;
+import io.hyperslab.pack.Slab;
+import io.hyperslab.schema.Group;
+import io.hyperslab.storage.Storage;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * Lets any process write regions of a file that a driver holds open, with no communicator: for
+ * engines such as Spark, whose tasks are retried and do not run together. It is small, immutable
+ * and serialisable, and needs the file's folder at the same path on a shared POSIX file system.
+ *
+ * <p>A plan ends when the driver next commits, defines, renames or closes. Writes that start after
+ * that fail, so a straggler cannot harm a later file of the same name.
+ *
+ * @see ArrayFile#plan
+ */
+public final class WritePlan implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  /** A mapping would dirty whole pages, which tasks on other hosts share. */
+  private static final Hints POSITIONAL = Hints.none().with("storage", "positional");
+
+  private final String name;
+  private final String location;
+  private final HashMap<String, Tiling> variables;
+
+  WritePlan(Path name, Path location, Map<String, Tiling> variables) {
+    this.name = name.toString();
+    this.location = location.toString();
+    this.variables = new HashMap<>(variables);
+  }
+
+  /** Returns the shape that a planned variable had when the plan was made. */
+  public Shape shape(String variable) {
+    return tiling(variable).shape();
+  }
+
+  /** Starts one task's writes. Any process may, any number of times. */
+  public Task open() throws IOException {
+    Path path = Path.of(location);
+    if (!Files.exists(path)) {
+      throw ended();
+    }
+    return new Task(Storage.open(Communicator.self(), path, true, POSITIONAL));
+  }
+
+  /** Writes a region as a task of its own, and returns once it is on disk. */
+  public void write(String variable, Region region, Slab source) throws IOException {
+    try (Task task = open()) {
+      task.write(variable, region, source);
+    }
+  }
+
+  private HyperslabException ended() {
+    return new HyperslabException(
+        "the plan for %s has ended, or this host does not see %s".formatted(name, location));
+  }
+
+  /** One task's handle on the file. Threads may share it. */
+  public final class Task implements Closeable {
+    private final Storage storage;
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    private Task(Storage storage) {
+      this.storage = storage;
+    }
+
+    /**
+     * Writes a region as {@link ArrayWriter#write(io.hyperslab.schema.Variable, Region, Slab)}
+     * does. It touches no other byte, and may be repeated.
+     */
+    public void write(String variable, Region region, Slab source) throws IOException {
+      Tiling tiling = tiling(variable);
+      var demand = new Demand(tiling.variable(variable), List.of(region), source, true);
+      if (!Files.exists(Path.of(location))) {
+        throw ended();
+      }
+      var staging = new Staging(new Staging.Meter());
+      try {
+        demand.stageWrite(staging, tiling.isCut() && source.contiguous().isEmpty());
+        var accesses = new ArrayList<Access>();
+        demand.addTo(accesses);
+        for (Access access : accesses) {
+          storage.write(tiling.transfers(access.region(), access.memory()));
+        }
+      } finally {
+        staging.release();
+      }
+    }
+
+    /** Puts the task's writes on disk. Report success only once this has returned. */
+    @Override
+    public void close() throws IOException {
+      if (!closed.getAndSet(true)) {
+        Cleanup.all(storage::force, storage);
+      }
+    }
+  }
+
+  private Tiling tiling(String variable) {
+    Tiling tiling = variables.get(Group.ROOT.resolve(variable));
+    if (tiling == null) {
+      throw new IllegalArgumentException(
+          "the plan for %s covers %s, not '%s'".formatted(name, variables.keySet(), variable));
+    }
+    return tiling;
+  }
+
+  @Override
+  public String toString() {
+    return "plan to write " + variables.keySet() + " of " + name;
+  }
+}
