@@ -63,6 +63,7 @@ public final class Ranks {
   public void run(Program program) throws IOException {
     Queue<Failure> failures = new ConcurrentLinkedQueue<>();
     try (ThreadJob job = new ThreadJob(size)) {
+      job.trace();
       LoanedMemory.Loans loans = new LoanedMemory.Loans();
       List<Thread> threads = new ArrayList<>();
       try {

@@ -1,7 +1,13 @@
 package io.hyperslab.threads;
 
+import io.hyperslab.transport.TraceSink;
 import io.hyperslab.transport.Transport;
+import io.hyperslab.transport.TransportProvider;
+import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class ThreadJob implements AutoCloseable {
   private final ThreadTransport[] transports;
   private final AtomicReference<@Nullable String> failure = new AtomicReference<>();
+  private final List<TraceSink> traces = new ArrayList<>();
   private final boolean maySpin;
   private @Nullable Arena arena;
 
@@ -19,6 +26,15 @@ public final class ThreadJob implements AutoCloseable {
     transports = new ThreadTransport[size];
     for (int rank = 0; rank < size; rank++) {
       transports[rank] = new ThreadTransport(this, rank, size, ringBytes);
+    }
+  }
+
+  /** Traces the ranks, if the environment asks for that. Call it before they start. */
+  public void trace() throws IOException {
+    for (TransportProvider provider : ServiceLoader.load(TransportProvider.class)) {
+      for (int rank = traces.size(); rank < transports.length; rank++) {
+        provider.traceThread(rank, transports.length).ifPresent(traces::add);
+      }
     }
   }
 
@@ -41,13 +57,18 @@ public final class ThreadJob implements AutoCloseable {
     return failure.get();
   }
 
-  /** Frees the rings, once every rank has ended. */
+  /** Ends the traces and frees the rings, once every rank has ended. */
   @Override
   public synchronized void close() {
+    traces.forEach(trace -> trace.finish(failure()));
     if (arena != null) {
       arena.close();
       arena = null;
     }
+  }
+
+  @Nullable TraceSink traceOf(int rank) {
+    return traces.isEmpty() ? null : traces.get(rank);
   }
 
   boolean maySpin() {

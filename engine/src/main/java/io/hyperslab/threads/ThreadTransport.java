@@ -139,7 +139,7 @@ final class ThreadTransport implements Transport {
 
   @Override
   public Optional<TraceSink> trace() {
-    return Optional.empty();
+    return Optional.ofNullable(job.traceOf(rank));
   }
 
   @Override

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Records one rank's calls, with its own clock. Any thread may call, several at once, and calls
- * nest: a file call holds the collectives that it makes. Neither method throws.
+ * nest: a file call holds the collectives that it makes. No method throws.
  */
 public interface TraceSink {
   /** The peer of a call that has none, or accepts any. */
@@ -22,4 +22,7 @@ public interface TraceSink {
 
   /** Records that a call has returned or thrown, on the thread that began it. */
   void end(long token);
+
+  /** Ends the record, with the job's failure if it has one. A second call does nothing. */
+  void finish(@Nullable String failure);
 }

@@ -12,4 +12,9 @@ public interface TransportProvider {
    * @return empty, having loaded and started nothing, if the environment describes no job
    */
   Optional<Transport> join() throws IOException;
+
+  /**
+   * Starts the trace of a rank that is a thread of this process, if the environment asks for one.
+   */
+  Optional<TraceSink> traceThread(int rank, int size) throws IOException;
 }

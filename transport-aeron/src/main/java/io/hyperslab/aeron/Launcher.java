@@ -21,15 +21,19 @@ public final class Launcher {
   private final int ranks;
   private final String classPath;
   private final List<String> jvmOptions;
-  private final boolean udp;
+  private final Command.Mode mode;
   private final @Nullable Path trace;
 
   private Launcher(
-      int ranks, String classPath, List<String> jvmOptions, boolean udp, @Nullable Path trace) {
+      int ranks,
+      String classPath,
+      List<String> jvmOptions,
+      Command.Mode mode,
+      @Nullable Path trace) {
     this.ranks = ranks;
     this.classPath = classPath;
     this.jvmOptions = jvmOptions;
-    this.udp = udp;
+    this.mode = mode;
     this.trace = trace;
   }
 
@@ -39,27 +43,51 @@ public final class Launcher {
       throw new IllegalArgumentException(
           "a job on one machine has from 1 to " + MOST_RANKS + " ranks, not " + ranks);
     }
-    return new Launcher(ranks, "", List.of(), false, null);
+    return new Launcher(ranks, "", List.of(), Command.Mode.IPC, null);
   }
 
   /** Where the ranks look for classes before they look on the caller's class path. */
   public Launcher classPath(String path) {
-    return new Launcher(ranks, path, jvmOptions, udp, trace);
+    return new Launcher(ranks, path, jvmOptions, mode, trace);
   }
 
   /** Options for each rank's JVM. The caller's {@code hyperslab.*} properties are passed too. */
   public Launcher jvmOptions(List<String> options) {
-    return new Launcher(ranks, classPath, List.copyOf(options), udp, trace);
+    return new Launcher(ranks, classPath, List.copyOf(options), mode, trace);
   }
 
-  /** Whether each rank is a host of its own, reached by UDP on loopback. */
+  /**
+   * Whether each rank is a host of its own, reached by UDP on loopback.
+   *
+   * @throws IllegalStateException if the ranks are {@link #threads}
+   */
   public Launcher udp(boolean enabled) {
-    return new Launcher(ranks, classPath, jvmOptions, enabled, trace);
+    return with(Command.Mode.UDP, enabled);
+  }
+
+  /**
+   * Whether the ranks are threads of one new JVM. Each runs the main method and finds its rank with
+   * {@code Job.join()}; they share static fields, and {@code System.exit} ends them all.
+   *
+   * @throws IllegalStateException if the ranks are to use {@link #udp}
+   */
+  public Launcher threads(boolean enabled) {
+    return with(Command.Mode.THREADS, enabled);
+  }
+
+  private Launcher with(Command.Mode choice, boolean enabled) {
+    if (mode != Command.Mode.IPC && mode != choice) {
+      if (enabled) {
+        throw new IllegalStateException("ranks that are threads cannot use UDP");
+      }
+      return this;
+    }
+    return new Launcher(ranks, classPath, jvmOptions, enabled ? choice : Command.Mode.IPC, trace);
   }
 
   /** Records every rank's calls in this folder, in place of any earlier {@link Trace} there. */
   public Launcher trace(Path folder) {
-    return new Launcher(ranks, classPath, jvmOptions, udp, folder);
+    return new Launcher(ranks, classPath, jvmOptions, mode, folder);
   }
 
   /**
@@ -72,6 +100,6 @@ public final class Launcher {
   public void run(String mainClassOrSourceFile, List<String> args) throws IOException {
     Launch.run(
         new Command(
-            ranks, classPath, jvmOptions, udp, trace, mainClassOrSourceFile, List.copyOf(args)));
+            ranks, classPath, jvmOptions, mode, trace, mainClassOrSourceFile, List.copyOf(args)));
   }
 }

@@ -41,13 +41,6 @@ final class Frames implements FrameHandler {
         assertThat(Thread.interrupted()).isTrue();
         frames.exchange(FRAMES_PER_PAIR);
         frames.note("done", "host " + transport.hostOf(transport.rank()));
-      } else if (scenario.equals("resumes")) {
-        frames.exchange(FRAMES_PER_PAIR / 2);
-        frames.note("pid", Long.toString(ProcessHandle.current().pid()));
-        while (!Files.exists(frames.notes.resolve("resume"))) {
-          frames.pause();
-        }
-        frames.exchange(FRAMES_PER_PAIR);
       } else {
         frames.suffer(scenario);
       }

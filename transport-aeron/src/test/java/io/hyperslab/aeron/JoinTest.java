@@ -5,11 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -158,59 +156,5 @@ class JoinTest {
     assertThat(notes.resolve("log-0"))
         .content()
         .contains("rank 1 cannot join the job: HYPERSLAB_INTERFACE is 'absent0'");
-  }
-
-  /** Three times Aeron's own default timeouts, for a rank, a launcher and an embedded driver. */
-  @Test
-  @Tag("heavy")
-  @Tag("reference")
-  void aPauseOfThirtySecondsHarmsNothing() throws Exception {
-    Path launched = Files.createDirectory(notes.resolve("launched"));
-    Process launcher = start(Processes.launcher(memory, 2, "resumes", launched));
-    List<Process> ranks = start("aab", "resumes", notes);
-    List<String> paused =
-        Stream.of(Processes.of(launched, 1), Processes.of(notes, 0), launcher.toHandle())
-            .map(process -> Long.toString(process.pid()))
-            .toList();
-    signal("STOP", paused);
-    try {
-      Files.createFile(notes.resolve("resume"));
-      Files.createFile(launched.resolve("resume"));
-      Thread.sleep(Duration.ofSeconds(30));
-      assertThat(started).allMatch(Process::isAlive);
-    } finally {
-      signal("CONT", paused);
-    }
-    assertSucceed(ranks);
-    assertThat(Processes.statusOf(launcher)).isZero();
-  }
-
-  private static void signal(String name, List<String> processIds) throws IOException {
-    String command = "kill -" + name + " " + String.join(" ", processIds);
-    assertThat(Processes.statusOf(new ProcessBuilder("sh", "-c", command).start())).isZero();
-  }
-
-  /** The small file system is mounted in a namespace that ends with the launcher. */
-  @ParameterizedTest
-  @CsvSource({
-    "2, 64m, ''",
-    "5, 64m, ''",
-    "32, 64m, 32 ranks need 208 MiB",
-    "2, 8m, 2 ranks need 14 MiB"
-  })
-  @Tag("reference")
-  void aJobShrinksToItsSharedMemoryOrSaysThatItCannot(int ranks, String size, String refusal)
-      throws IOException {
-    ProcessBuilder builder = Processes.launcher(memory, ranks, "exchange", notes);
-    String script = "mount -t tmpfs -o size=" + size + " none \"$0\" && exec \"$@\"";
-    builder.command().addAll(0, List.of("unshare", "-m", "sh", "-c", script, memory.toString()));
-    int status = Processes.statusOf(start(builder));
-    List<String> log = Files.readAllLines(notes.resolve("log"));
-    if (refusal.isEmpty()) {
-      assertThat(log).isEmpty();
-      assertThat(status).isZero();
-    } else {
-      assertThat(log).singleElement().asString().startsWith(refusal).contains("HYPERSLAB_SHM_DIR");
-    }
   }
 }

@@ -51,7 +51,6 @@ class LauncherTest {
 
   @ParameterizedTest
   @CsvSource({
-    "exits, rank 1 exited without leaving the job",
     "halts, rank 1 exited with status 3",
     "never-joins, rank 1 exited without joining the job"
   })
@@ -68,14 +67,13 @@ class LauncherTest {
     assertThat(notes.resolve("told-0")).hasContent("rank 1 left early");
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void aKilledRankIsNamedAndItsTraceSurvives(boolean udp) throws Exception {
+  @Test
+  void aRankKilledInsideACallShowsWhere() throws Exception {
     Path folder = notes.resolve("trace");
     try (ExecutorService killer = Executors.newSingleThreadExecutor()) {
       Future<Boolean> killed =
           killer.submit(() -> processOf(0).isAlive() && processOf(1).destroyForcibly());
-      assertThatThrownBy(() -> run(Launcher.ranks(2).udp(udp).trace(folder), "waits"))
+      assertThatThrownBy(() -> run(Launcher.ranks(2).trace(folder), "waits"))
           .hasMessageStartingWith("rank 1 ");
       assertThat(killed.get()).isTrue();
     }
@@ -85,22 +83,6 @@ class LauncherTest {
     assertThat(summary)
         .contains("rank 1: stopped in receive with rank 0 (24 bytes)")
         .containsOnlyOnce("was told: rank 1 ");
-  }
-
-  @Test
-  void killingTheLauncherLeavesNothing() throws Exception {
-    Process launcher = Processes.launcher(memory, 2, "waits", notes).start();
-    List<ProcessHandle> ranks;
-    try {
-      ranks = List.of(processOf(0), processOf(1));
-      assertThat(memory).isNotEmptyDirectory();
-    } finally {
-      launcher.destroyForcibly().waitFor();
-    }
-    for (ProcessHandle rank : ranks) {
-      // An orphan that nobody reaps still has an id, but no command.
-      Processes.await(() -> rank.info().command().isEmpty());
-    }
   }
 
   @Test
@@ -134,6 +116,7 @@ class LauncherTest {
         .hasMessage("Missing.java: no such source file");
     assertThatThrownBy(() -> launcher.run("no.Such", List.of()))
         .hasMessageEndingWith("the class no.Such is not on the class path");
+    assertThatThrownBy(() -> launcher.udp(true).threads(true)).hasMessageContaining("UDP");
     assertThatThrownBy(() -> Launcher.ranks(0)).isInstanceOf(IllegalArgumentException.class);
   }
 

@@ -19,22 +19,6 @@ final class Processes {
 
   private Processes() {}
 
-  /** A launcher in a process of its own: takes the number of ranks, then their arguments. */
-  public static void main(String[] args) {
-    try {
-      Launcher.ranks(Integer.parseInt(args[0]))
-          .jvmOptions(QUICK)
-          .run(Frames.class.getName(), List.of(args[1], args[2]));
-    } catch (IOException e) {
-      System.err.println(e.getMessage());
-      System.exit(1);
-    }
-  }
-
-  static ProcessBuilder launcher(Path memory, int ranks, String scenario, Path notes) {
-    return java(memory, notes.resolve("log"), Processes.class, "" + ranks, scenario, "" + notes);
-  }
-
   /** A rank that no launcher watches; the caller sets the variables that place it. */
   static ProcessBuilder rank(Path memory, int rank, String scenario, Path notes) {
     return java(memory, notes.resolve("log-" + rank), Frames.class, scenario, "" + notes);

@@ -172,8 +172,9 @@ public final class Rendezvous implements AutoCloseable {
     long waitedNanos = System.nanoTime() - startNanos;
     Threads.pause(Math.clamp(waitedNanos / 20, 2_000_000, 250_000_000));
     // Opening the folder makes an NFS client forget that a name was missing.
-    Files.newDirectoryStream(folder).close();
-    return waitedNanos < most.toNanos();
+    try (var _ = Files.newDirectoryStream(folder)) {
+      return waitedNanos < most.toNanos();
+    }
   }
 
   private Map<String, String> read(String name) throws IOException {

@@ -27,6 +27,8 @@ public enum Setting {
   LIVENESS_SECONDS,
   /** How long ranks wait for each other to join. */
   JOIN_SECONDS,
+  /** How long a launcher lets ranks go on after one has died. */
+  GRACE_SECONDS,
   /** Where shared memory is kept. */
   SHM_DIR,
   /** A limit on the length of Aeron's terms. */

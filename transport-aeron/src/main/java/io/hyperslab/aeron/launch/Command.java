@@ -18,10 +18,20 @@ public record Command(
     int ranks,
     String classPath,
     List<String> jvmOptions,
-    boolean udp,
+    Mode mode,
     @Nullable Path trace,
     String program,
     List<String> args) {
+
+  /** What the ranks are, and how they talk. */
+  public enum Mode {
+    /** Processes that share the launcher's driver. */
+    IPC,
+    /** Processes that each embed a driver. */
+    UDP,
+    /** Threads of one process. */
+    THREADS
+  }
 
   private static final List<String> RANK_OPTIONS =
       List.of(
@@ -32,6 +42,16 @@ public record Command(
           "--add-exports=java.base/sun.nio.ch=ALL-UNNAMED",
           "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
           "--sun-misc-unsafe-memory-access=allow");
+
+  /** The number of JVMs to start. */
+  int processes() {
+    return mode == Mode.THREADS ? 1 : ranks;
+  }
+
+  /** Names a process in a message. */
+  String describe(int process) {
+    return mode == Mode.THREADS ? "the JVM of the ranks" : "rank " + process;
+  }
 
   /** The user's class path, then wherever this JVM found Hyperslab. */
   String fullClassPath() {
@@ -55,10 +75,10 @@ public record Command(
     }
     line.addAll(jvmOptions);
     set(line, Setting.RANK, rank);
-    set(line, Setting.SIZE, ranks);
+    set(line, Setting.SIZE, processes());
     set(line, Setting.LAUNCHER, directory.path());
-    set(line, Setting.JOB_DIR, udp ? directory.path() : "");
-    if (udp) {
+    set(line, Setting.JOB_DIR, mode == Mode.UDP ? directory.path() : "");
+    if (mode == Mode.UDP) {
       set(line, Setting.HOST, rank);
       set(line, Setting.INTERFACE, "");
       set(line, Setting.SHM_DIR, directory.path());
@@ -67,6 +87,7 @@ public record Command(
       set(line, Setting.TRACE, trace.toAbsolutePath());
     }
     line.addAll(List.of("-cp", rankClassPath, RankProcess.class.getName(), mainClasses));
+    line.add(Integer.toString(mode == Mode.THREADS ? ranks : 0));
     line.addAll(args);
     return line;
   }

@@ -7,6 +7,7 @@ import io.hyperslab.aeron.host.Driver;
 import io.hyperslab.aeron.host.HostDirectory;
 import io.hyperslab.aeron.host.Presence;
 import io.hyperslab.aeron.host.Resources;
+import io.hyperslab.aeron.host.Setting;
 import io.hyperslab.aeron.host.Threads;
 import io.hyperslab.aeron.trace.TraceFormat;
 import java.io.File;
@@ -26,13 +27,14 @@ import org.agrona.CloseHelper;
 /** One run of a job: its directory, driver and processes, none of which outlives it. */
 public final class Launch {
   /** How long the other ranks have to hear of a death and tidy up, before they are killed. */
-  private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(5);
+  private static final int DEFAULT_GRACE_SECONDS = 10;
 
   private static final long LOOK_INTERVAL_MILLIS = 100;
   private static final int SIGNAL_STATUS_BASE = 128;
   private static final int MOST_SIGNAL = 64;
 
   private final Command command;
+  private final long graceNanos;
   private final Resources resources = new Resources();
   private final List<Process> processes = new ArrayList<>();
   private final List<Thread> relays = new ArrayList<>();
@@ -42,8 +44,10 @@ public final class Launch {
   /** Whether the job's first failure was a death that the launcher saw. */
   private boolean deathCameFirst;
 
-  private Launch(Command command) {
+  private Launch(Command command) throws IOException {
     this.command = command;
+    this.graceNanos =
+        TimeUnit.SECONDS.toNanos(Setting.GRACE_SECONDS.number(0, DEFAULT_GRACE_SECONDS));
   }
 
   /** Runs the job to its end. */
@@ -76,13 +80,14 @@ public final class Launch {
       int ranks = command.ranks();
       // Refuses a job that cannot fit before any process starts.
       Budget budget =
-          command.udp()
+          command.mode() == Command.Mode.UDP
               ? Budget.of(directory, ranks, 1, ranks - 1)
-              : Budget.of(directory, 1, ranks, 0);
+              : Budget.of(directory, 1, command.processes(), 0);
       Board.create(directory, ranks + 1);
       startRanks(directory); // First, so that their JVMs start while the driver does.
       board = resources.add(Board.open(directory, ranks));
-      if (!command.udp()) {
+
+      if (command.mode() == Command.Mode.IPC) {
         resources.onClose(Driver.local(directory, budget, ranks, board::fail));
         board.ready(budget, processes.stream().mapToLong(Process::pid).toArray());
       }
@@ -104,7 +109,7 @@ public final class Launch {
                   Path.of(mainClasses), classPath, command.jvmOptions(), classes));
       classPath = classes + File.pathSeparator + classPath;
     }
-    for (int rank = 0; rank < command.ranks() && !stopped; rank++) {
+    for (int rank = 0; rank < command.processes() && !stopped; rank++) {
       Process process =
           new ProcessBuilder(command.line(rank, directory, classPath, mainClasses))
               .redirectOutput(ProcessBuilder.Redirect.INHERIT)
@@ -119,7 +124,7 @@ public final class Launch {
     }
   }
 
-  /** Waits for the ranks, and returns whether all of them exited with 0. */
+  /** Waits for the ranks, and returns whether all of them ended well. */
   private boolean supervise(Board board) throws InterruptedException {
     boolean succeeded = true;
     int neverJoined = -1;
@@ -131,7 +136,6 @@ public final class Launch {
         running--;
         int status = processes.get(rank).exitValue();
         if (status != 0) {
-          succeeded = false;
           death = describeExit(rank, status);
         } else if (board.stateOf(rank) == Board.State.JOINED) {
           death = "rank " + rank + " exited without leaving the job";
@@ -143,8 +147,9 @@ public final class Launch {
         death = "rank " + neverJoined + " exited without joining the job";
       }
       if (death != null) {
+        succeeded = false;
         deathCameFirst |= board.fail(death);
-        graceEndNanos = graceEndNanos == 0 ? System.nanoTime() + GRACE_NANOS : graceEndNanos;
+        graceEndNanos = graceEndNanos == 0 ? System.nanoTime() + graceNanos : graceEndNanos;
       }
       if (running > 0 && graceEndNanos != 0 && System.nanoTime() - graceEndNanos > 0) {
         return false;
@@ -158,11 +163,11 @@ public final class Launch {
         .anyMatch(rank -> board.stateOf(rank) != Board.State.STARTING);
   }
 
-  private static String describeExit(int rank, int status) {
+  private String describeExit(int rank, int status) {
     int signal = status - SIGNAL_STATUS_BASE;
     return signal > 0 && signal <= MOST_SIGNAL
-        ? "rank " + rank + " was killed by signal " + signal
-        : "rank " + rank + " exited with status " + status;
+        ? command.describe(rank) + " was killed by signal " + signal
+        : command.describe(rank) + " exited with status " + status;
   }
 
   /** A rank that throws leaves the job first, and the others report that: prefer its exception. */

@@ -7,19 +7,15 @@ import io.hyperslab.aeron.host.HostDirectory;
 import io.hyperslab.aeron.host.Presence;
 import io.hyperslab.aeron.host.Setting;
 import io.hyperslab.aeron.host.Threads;
+import io.hyperslab.comm.Ranks;
 import java.io.IOException;
-import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -33,25 +29,44 @@ public final class RankProcess {
 
   private RankProcess() {}
 
-  /** Takes the classes that may hold the main method, joined by commas, and then its arguments. */
+  /**
+   * Takes the classes that may hold the main method, joined by commas; the number of ranks that are
+   * threads, or 0; and then the program's arguments.
+   */
   public static void main(String[] args) throws IOException {
     HostDirectory directory = new HostDirectory(Path.of(Setting.LAUNCHER.text().orElseThrow()));
     Thread.ofPlatform().name("hyperslab-orphan-watch").daemon().start(() -> watch(directory));
     // If the program ends first because it heard of the launcher's death, still tidy up.
     Runtime.getRuntime().addShutdownHook(new Thread(() -> tidyIfOrphaned(directory)));
     try {
-      invoke(args[0], Arrays.copyOfRange(args, 1, args.length));
+      MainMethod main = MainMethod.in(args[0]);
+      int threads = Integer.parseInt(args[1]);
+      String[] arguments = Arrays.copyOfRange(args, 2, args.length);
+      if (threads == 0) {
+        main.invoke(arguments);
+      } else {
+        runAsThreads(directory, threads, main, arguments);
+      }
     } catch (Throwable thrown) {
       try {
-        report(
-            directory,
-            thrown instanceof InvocationTargetException e && e.getCause() != null
-                ? e.getCause()
-                : thrown);
+        report(directory, Setting.RANK.number(0, 0), thrown);
       } finally {
         System.exit(1);
       }
     }
+  }
+
+  private static void runAsThreads(
+      HostDirectory directory, int threads, MainMethod main, String[] arguments)
+      throws IOException {
+    Ranks.threads(threads)
+        .run(world -> {
+          try {
+            main.invoke(arguments);
+          } catch (ReflectiveOperationException | Error e) {
+            throw new JobFailedException(report(directory, world.rank(), e), e);
+          }
+        });
   }
 
   private static void watch(HostDirectory directory) {
@@ -73,54 +88,16 @@ public final class RankProcess {
     return true;
   }
 
-  /** Follows the rules of the {@code java} command, instance main methods included. */
-  private static void invoke(String classNames, String[] args)
-      throws ReflectiveOperationException, IOException {
-    for (String name : classNames.split(",", -1)) {
-      Class<?> type;
-      try {
-        type = Class.forName(name, false, ClassLoader.getSystemClassLoader());
-      } catch (ClassNotFoundException e) {
-        throw new HyperslabException("the class " + name + " is not on the class path", e);
-      }
-      Optional<Method> found = mainOf(type, String[].class).or(() -> mainOf(type));
-      if (found.isPresent()) {
-        Method main = found.get();
-        main.setAccessible(true);
-        Object instance = null;
-        if (!Modifier.isStatic(main.getModifiers())) {
-          Constructor<?> constructor = type.getDeclaredConstructor();
-          constructor.setAccessible(true);
-          instance = constructor.newInstance();
-        }
-        main.invoke(instance, main.getParameterCount() == 0 ? new Object[0] : new Object[] {args});
-        return;
-      }
-    }
-    throw new HyperslabException("the class " + classNames + " has no main method");
-  }
-
-  private static Optional<Method> mainOf(Class<?> type, Class<?>... parameters) {
-    List<Method> methods = new ArrayList<>();
-    for (Class<?> each = type; each != null; each = each.getSuperclass()) {
-      methods.addAll(Arrays.asList(each.getDeclaredMethods()));
-    }
-    methods.addAll(Arrays.asList(type.getMethods()));
-    for (Method method : methods) {
-      if (method.getName().equals("main")
-          && Arrays.equals(method.getParameterTypes(), parameters)
-          && !Modifier.isPrivate(method.getModifiers())) {
-        return Optional.of(method);
-      }
-    }
-    return Optional.empty();
-  }
-
-  private static void report(HostDirectory directory, Throwable thrown) throws IOException {
+  /** Tells the launcher and the other ranks, and returns the message. */
+  private static String report(HostDirectory directory, int rank, Throwable caught)
+      throws IOException {
+    Throwable thrown =
+        caught instanceof InvocationTargetException && caught.getCause() != null
+            ? caught.getCause()
+            : caught;
     if (Boolean.getBoolean("hyperslab.stack.traces")) {
       thrown.printStackTrace(System.err);
     }
-    int rank = Setting.RANK.number(0, 0);
     List<Throwable> chain =
         Stream.iterate(thrown, Objects::nonNull, Throwable::getCause).limit(MOST_CAUSES).toList();
     String message = describe(rank, thrown, chain.getLast());
@@ -131,6 +108,7 @@ public final class RankProcess {
     try (Board board = Board.open(directory, rank)) {
       board.fail(message);
     }
+    return message;
   }
 
   private static String describe(int rank, Throwable thrown, Throwable root) {

@@ -2,9 +2,12 @@ package io.hyperslab.aeron.rank;
 
 import io.hyperslab.aeron.cluster.Placement;
 import io.hyperslab.aeron.host.Setting;
+import io.hyperslab.aeron.trace.Recorder;
+import io.hyperslab.transport.TraceSink;
 import io.hyperslab.transport.Transport;
 import io.hyperslab.transport.TransportProvider;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -26,5 +29,17 @@ public final class AeronProvider implements TransportProvider {
           "a process joins its job once; keep the Job open for as long as the ranks work together");
     }
     return Optional.of(AeronTransport.join(placement.get()));
+  }
+
+  @Override
+  public Optional<TraceSink> traceThread(int rank, int size) throws IOException {
+    Optional<String> folder = Setting.TRACE.text();
+    // In a job of processes, the files belong to the processes.
+    if (folder.isEmpty()
+        || JOINED.get()
+        || Placement.ofThisProcess().filter(placement -> placement.size() > 1).isPresent()) {
+      return Optional.empty();
+    }
+    return Optional.of(new Recorder(Path.of(folder.get()), rank, size));
   }
 }

@@ -76,15 +76,14 @@ final class Joining {
 
   private Membership useLaunchersDriver(HostDirectory directory, Board shared) throws IOException {
     driverDirectory = directory;
-    Optional<Budget> budget;
-    while ((budget = shared.budget()).isEmpty()) {
+    while (shared.budget().isEmpty()) {
       check();
       Threads.pause(PAUSE_NANOS);
     }
     long[] processIds = new long[placement.size()];
     Arrays.setAll(processIds, shared::processIdOf);
     Roster roster = new Roster(processIds);
-    Station station = new Station(directory, budget.get(), 0, 0, 0);
+    Station station = new Station(directory, shared.budget().orElseThrow(), 0, 0, 0);
     Routes routes = new Routes(rank, roster, List.of(station));
     return new Membership(routes, shared, connect(directory, roster), null, null);
   }

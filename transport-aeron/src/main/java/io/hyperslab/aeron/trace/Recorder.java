@@ -18,6 +18,7 @@ public final class Recorder implements TraceSink, AutoCloseable {
   private long lastNanos = System.nanoTime();
   private long calls;
   private boolean stopped;
+  private boolean closed;
 
   /** Starts this rank's file in the folder. */
   public Recorder(Path folder, int rank, int size) throws IOException {
@@ -106,9 +107,24 @@ public final class Recorder implements TraceSink, AutoCloseable {
   }
 
   @Override
+  public synchronized void finish(@Nullable String failure) {
+    if (failure != null) {
+      failure(failure);
+    }
+    try {
+      close();
+    } catch (IOException e) {
+      stop(e);
+    }
+  }
+
+  @Override
   public synchronized void close() throws IOException {
-    append(TraceFormat.LEFT, 0, null);
-    stopped = true;
-    journal.close();
+    if (!closed) {
+      append(TraceFormat.LEFT, 0, null);
+      stopped = true;
+      closed = true;
+      journal.close();
+    }
   }
 }
