@@ -1,0 +1,58 @@
+package io.hyperslab.cdf.classic;
+
+import io.hyperslab.storage.Storage;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+
+/**
+ * Copies a file's data to where a new header wants it, in a new file, and fills the variables that
+ * are new. Variables keep their places within their sections, so the fixed section moves as one
+ * block, and each old record becomes the start of a new one.
+ */
+final class Relocation {
+  private final Storage source;
+  private final Sections from;
+  private final Sections to;
+  private final long sourceEndBytes;
+  private final ByteBuffer window = ByteBuffer.allocate(SpanWriter.BUFFER_BYTES).limit(0);
+  private long windowStartBytes;
+
+  Relocation(Storage source, Sections from, Sections to, long records) {
+    this.source = source;
+    this.from = from;
+    this.to = to;
+    sourceEndBytes = from.endBytes(records);
+  }
+
+  void fixed(SpanWriter out) throws IOException {
+    out.put(to.fixedStartBytes(), from.fixedBytes(), copyOf(from.fixedStartBytes()));
+  }
+
+  void records(SpanWriter out, Filler.Records added) throws IOException {
+    if (to.recordStrideBytes() == 0) {
+      return;
+    }
+    long record = Math.max(0, out.fromBytes - to.recordStartBytes()) / to.recordStrideBytes();
+    long oldBytes = from.recordStrideBytes();
+    // A lone record variable gains padding when it gets company.
+    long paddingBytes = Math.min(-oldBytes & 3, to.recordStrideBytes() - oldBytes);
+    SpanWriter.Content zeros = SpanWriter.repeating(new byte[1]);
+    for (; to.endBytes(record) < out.toBytes; record++) {
+      out.put(to.endBytes(record), oldBytes, copyOf(from.endBytes(record)));
+      out.put(to.endBytes(record) + oldBytes, paddingBytes, zeros);
+      added.put(out, record);
+    }
+  }
+
+  private SpanWriter.Content copyOf(long startBytes) {
+    return (fromSpanByte, target, targetOffset, length) -> {
+      long at = startBytes + fromSpanByte;
+      if (at < windowStartBytes || at + length > windowStartBytes + window.limit()) {
+        windowStartBytes = at;
+        window.clear().limit((int) Math.min(window.capacity(), sourceEndBytes - at));
+        source.readBytes(at, window.duplicate());
+      }
+      window.get((int) (at - windowStartBytes), target, targetOffset, length);
+    };
+  }
+}

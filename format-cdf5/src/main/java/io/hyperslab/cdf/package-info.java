@@ -1,0 +1,5 @@
+/** The names of the classic netCDF formats and of their hints. */
+@NullMarked
+package io.hyperslab.cdf;
+
+import org.jspecify.annotations.NullMarked;
