@@ -70,7 +70,7 @@ public final class Communicator extends ReductionCalls implements AutoCloseable 
 
   /** Returns a communicator of the same ranks, for the caller to close. Collective. */
   public Communicator duplicate() throws IOException {
-    return duplicate(Collective.DUPLICATE);
+    return duplicate(Collective.DUPLICATE, 0);
   }
 
   /**
@@ -80,21 +80,7 @@ public final class Communicator extends ReductionCalls implements AutoCloseable 
    * @param key orders the new ranks; those with equal keys keep their present order
    */
   public Communicator split(int colour, int key) throws IOException {
-    long[] own = {colour, key, newContext()};
-    long[] all = new long[own.length * size()];
-    try (var call = exchange.begin(Collective.SPLIT, Signature.NO_ROOT, 0, 0)) {
-      Movements.allGather(call, Slab.of(own), Slab.of(all));
-      call.complete();
-    }
-    List<Integer> ranks =
-        IntStream.range(0, size())
-            .filter(rank -> all[3 * rank] == colour)
-            .boxed()
-            .sorted(Comparator.comparingLong(rank -> all[3 * rank + 1]))
-            .toList();
-    int[] members = ranks.stream().mapToInt(group::jobRank).toArray();
-    long context = all[3 * ranks.getFirst() + 2];
-    return new Communicator(new Group(endpoint, context, members, ranks.indexOf(rank())), false);
+    return split(Collective.SPLIT, 0, colour, key);
   }
 
   /** Returns a communicator of the ranks on this host, for the caller to close. Collective. */
@@ -139,9 +125,27 @@ public final class Communicator extends ReductionCalls implements AutoCloseable 
     return "rank %d of %d".formatted(rank(), size());
   }
 
-  Communicator duplicate(Collective kind) throws IOException {
-    long context = allReduceWord(kind, newContext(), Primitive.INT64, Operator.MAX);
+  Communicator duplicate(Collective kind, long arguments) throws IOException {
+    long context = allReduceWord(kind, arguments, newContext(), Primitive.INT64, Operator.MAX);
     return new Communicator(group.withContext(context), false);
+  }
+
+  Communicator split(Collective kind, long arguments, int colour, int key) throws IOException {
+    long[] own = {colour, key, newContext()};
+    long[] all = new long[own.length * size()];
+    try (var call = exchange.begin(kind, Signature.NO_ROOT, arguments, 0)) {
+      Movements.allGather(call, Slab.of(own), Slab.of(all));
+      call.complete();
+    }
+    List<Integer> ranks =
+        IntStream.range(0, size())
+            .filter(rank -> all[3 * rank] == colour)
+            .boxed()
+            .sorted(Comparator.comparingLong(rank -> all[3 * rank + 1]))
+            .toList();
+    int[] members = ranks.stream().mapToInt(group::jobRank).toArray();
+    long context = all[3 * ranks.getFirst() + 2];
+    return new Communicator(new Group(endpoint, context, members, ranks.indexOf(rank())), false);
   }
 
   private long newContext() {

@@ -53,14 +53,14 @@ abstract sealed class ReductionCalls extends MovementCalls permits Communicator 
 
   /** Returns the combination of every rank's value. Collective. */
   public long allReduce(long value, Operator operator) throws IOException {
-    return allReduceWord(Collective.ALL_REDUCE, value, Primitive.INT64, operator);
+    return allReduceWord(Collective.ALL_REDUCE, Long.BYTES, value, Primitive.INT64, operator);
   }
 
   /** Returns the combination of every rank's value. Collective. */
   public double allReduce(double value, Operator operator) throws IOException {
     long bits = Double.doubleToRawLongBits(value);
     return Double.longBitsToDouble(
-        allReduceWord(Collective.ALL_REDUCE, bits, Primitive.FLOAT64, operator));
+        allReduceWord(Collective.ALL_REDUCE, Long.BYTES, bits, Primitive.FLOAT64, operator));
   }
 
   /**
@@ -114,15 +114,15 @@ abstract sealed class ReductionCalls extends MovementCalls permits Communicator 
     }
   }
 
-  long allReduceWord(Collective kind, long bits, Primitive element, Operator operator)
+  long allReduceWord(
+      Collective kind, long arguments, long bits, Primitive element, Operator operator)
       throws IOException {
     int itemBytes = operator.reduction.itemBytes(element);
     if (itemBytes != Long.BYTES) {
       throw new IllegalArgumentException(
           "%s combines items of %d bytes, not one %s".formatted(operator, itemBytes, element));
     }
-    try (var call =
-        exchange.begin(kind, NO_ROOT, hash(Long.BYTES, element, operator), Long.BYTES)) {
+    try (var call = exchange.begin(kind, NO_ROOT, hash(arguments, element, operator), Long.BYTES)) {
       word[0] = bits;
       reductions.use(operator.reduction, element).allReduce(wordSlab, wordSlab);
       call.complete();

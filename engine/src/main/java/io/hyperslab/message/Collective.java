@@ -19,7 +19,8 @@ public enum Collective {
   WINDOW_OPEN(15, "Window.create"),
   FENCE(16, "fence"),
   WINDOW_CLOSE(17, "Window.close"),
-  LEAVE(18, "Job.close");
+  LEAVE(18, "Job.close"),
+  SUBGRID(19, "CartesianGrid.subgrid");
 
   final int code;
   final String call;

@@ -1,0 +1,142 @@
+package io.hyperslab.comm;
+
+import io.hyperslab.message.Collective;
+import io.hyperslab.pack.Shape;
+import java.io.IOException;
+import java.util.Arrays;
+
+/**
+ * Ranks laid out on a grid in row-major order, as {@link Shape#block} numbers them. Immutable, and
+ * every method but {@link #of} and {@link #subgrid} is local.
+ */
+public final class CartesianGrid implements AutoCloseable {
+  private final Communicator communicator;
+  private final Shape shape;
+  private final boolean[] periodic;
+
+  private CartesianGrid(Communicator communicator, Shape shape, boolean[] periodic) {
+    this.communicator = communicator;
+    this.shape = shape;
+    this.periodic = periodic;
+  }
+
+  /**
+   * Lays the ranks out on a grid, for the caller to close. They keep their numbers. Collective.
+   *
+   * @param shape one cell for each rank, as from {@link Shape#evenGrid}
+   * @param periodic for each axis, whether its ends are neighbours; or nothing, if none are
+   */
+  public static CartesianGrid of(Communicator ranks, Shape shape, boolean... periodic)
+      throws IOException {
+    if (shape.elementCount() != ranks.size()) {
+      throw new IllegalArgumentException(
+          "a grid of %s needs %d ranks, not %d"
+              .formatted(shape, shape.elementCount(), ranks.size()));
+    }
+    if (periodic.length != 0 && periodic.length != shape.rank()) {
+      throw new IllegalArgumentException(
+          "the grid has %d axes, but %d are called periodic or not"
+              .formatted(shape.rank(), periodic.length));
+    }
+    boolean[] wraps = Arrays.copyOf(periodic, shape.rank());
+    long arguments = 31L * Arrays.hashCode(shape.lengths()) + Arrays.hashCode(wraps);
+    return new CartesianGrid(ranks.duplicate(Collective.GRID, arguments), shape, wraps);
+  }
+
+  /** Returns the grid's own communicator, which is closed with it. */
+  public Communicator communicator() {
+    return communicator;
+  }
+
+  /** Returns the number of ranks along each axis. */
+  public Shape shape() {
+    return shape;
+  }
+
+  /** Returns whether the ends of an axis are neighbours. */
+  public boolean isPeriodic(int axis) {
+    return periodic[checkAxis(axis)];
+  }
+
+  /** Returns a rank's coordinates. */
+  public int[] coordinatesOf(int rank) {
+    communicator.group.requireRank(rank);
+    int[] coordinates = new int[shape.rank()];
+    for (int axis = coordinates.length - 1, rest = rank; axis >= 0; rest /= length(axis--)) {
+      coordinates[axis] = rest % length(axis);
+    }
+    return coordinates;
+  }
+
+  /**
+   * Returns the rank at some coordinates, which wrap round on periodic axes; or {@link
+   * Communicator#NO_RANK} if they lie past an edge.
+   */
+  public int rankAt(int... coordinates) {
+    if (coordinates.length != shape.rank()) {
+      throw new IllegalArgumentException(
+          "the grid has %d axes, not %d".formatted(shape.rank(), coordinates.length));
+    }
+    int rank = 0;
+    for (int axis = 0; axis < coordinates.length; axis++) {
+      int wrapped = Math.floorMod(coordinates[axis], length(axis));
+      if (wrapped != coordinates[axis] && !periodic[axis]) {
+        return Communicator.NO_RANK;
+      }
+      rank = rank * length(axis) + wrapped;
+    }
+    return rank;
+  }
+
+  /**
+   * Returns the rank that lies some steps from this one along an axis, backwards if negative; or
+   * {@link Communicator#NO_RANK} past an edge.
+   */
+  public int neighbour(int axis, int steps) {
+    int[] coordinates = coordinatesOf(communicator.rank());
+    int length = length(checkAxis(axis));
+    coordinates[axis] += periodic[axis] ? steps % length : Math.clamp(steps, -length, length);
+    return rankAt(coordinates);
+  }
+
+  /**
+   * Returns the grid of the ranks that differ from this one only along the given axes, such as its
+   * row, for the caller to close. Collective.
+   *
+   * @param axes in ascending order
+   */
+  public CartesianGrid subgrid(int... axes) throws IOException {
+    int[] origin = coordinatesOf(communicator.rank());
+    long[] lengths = new long[axes.length];
+    boolean[] wraps = new boolean[axes.length];
+    for (int i = 0; i < axes.length; i++) {
+      if (i > 0 && axes[i] <= axes[i - 1]) {
+        throw new IllegalArgumentException("the axes must ascend: " + Arrays.toString(axes));
+      }
+      origin[checkAxis(axes[i])] = 0;
+      lengths[i] = length(axes[i]);
+      wraps[i] = periodic[axes[i]];
+    }
+    Communicator part =
+        communicator.split(Collective.SUBGRID, Arrays.hashCode(axes), rankAt(origin), 0);
+    return new CartesianGrid(part, Shape.of(lengths), wraps);
+  }
+
+  /** Closes the grid's communicator. Local. */
+  @Override
+  public void close() {
+    communicator.close();
+  }
+
+  private int length(int axis) {
+    return (int) shape.length(axis);
+  }
+
+  private int checkAxis(int axis) {
+    if (axis < 0 || axis >= shape.rank()) {
+      throw new IllegalArgumentException(
+          "there is no axis %d in a grid of %d axes".formatted(axis, shape.rank()));
+    }
+    return axis;
+  }
+}
