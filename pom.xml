@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<project xmlns="http://maven.apache.org/POM/4.0.0">
+<project xmlns="http://maven.apache.org/POM/4.0.0" child.project.url.inherit.append.path="false">
   <modelVersion>4.0.0</modelVersion>
   <groupId>io.hyperslab</groupId>
   <artifactId>hyperslab-parent</artifactId>
@@ -7,6 +7,14 @@
   <packaging>pom</packaging>
   <name>Hyperslab</name>
   <description>Memory-mapped parallel I/O for netCDF and HDF5, in Java.</description>
+  <url>${hyperslab.url}</url>
+
+  <scm
+      child.scm.connection.inherit.append.path="false"
+      child.scm.url.inherit.append.path="false">
+    <connection>scm:git:${hyperslab.url}</connection>
+    <url>${hyperslab.url}</url>
+  </scm>
 
   <licenses>
     <license>
@@ -15,12 +23,19 @@
     </license>
   </licenses>
 
+  <developers>
+    <developer>
+      <name>The Hyperslab project</name>
+    </developer>
+  </developers>
+
   <modules>
     <module>pack</module>
     <module>engine</module>
     <module>transport-aeron</module>
     <module>format-cdf5</module>
     <module>format-h5</module>
+    <module>bom</module>
     <module>bench</module>
     <module>cli</module>
     <module>gates</module>
@@ -29,7 +44,10 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>25</maven.compiler.release>
+    <!-- The public repository's address, which is given when publishing. -->
+    <hyperslab.url />
     <!-- Tests tagged "reference" need outside tools; those tagged "heavy" need minutes or gigabytes. -->
     <excludedGroups>reference,heavy</excludedGroups>
     <test.jvm.options>
@@ -80,6 +98,11 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>info.picocli</groupId>
+        <artifactId>picocli</artifactId>
+        <version>4.7.7</version>
+      </dependency>
+      <dependency>
         <groupId>com.google.code.gson</groupId>
         <artifactId>gson</artifactId>
         <version>2.15.0</version>
@@ -114,6 +137,37 @@
   </dependencies>
 
   <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.11.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
+          <!-- A published POM stands alone: no parent, build settings or test libraries. -->
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>flatten-maven-plugin</artifactId>
+          <version>1.8.0</version>
+          <configuration>
+            <flattenMode>ossrh</flattenMode>
+            <updatePomFile>true</updatePomFile>
+            <outputDirectory>${project.build.directory}</outputDirectory>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>prepare-package</phase>
+              <goals>
+                <goal>flatten</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+      </plugins>
+    </pluginManagement>
     <plugins>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
@@ -126,6 +180,8 @@
           <compilerArgs>
             <arg>-Xlint:all,-incubating,-processing,-path,-module,-requires-automatic</arg>
             <arg>-Werror</arg>
+            <!-- Linking each concatenation at run time would slow every cold start. -->
+            <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
         </configuration>
         <executions>
@@ -162,6 +218,13 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.5.1</version>
+        <configuration>
+          <archive>
+            <manifest>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+        </configuration>
       </plugin>
     </plugins>
   </build>
@@ -173,6 +236,133 @@
       <properties>
         <excludedGroups />
       </properties>
+      <modules>
+        <module>examples/spark</module>
+      </modules>
+    </profile>
+    <profile>
+      <!-- Jars of sources and Javadoc, and the command's archive. -->
+      <id>packages</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>flatten-maven-plugin</artifactId>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <additionalOptions>--no-fonts</additionalOptions>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- With "packages": signs the libraries and uploads them to Maven Central. -->
+      <id>central</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.7.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <requireProperty>
+                      <property>hyperslab.url</property>
+                      <regex>https://.+</regex>
+                      <message>Give the public repository's address as -Dhyperslab.url=...</message>
+                    </requireProperty>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-gpg-plugin</artifactId>
+            <version>3.2.8</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>sign</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.sonatype.central</groupId>
+            <artifactId>central-publishing-maven-plugin</artifactId>
+            <version>0.12.0</version>
+            <extensions>true</extensions>
+            <configuration>
+              <excludeArtifacts>hyperslab-parent</excludeArtifacts>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Compares each library's API with the jars of the last release; see .ci/compatibility. -->
+      <id>compatibility</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion>
+                <file>
+                  <path>${baseline.folder}/${project.artifactId}.jar</path>
+                </file>
+              </oldVersion>
+              <parameter>
+                <accessModifier>protected</accessModifier>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+                <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
+                <includeExclusively>true</includeExclusively>
+                <includes>${api.packages}</includes>
+                <onlyModified>true</onlyModified>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <profile>
       <!-- Formatter and Checkstyle on all code; Error Prone and NullAway on the source. -->

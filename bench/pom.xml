@@ -10,6 +10,10 @@
   <name>Hyperslab bench</name>
   <description>The benchmark workloads.</description>
 
+  <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.hyperslab</groupId>

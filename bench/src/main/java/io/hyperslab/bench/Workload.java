@@ -1,0 +1,13 @@
+package io.hyperslab.bench;
+
+import io.hyperslab.comm.Communicator;
+import java.io.IOException;
+
+/**
+ * A benchmark. It is a record of its own options, which travel to rank processes as JSON: so they
+ * are numbers, booleans, strings, enums and lists of those.
+ */
+public interface Workload {
+  /** Measures on every rank, {@code settings.repetitions()} times. A wrong result throws. */
+  void run(Communicator world, Settings settings, Report report) throws IOException;
+}

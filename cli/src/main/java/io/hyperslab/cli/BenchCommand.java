@@ -1,0 +1,10 @@
+package io.hyperslab.cli;
+
+import picocli.CommandLine.Command;
+
+/** Groups the benchmarks. */
+@Command(
+    name = "bench",
+    description = "Run a benchmark.",
+    subcommands = {Cdf5Bench.class})
+final class BenchCommand {}

@@ -1,0 +1,65 @@
+package io.hyperslab.compare;
+
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A program that prints figures: as our JSON report, or as a peer's "CASE VALUE UNIT" lines.
+ *
+ * @param name what tables call it
+ * @param environment variables to set for it
+ * @param command its words
+ */
+record Contender(String name, Map<String, String> environment, List<String> command) {
+  private static final Pattern LINE = Pattern.compile("(?m)^(\\S+) ([0-9.]+) (\\S+)$");
+
+  /** One case's median in one run, and its first repetition, which is NaN for a peer. */
+  record Figure(double median, double first, String unit) {}
+
+  Contender with(String variable, String value) {
+    return new Contender(name, Map.of(variable, value), command);
+  }
+
+  /** Runs the program in a folder, and returns its figures by case. */
+  Map<String, Figure> run(Path folder) throws IOException, InterruptedException {
+    var builder = new ProcessBuilder(command).directory(folder.toFile());
+    builder.environment().putAll(environment);
+    Process process = builder.redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    process.getOutputStream().close();
+    String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    if (process.waitFor() != 0) {
+      throw new IOException(String.join(" ", command) + " exited with " + process.exitValue());
+    }
+    return parse(output);
+  }
+
+  static Map<String, Figure> parse(String output) {
+    var figures = new LinkedHashMap<String, Figure>();
+    if (output.startsWith("{")) {
+      for (JsonElement each :
+          JsonParser.parseString(output).getAsJsonObject().getAsJsonArray("cases")) {
+        JsonObject row = each.getAsJsonObject();
+        figures.put(
+            row.get("case").getAsString(),
+            new Figure(
+                row.get("median").getAsDouble(),
+                row.get("first").getAsDouble(),
+                row.get("unit").getAsString()));
+      }
+    }
+    for (Matcher line = LINE.matcher(output); line.find(); ) {
+      figures.put(
+          line.group(1), new Figure(Double.parseDouble(line.group(2)), Double.NaN, line.group(3)));
+    }
+    return figures;
+  }
+}

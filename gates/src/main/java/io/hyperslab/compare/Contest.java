@@ -1,0 +1,94 @@
+package io.hyperslab.compare;
+
+import io.hyperslab.bench.Timing;
+import io.hyperslab.compare.Contender.Figure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+
+/**
+ * One of our benchmarks against its peers.
+ *
+ * @param group the name that selects it on the command line
+ * @param title what tables call it
+ * @param ours our program
+ * @param peers the set-ups of which the fastest counts, case by case
+ * @param target the least ratio that we aim for in a case, or NaN
+ */
+record Contest(
+    String group,
+    String title,
+    Contender ours,
+    List<Contender> peers,
+    ToDoubleFunction<String> target) {
+  /** Our cases with these endings vary one that the peers print without it. */
+  private static final List<String> VARIANTS = List.of(".shared", ".private");
+
+  /** Runs all contenders in turn, {@code rounds} times, and compares their medians. */
+  List<Outcome> run(Path folder, int rounds) throws IOException, InterruptedException {
+    var runs = new LinkedHashMap<Contender, List<Map<String, Figure>>>();
+    runs.put(ours, new ArrayList<>());
+    peers.forEach(peer -> runs.put(peer, new ArrayList<>()));
+    for (int round = 0; round < rounds; round++) {
+      for (var entry : runs.entrySet()) {
+        entry.getValue().add(entry.getKey().run(folder));
+        empty(folder);
+      }
+    }
+    return judge(runs);
+  }
+
+  List<Outcome> judge(Map<Contender, List<Map<String, Figure>>> runs) {
+    var outcomes = new ArrayList<Outcome>();
+    List<Map<String, Figure>> ourRuns = runs.getOrDefault(ours, List.of());
+    for (var each : ourRuns.getFirst().entrySet()) {
+      String name = each.getKey();
+      String peerCase =
+          VARIANTS.stream().anyMatch(name::endsWith)
+              ? name.substring(0, name.lastIndexOf('.'))
+              : name;
+      double value = median(ourRuns, name, Figure::median);
+      double first = median(ourRuns, name, Figure::first);
+      String unit = each.getValue().unit();
+      double goal = target.applyAsDouble(name);
+      outcomes.add(
+          peers.stream()
+              .map(peer -> {
+                double theirs =
+                    median(runs.getOrDefault(peer, List.of()), peerCase, Figure::median);
+                return new Outcome(title, name, unit, value, first, peer.name(), theirs, goal);
+              })
+              .filter(outcome -> !Double.isNaN(outcome.peerValue()))
+              .min(Comparator.comparingDouble(Outcome::ratio))
+              .orElseGet(() -> new Outcome(title, name, unit, value, first, "", Double.NaN, goal)));
+    }
+    return outcomes;
+  }
+
+  private static double median(
+      List<Map<String, Figure>> runs, String name, ToDoubleFunction<Figure> part) {
+    var values = new ArrayList<Double>();
+    for (Map<String, Figure> run : runs) {
+      Figure figure = run.get(name);
+      if (figure != null) {
+        values.add(part.applyAsDouble(figure));
+      }
+    }
+    return values.isEmpty() ? Double.NaN : Timing.median(values);
+  }
+
+  /** Dirty pages of one program's file must not be written back during the next one's timing. */
+  private static void empty(Path folder) throws IOException {
+    try (var paths = Files.walk(folder)) {
+      for (Path path : paths.skip(1).sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(path);
+      }
+    }
+  }
+}
