@@ -226,14 +226,12 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
     session.commit(true);
   }
 
-  /** Moves a reader on to the latest commit of a file that another program is writing. */
+  /**
+   * Moves a reader on to the latest commit of a file that another program is writing. If the name
+   * has passed to a new file, as when a redefinition moves the data, the reader follows the name.
+   */
   public void refresh() throws IOException {
-    session.exclusive(() -> {
-      Agreement.all(session.ranks(), "refresh", () -> {});
-      if (!session.disk().isWritable()) {
-        session.container().refresh();
-      }
-    });
+    session.exclusive(session::refresh);
   }
 
   /**

@@ -4,6 +4,7 @@ import io.hyperslab.RangeException;
 import io.hyperslab.agree.Agreement;
 import io.hyperslab.array.Receipt.State;
 import io.hyperslab.format.Access;
+import io.hyperslab.format.Accesses;
 import io.hyperslab.format.Growth;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Slab;
@@ -161,10 +162,10 @@ public final class Batch {
   }
 
   private void transferAlone() throws IOException {
-    List<Access> accesses = new ArrayList<>();
+    var accesses = new Accesses();
     boolean grows =
         session.shared(() -> {
-          accesses.addAll(stageWrites());
+          stageWrites(accesses);
           if (!Growth.of(session.container(), accesses).shapes().isEmpty()) {
             return true;
           }
@@ -181,14 +182,14 @@ public final class Batch {
   }
 
   private void transferTogether() throws IOException {
-    List<Access> accesses = stageWrites();
+    var accesses = new Accesses();
+    stageWrites(accesses);
     int mine = (accesses.isEmpty() ? 0 : WRITES) | (reads.isEmpty() ? 0 : READS);
     transfer(accesses, Agreement.union(session.ranks(), "completeAll", mine), true);
     Agreement.all(session.ranks(), "completeAll", this::reportRefusal);
   }
 
-  private List<Access> stageWrites() {
-    var accesses = new ArrayList<Access>();
+  private void stageWrites(Accesses accesses) {
     for (Demand write : writes) {
       try {
         write.stageWrite(staging, false);
@@ -197,7 +198,6 @@ public final class Batch {
         refuse(write, e);
       }
     }
-    return accesses;
   }
 
   private void transfer(List<Access> writing, int work, boolean collective) throws IOException {
@@ -222,7 +222,7 @@ public final class Batch {
   }
 
   private List<Access> stageReads() {
-    var accesses = new ArrayList<Access>();
+    var accesses = new Accesses();
     for (Demand read : reads) {
       try {
         read.requireWithin(session.container().shape(read.variable()));

@@ -2,7 +2,7 @@ package io.hyperslab.array;
 
 import io.hyperslab.RangeException;
 import io.hyperslab.convert.Conversion;
-import io.hyperslab.format.Access;
+import io.hyperslab.format.Accesses;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
@@ -20,6 +20,7 @@ final class Demand {
 
   private final Variable variable;
   private final List<Region> regions;
+  private final Region hull;
   private final long elementBytes;
   private final long elementCount;
   private final Receipt receipt;
@@ -44,10 +45,16 @@ final class Demand {
     }
     elementBytes = element.sizeBytes();
     long count = 0;
+    long[] ends = new long[regions.size() == 1 ? 0 : variable.rank()];
     for (Region region : regions) {
       Regions.requireFits(variable, region);
-      count = Math.addExact(count, region.elementCount());
+      long elements = region.elementCount();
+      count = Math.addExact(count, elements);
+      for (int axis = 0; elements > 0 && axis < ends.length; axis++) {
+        ends[axis] = Math.max(ends[axis], region.end(axis));
+      }
     }
+    hull = regions.size() == 1 ? regions.getFirst() : Shape.of(ends).whole();
     elementCount = count;
     receipt = new Receipt(Math.multiplyExact(count, elementBytes));
 
@@ -88,8 +95,10 @@ final class Demand {
   }
 
   void requireWithin(Shape shape) {
-    for (Region region : regions) {
-      Regions.requireWithin(variable, region, shape);
+    for (int axis = 0; axis < hull.rank(); axis++) {
+      if (hull.end(axis) > shape.length(axis)) {
+        regions.forEach(region -> Regions.requireWithin(variable, region, shape));
+      }
     }
   }
 
@@ -144,15 +153,9 @@ final class Demand {
     }
   }
 
-  void addTo(List<Access> accesses) {
-    long offsetBytes = 0;
-    for (Region region : regions) {
-      long sizeBytes = region.elementCount() * elementBytes;
-      if (sizeBytes > 0) {
-        Slab part = regions.size() == 1 ? stored : stored.slice(offsetBytes, sizeBytes);
-        accesses.add(new Access(variable, region, part));
-      }
-      offsetBytes += sizeBytes;
+  void addTo(Accesses accesses) {
+    if (receipt.sizeBytes() > 0) {
+      accesses.include(new Accesses.Bundle(variable, regions, hull, stored));
     }
   }
 }

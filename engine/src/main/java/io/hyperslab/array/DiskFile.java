@@ -14,6 +14,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A file's storage and its name: rank 0 creates, locks, renames and deletes for all ranks. */
@@ -22,6 +24,7 @@ final class DiskFile implements OpenFile, Closeable {
   private final Path name;
   private final FileOptions options;
   private final Path target;
+  private final Optional<Object> identity;
   private Path location;
   private boolean isNameDurable;
   private long retiredBytesWritten;
@@ -35,6 +38,25 @@ final class DiskFile implements OpenFile, Closeable {
     this.options = options;
     target = Drafts.locate(name);
     location = target;
+    identity = isWritable() ? Optional.empty() : identityOf(name);
+  }
+
+  private static Optional<Object> identityOf(Path name) throws IOException {
+    try {
+      return Optional.ofNullable(Files.readAttributes(name, BasicFileAttributes.class).fileKey());
+    } catch (NoSuchFileException _) {
+      return Optional.empty();
+    }
+  }
+
+  /** Tells whether the name of a file that is being read now leads to another. Collective. */
+  boolean isSuperseded() throws IOException {
+    Agreement.Task<byte[]> check =
+        () -> {
+          Optional<Object> now = isWritable() ? Optional.empty() : identityOf(name);
+          return new byte[now.isPresent() && !now.equals(identity) ? 1 : 0];
+        };
+    return Agreement.fromRoot(ranks, "refresh", check).length > 0;
   }
 
   /** Makes an empty file under a temporary name. Collective. */

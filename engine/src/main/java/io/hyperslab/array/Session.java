@@ -29,9 +29,9 @@ final class Session {
   private static final int FAILED = 2;
   private static final int ABORTED = 4;
 
-  private final DiskFile disk;
+  private volatile DiskFile disk;
   private final Driver driver;
-  private final Container container;
+  private volatile Container container;
   private final ReentrantReadWriteLock gate = new ReentrantReadWriteLock();
   private final Set<Batch> batches = ConcurrentHashMap.newKeySet();
   private final Staging.Meter staged = new Staging.Meter();
@@ -189,6 +189,27 @@ final class Session {
       throw e;
     } finally {
       lock.unlock();
+    }
+  }
+
+  /** Collective. After a failure the reader still has the commit that it had. */
+  void refresh() throws IOException {
+    boolean superseded = disk.isSuperseded();
+    if (!superseded && !disk.isWritable()) {
+      container.refresh();
+    }
+    // Asking again catches a replacement that came while the ranks were opening the last.
+    for (; superseded; superseded = disk.isSuperseded()) {
+      DiskFile next = DiskFile.existing(ranks(), disk.path(), disk.options());
+      try {
+        container = Drivers.recognising(next).open(next);
+      } catch (IOException | RuntimeException e) {
+        Cleanup.after(e, next);
+        throw e;
+      }
+      DiskFile old = disk;
+      disk = next;
+      old.close();
     }
   }
 

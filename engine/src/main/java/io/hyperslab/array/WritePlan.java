@@ -3,6 +3,7 @@ package io.hyperslab.array;
 import io.hyperslab.HyperslabException;
 import io.hyperslab.comm.Communicator;
 import io.hyperslab.format.Access;
+import io.hyperslab.format.Accesses;
 import io.hyperslab.hint.Hints;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
@@ -14,7 +15,6 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -94,7 +94,7 @@ public final class WritePlan implements Serializable {
       var staging = new Staging(new Staging.Meter());
       try {
         demand.stageWrite(staging, tiling.isCut() && source.contiguous().isEmpty());
-        var accesses = new ArrayList<Access>();
+        var accesses = new Accesses();
         demand.addTo(accesses);
         for (Access access : accesses) {
           storage.write(tiling.transfers(access.region(), access.memory()));

@@ -28,8 +28,8 @@ public final class Growth {
   /** Returns the growth that this rank's writes need. */
   public static Growth of(Catalog catalog, List<Access> writes) throws IOException {
     var growth = new Growth(catalog);
-    for (Access write : writes) {
-      growth.include(write.variable(), write.region());
+    for (Accesses.Bundle write : Accesses.bundlesOf(writes)) {
+      growth.include(write.variable(), write.hull());
     }
     return growth;
   }

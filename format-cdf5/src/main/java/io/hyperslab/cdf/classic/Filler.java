@@ -1,6 +1,7 @@
 package io.hyperslab.cdf.classic;
 
 import io.hyperslab.format.Access;
+import io.hyperslab.format.Accesses;
 import io.hyperslab.pack.Region;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -72,9 +73,9 @@ final class Filler {
 
     /** Spares the large, whole records that this rank is about to write anyway. */
     void spare(List<Access> writes, Header header) {
-      for (Access write : writes) {
-        Region region = write.region();
-        if (write.memory().sizeBytes() >= HeaderSwap.PAGE_BYTES) {
+      for (Accesses.Bundle write : Accesses.bundlesOf(writes)) {
+        Region region = write.regions().getFirst();
+        if (write.regions().size() == 1 && write.memory().sizeBytes() >= HeaderSwap.PAGE_BYTES) {
           StoredVariable variable = header.stored(write.variable().path());
           if (variable.isRecord
               && region.stride(0) == 1

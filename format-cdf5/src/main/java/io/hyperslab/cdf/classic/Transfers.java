@@ -1,40 +1,27 @@
 package io.hyperslab.cdf.classic;
 
 import io.hyperslab.format.Access;
+import io.hyperslab.format.Accesses;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Region;
 import io.hyperslab.storage.Transfer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
 
 /** Answers which bytes of the file hold each region of one call. */
 final class Transfers {
-  private static final int SHORT_RUN = 64;
-
-  private final Header header;
   private final Sections sections;
-  private final List<Transfer> list;
+  private final List<Transfer> list = new ArrayList<>();
   private long records;
   private long endBytes;
   private String furthestPath = "";
 
-  // Many small regions in one call tend to share a variable and a few layouts.
-  private final Map<NcType, @Nullable Datatype[]> shortRuns = new EnumMap<>(NcType.class);
-
   Transfers(Header header, Sections sections, List<Access> accesses) {
-    this.header = header;
     this.sections = sections;
-    list = new ArrayList<>(accesses.size());
-    Target target = null;
-    for (Access access : accesses) {
-      if (target == null || !target.path.equals(access.variable().path())) {
-        target = new Target(access.variable().path());
-      }
-      target.add(access);
+    for (Accesses.Bundle bundle : Accesses.bundlesOf(accesses)) {
+      add(header.stored(bundle.variable().path()), bundle);
     }
   }
 
@@ -57,73 +44,61 @@ final class Transfers {
     return furthestPath;
   }
 
-  private final class Target {
-    private final String path;
-    private final StoredVariable variable;
-    private final long[] stridesBytes;
-    private final @Nullable Datatype[] runs;
-    private @Nullable Region lastRegion;
-    private @Nullable Datatype lastLayout;
-
-    Target(String path) {
-      this.path = path;
-      variable = header.stored(path);
-      stridesBytes = variable.stridesBytes(sections.recordStrideBytes());
-      runs = shortRuns.computeIfAbsent(variable.type, _ -> new Datatype[SHORT_RUN]);
+  private void add(StoredVariable variable, Accesses.Bundle bundle) {
+    if (variable.isRecord) {
+      records = Math.max(records, bundle.hull().end(0));
+      if (records > sections.maxRecords()) {
+        return;
+      }
     }
-
-    void add(Access access) {
+    long beginBytes = sections.begin(variable);
+    long[] stridesBytes = variable.stridesBytes(sections.recordStrideBytes());
+    Optional<Transfer> joined =
+        bundle.regions().size() < Runs.FEWEST
+            ? Optional.empty()
+            : Runs.join(bundle, variable.type, beginBytes, stridesBytes);
+    if (joined.isPresent()) {
+      add(variable, joined.get());
+      return;
+    }
+    var accesses = new ArrayList<Access>(bundle.regions().size());
+    bundle.splitInto(accesses);
+    Region previous = null;
+    Datatype layout = variable.type.primitive;
+    for (Access access : accesses) {
       Region region = access.region();
-      if (variable.isRecord) {
-        records = Math.max(records, region.end(0));
-        if (region.end(0) > sections.maxRecords()) {
-          return;
-        }
+      if (previous == null || !isCongruent(previous, region)) {
+        layout = layout(variable.type, region, stridesBytes);
       }
-      long firstBytes = sections.begin(variable);
-      long lastBytes = firstBytes;
+      previous = region;
+      long offsetBytes = beginBytes;
       for (int axis = 0; axis < stridesBytes.length; axis++) {
-        firstBytes += region.start(axis) * stridesBytes[axis];
-        lastBytes += (region.end(axis) - 1) * stridesBytes[axis];
+        offsetBytes += region.start(axis) * stridesBytes[axis];
       }
-      long spanBytes = lastBytes + variable.type.sizeBytes - firstBytes;
-      if (firstBytes + spanBytes > endBytes) {
-        endBytes = firstBytes + spanBytes;
-        furthestPath = path;
-      }
-      Datatype layout =
-          spanBytes == access.memory().sizeBytes()
-              ? run(spanBytes / variable.type.sizeBytes)
-              : scattered(region);
-      list.add(new Transfer(firstBytes, layout, access.memory(), ByteOrder.BIG_ENDIAN));
+      add(variable, new Transfer(offsetBytes, layout, access.memory(), ByteOrder.BIG_ENDIAN));
     }
+  }
 
-    private Datatype run(long count) {
-      Datatype run = count < SHORT_RUN ? runs[(int) count] : null;
-      if (run == null) {
-        run = Datatype.contiguous(count, variable.type.primitive);
-        if (count < SHORT_RUN) {
-          runs[(int) count] = run;
-        }
-      }
-      return run;
+  private void add(StoredVariable variable, Transfer transfer) {
+    Datatype layout = transfer.layout();
+    long reachBytes =
+        transfer.offsetBytes() + layout.trueLowerBoundBytes() + layout.trueExtentBytes();
+    if (reachBytes > endBytes) {
+      endBytes = reachBytes;
+      furthestPath = variable.variable().path();
     }
+    list.add(transfer);
+  }
 
-    private Datatype scattered(Region region) {
-      if (lastRegion != null && lastLayout != null && isCongruent(lastRegion, region)) {
-        return lastLayout;
+  private static Datatype layout(NcType type, Region region, long[] stridesBytes) {
+    Datatype layout = type.primitive;
+    for (int axis = stridesBytes.length - 1; axis >= 0; axis--) {
+      if (region.count(axis) > 1) {
+        long stepBytes = region.stride(axis) * stridesBytes[axis];
+        layout = Datatype.hvector(region.count(axis), 1, stepBytes, layout);
       }
-      Datatype layout = variable.type.primitive;
-      for (int axis = stridesBytes.length - 1; axis >= 0; axis--) {
-        if (region.count(axis) > 1) {
-          long stepBytes = region.stride(axis) * stridesBytes[axis];
-          layout = Datatype.hvector(region.count(axis), 1, stepBytes, layout);
-        }
-      }
-      lastRegion = region;
-      lastLayout = layout;
-      return layout;
     }
+    return layout;
   }
 
   private static boolean isCongruent(Region one, Region other) {
