@@ -2,20 +2,17 @@ package io.hyperslab.comm;
 
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Slab;
-import java.lang.foreign.MemorySegment;
-import java.nio.ByteOrder;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Refuses unfit buffers before a call sends anything, so that the job is unharmed. */
 final class Buffers {
-  private static final MemorySegment NOWHERE = MemorySegment.ofArray(new byte[0]);
-
   private Buffers() {}
 
   static void requireReadable(Slab slab) {
-    // Packing nothing still checks the memory's lifetime and owner.
-    slab.pack(0, NOWHERE, 0, 0, ByteOrder.nativeOrder());
+    if (!slab.isAlive()) {
+      throw new IllegalStateException("the buffer's memory has been freed");
+    }
     if (!slab.isAccessibleBy(Thread.currentThread())) {
       throw new WrongThreadException("the buffer is confined to another thread");
     }

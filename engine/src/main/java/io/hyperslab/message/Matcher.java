@@ -61,6 +61,19 @@ final class Matcher {
     return false;
   }
 
+  /** Removes every receive of a context. */
+  void cancelAll(long context) {
+    Operation before = null;
+    for (Operation receive = firstPosted, next; receive != null; receive = next) {
+      next = receive.next;
+      if (receive.context == context) {
+        unlink(before, receive);
+      } else {
+        before = receive;
+      }
+    }
+  }
+
   /** An arrival with room for this many bytes of data, to be kept or recycled. */
   Arrival newArrival(int peer, long context, int tag, long signature, int dataBytes) {
     Arrival arrival = pool;

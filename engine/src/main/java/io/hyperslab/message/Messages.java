@@ -124,8 +124,9 @@ public final class Messages {
     awaitFlush(caller, link);
   }
 
-  /** Drops the stored messages of a context that has been closed. */
+  /** Drops the stored messages and the unmatched receives of a context that has been closed. */
   void discard(long context) {
+    matcher.cancelAll(context);
     for (Arrival arrival : matcher.unmatched()) {
       if (arrival.context == context) {
         matcher.remove(arrival);

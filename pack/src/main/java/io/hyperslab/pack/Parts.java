@@ -49,6 +49,15 @@ final class Parts {
     return found >= 0 ? found : -found - 2;
   }
 
+  boolean isAlive() {
+    for (Slab leaf : leaves) {
+      if (!leaf.isAlive()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   boolean isReadOnly() {
     for (Slab leaf : leaves) {
       if (leaf.isReadOnly()) {

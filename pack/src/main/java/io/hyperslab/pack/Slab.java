@@ -176,6 +176,11 @@ public final class Slab {
     return parts == null ? memory.isReadOnly() : parts.isReadOnly();
   }
 
+  /** Returns whether all of the memory still exists, which it does until its arena is closed. */
+  public boolean isAlive() {
+    return parts == null ? memory.scope().isAlive() : parts.isAlive();
+  }
+
   /** Returns whether a thread may touch all of the memory, which confined memory forbids. */
   public boolean isAccessibleBy(Thread thread) {
     return parts == null ? memory.isAccessibleBy(thread) : parts.isAccessibleBy(thread);
