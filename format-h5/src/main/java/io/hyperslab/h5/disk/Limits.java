@@ -1,0 +1,31 @@
+package io.hyperslab.h5.disk;
+
+import io.hyperslab.UnsupportedFeatureException;
+
+/** The sizes and depths past which a file is refused. All lie above what real files use. */
+public final class Limits {
+  /** The axes of a dataspace or array type, as in the HDF5 library. */
+  public static final int RANK = 32;
+
+  /** Datatypes inside datatypes. */
+  public static final int TYPE_DEPTH = 64;
+
+  /** The levels of a B-tree. */
+  public static final int TREE_DEPTH = 64;
+
+  /** The soft links followed for one path, as in the HDF5 library. */
+  public static final int SOFT_LINKS = 16;
+
+  /** The most that one filtered chunk, structure or set of values may take on the heap. */
+  public static final int HEAP_BYTES =
+      (int) Math.min(Integer.MAX_VALUE - 4096, Runtime.getRuntime().maxMemory() / 4);
+
+  private Limits() {}
+
+  /** Returns the refusal of something that needs more than {@link #HEAP_BYTES}. */
+  public static UnsupportedFeatureException tooLarge(String what, long sizeBytes) {
+    return new UnsupportedFeatureException(
+        "%s needs %s bytes of heap, over the limit of %s (a quarter of -Xmx, at most 2 GiB)"
+            .formatted(what, sizeBytes, HEAP_BYTES));
+  }
+}

@@ -1,0 +1,164 @@
+package io.hyperslab.h5.disk;
+
+import io.hyperslab.CorruptFileException;
+import io.hyperslab.UnsupportedFeatureException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/**
+ * An HDF5 file's address space. Every read is checked against the file's real size before anything
+ * is allocated. Any thread may call.
+ */
+public final class Source {
+  /** The address of something that is absent, whatever the width of addresses in the file. */
+  public static final long UNDEFINED = -1;
+
+  private static final int CACHE_BYTES = Math.min(16 << 20, Limits.HEAP_BYTES / 4);
+  private static final int ENTRY_OVERHEAD_BYTES = 192;
+  private static final int TORN_READ_TRIES = 100;
+
+  private record Key(Object epoch, long address, long lengthBytes, boolean checked) {}
+
+  private final OpenFile file;
+  private final long baseBytes;
+  private final int addressBytes;
+  private final int lengthBytes;
+  private final Cache<Key, Cursor> cache;
+  private final Object epoch = new Object();
+  private volatile long knownSizeBytes;
+
+  /** Reads a file whose superblock is at {@code baseBytes} and gives these field widths. */
+  public Source(OpenFile file, long baseBytes, int addressBytes, int lengthBytes) {
+    this(file, baseBytes, addressBytes, lengthBytes, new Cache<>(CACHE_BYTES));
+  }
+
+  private Source(
+      OpenFile file, long baseBytes, int addressBytes, int lengthBytes, Cache<Key, Cursor> cache) {
+    this.file = file;
+    this.baseBytes = baseBytes;
+    this.addressBytes = addressBytes;
+    this.lengthBytes = lengthBytes;
+    this.cache = cache;
+  }
+
+  /**
+   * Returns a view that sees nothing cached so far. What a newly read header points to is read
+   * through one, so that it is never older than the header while a writer commits.
+   */
+  public Source fresh() {
+    var fresh = new Source(file, baseBytes, addressBytes, lengthBytes, cache);
+    fresh.knownSizeBytes = knownSizeBytes;
+    return fresh;
+  }
+
+  /** Returns the file. */
+  public OpenFile file() {
+    return file;
+  }
+
+  /** Returns the specification's "size of offsets". */
+  public int addressBytes() {
+    return addressBytes;
+  }
+
+  /** Returns the specification's "size of lengths". */
+  public int lengthBytes() {
+    return lengthBytes;
+  }
+
+  /** Returns how many of {@code wantedBytes} the file holds at an address. */
+  public long available(long address, long wantedBytes) throws IOException {
+    if (address < 0) {
+      return 0;
+    }
+    if (wantedBytes > knownSizeBytes - address) {
+      knownSizeBytes = Math.max(0, file.storage().sizeBytes() - baseBytes);
+    }
+    return Math.max(0, Math.min(wantedBytes, knownSizeBytes - address));
+  }
+
+  /** Returns the file offset of a range of addresses, which must lie inside the file. */
+  public long locate(long address, long sizeBytes, String what) throws IOException {
+    if (address < 0 || sizeBytes < 0) {
+      throw corrupt(0, what + " has no valid address and size: " + address + ", " + sizeBytes);
+    }
+    if (available(address, sizeBytes) < sizeBytes) {
+      throw corrupt(
+          address,
+          "%s of %s bytes passes the end of the file at %s; the file is cut short or damaged"
+              .formatted(what, sizeBytes, baseBytes + knownSizeBytes));
+    }
+    return baseBytes + address;
+  }
+
+  /** Reads a structure. */
+  public Cursor read(long address, long sizeBytes, String what) throws IOException {
+    return new Cursor(this, readBytes(address, sizeBytes, what), address, what);
+  }
+
+  /** Reads a structure of unknown length, or as much of {@code sizeBytes} as the file holds. */
+  public Cursor readUpTo(long address, long sizeBytes, String what) throws IOException {
+    return read(address, Math.max(1, available(address, sizeBytes)), what);
+  }
+
+  /** Reads a structure that ends in a checksum, which is verified and left out of the cursor. */
+  public Cursor readChecked(long address, long sizeBytes, String what) throws IOException {
+    byte[] bytes = readBytes(address, sizeBytes, what);
+    for (int tries = 1; ; tries++) {
+      try {
+        return new Cursor(this, bytes, address, what).checked(sizeBytes);
+      } catch (CorruptFileException e) {
+        // A read that overlaps a writer's commit can be torn; damage reads the same twice.
+        byte[] again = readBytes(address, sizeBytes, what);
+        if (tries == TORN_READ_TRIES || Arrays.equals(bytes, again)) {
+          throw e;
+        }
+        bytes = again;
+      }
+    }
+  }
+
+  /** As {@link #read}, for a structure that will be needed again. */
+  public Cursor cached(long address, long sizeBytes, String what) throws IOException {
+    return cached(new Key(epoch, address, sizeBytes, false), what);
+  }
+
+  private Cursor cached(Key key, String what) throws IOException {
+    Cursor block = cache.get(key);
+    if (block == null) {
+      block =
+          key.checked()
+              ? readChecked(key.address(), key.lengthBytes(), what)
+              : read(key.address(), key.lengthBytes(), what);
+      cache.put(key, block, key.lengthBytes() + ENTRY_OVERHEAD_BYTES);
+    }
+    return block.copy();
+  }
+
+  /** As {@link #readChecked}, for a structure that will be needed again. */
+  public Cursor cachedChecked(long address, long sizeBytes, String what) throws IOException {
+    return cached(new Key(epoch, address, sizeBytes, true), what);
+  }
+
+  /** Reads bytes into a new array. */
+  public byte[] readBytes(long address, long sizeBytes, String what) throws IOException {
+    long offsetBytes = locate(address, sizeBytes, what);
+    if (sizeBytes > Limits.HEAP_BYTES) {
+      throw Limits.tooLarge(file.path() + " at byte " + offsetBytes + ": " + what, sizeBytes);
+    }
+    byte[] bytes = new byte[(int) sizeBytes];
+    file.storage().readBytes(offsetBytes, ByteBuffer.wrap(bytes));
+    return bytes;
+  }
+
+  /** Returns the report of damage at an address. */
+  public CorruptFileException corrupt(long address, String problem) {
+    return new CorruptFileException(file.path(), baseBytes + address, problem);
+  }
+
+  /** Returns the refusal of something valid. */
+  public UnsupportedFeatureException unsupported(String problem) {
+    return new UnsupportedFeatureException(file.path() + ": " + problem);
+  }
+}

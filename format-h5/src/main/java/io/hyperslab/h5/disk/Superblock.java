@@ -1,0 +1,102 @@
+package io.hyperslab.h5.disk;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import io.hyperslab.CorruptFileException;
+import io.hyperslab.UnsupportedFeatureException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.OptionalLong;
+
+/**
+ * The start of an HDF5 file, in any of its four versions.
+ *
+ * @param baseBytes where the superblock lies: the size of the user block, and address 0
+ * @param flags the file consistency flags, which tell that a writer had the file open
+ * @param extensionAddress the object header of the superblock extension, or undefined
+ * @param endAddress the end of the file's allocated space, as stored
+ * @param rootAddress the root group's object header
+ */
+public record Superblock(
+    int version,
+    long baseBytes,
+    int addressBytes,
+    int lengthBytes,
+    int flags,
+    long extensionAddress,
+    long endAddress,
+    long rootAddress) {
+  /** The eight bytes that start a superblock, as a little-endian number. */
+  public static final long SIGNATURE = 0x0a1a0a0d46444889L;
+
+  private static final int SMALLEST_USER_BLOCK_BYTES = 512;
+  private static final int LONGEST_BYTES = 512;
+  private static final String NAME = "the superblock";
+
+  /** Returns where the signature is: at byte 0, 512, 1024, 2048 and so on. */
+  public static OptionalLong locate(OpenFile file) throws IOException {
+    long lastBytes = file.storage().sizeBytes() - Long.BYTES;
+    ByteBuffer word = ByteBuffer.allocate(Long.BYTES).order(LITTLE_ENDIAN);
+    for (long at = 0;
+        at >= 0 && at <= lastBytes;
+        at = at == 0 ? SMALLEST_USER_BLOCK_BYTES : 2 * at) {
+      file.storage().readBytes(at, word.clear());
+      if (word.getLong(0) == SIGNATURE) {
+        return OptionalLong.of(at);
+      }
+    }
+    return OptionalLong.empty();
+  }
+
+  /** Finds and reads a file's superblock. */
+  public static Superblock read(OpenFile file) throws IOException {
+    long baseBytes =
+        locate(file)
+            .orElseThrow(() -> new CorruptFileException(file.path(), 0, "no HDF5 signature"));
+    Cursor in = new Source(file, baseBytes, 8, 8).readUpTo(0, LONGEST_BYTES, NAME).skip(Long.BYTES);
+    int version = in.version(0, 3);
+    int addressBytes = width(in.skip(version < 2 ? 4 : 0));
+    int lengthBytes = width(in);
+    // The stored base address is ignored: it is stale once a user block is put before a file.
+    var source = new Source(file, baseBytes, addressBytes, lengthBytes);
+    if (version >= 2) {
+      in = source.readChecked(0, 16 + 4L * addressBytes, NAME).skip(11);
+      int flags = in.u8();
+      long extension = in.skip(addressBytes).address();
+      long end = in.address();
+      return new Superblock(
+          version, baseBytes, addressBytes, lengthBytes, flags, extension, end, in.address());
+    }
+    in = source.readUpTo(0, LONGEST_BYTES, NAME).skip(20);
+    int flags = (int) in.u32();
+    long end = in.skip(4L * version + 2L * addressBytes).address();
+    long driver = in.address();
+    if (driver != Source.UNDEFINED) {
+      throw splitFile(source, source.read(driver, 16, "the driver information block").skip(8));
+    }
+    long root = in.skip(lengthBytes).address();
+    return new Superblock(
+        version, baseBytes, addressBytes, lengthBytes, flags, Source.UNDEFINED, end, root);
+  }
+
+  /** Returns the refusal of a file whose driver, named next in {@code in}, keeps other files. */
+  public static UnsupportedFeatureException splitFile(Source source, Cursor in) throws IOException {
+    return source.unsupported(
+        "the driver '%s' spreads this file over several, which is not supported; join them with h5repart"
+            .formatted(in.text(8)));
+  }
+
+  /** Returns the address space that this superblock describes. */
+  public Source source(OpenFile file) {
+    return new Source(file, baseBytes, addressBytes, lengthBytes);
+  }
+
+  private static int width(Cursor in) throws CorruptFileException {
+    int widthBytes = in.u8();
+    if (widthBytes < 2 || widthBytes > 32 || Integer.bitCount(widthBytes) != 1) {
+      throw in.corrupt(
+          "gives addresses or lengths " + widthBytes + " bytes, not 2, 4, 8, 16 or 32");
+    }
+    return widthBytes;
+  }
+}

@@ -1,0 +1,69 @@
+package io.hyperslab.h5.filter;
+
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/**
+ * A chunk on its way through a {@link Pipeline}: its bytes, and a spare array for the next step.
+ * One thread uses it at a time, and reuses it to spare the allocations.
+ */
+public final class ChunkBuffer {
+  private byte[] bytes = new byte[0];
+  private byte[] spare = bytes;
+  private int sizeBytes;
+
+  /** Sets the size, and returns the array for the caller to fill; it may be longer, and dirty. */
+  public byte[] reset(int newSizeBytes) {
+    if (bytes.length < newSizeBytes && spare.length >= newSizeBytes) {
+      swap(newSizeBytes);
+    } else if (bytes.length < newSizeBytes) {
+      bytes = new byte[newSizeBytes];
+    }
+    sizeBytes = newSizeBytes;
+    return bytes;
+  }
+
+  /** Returns the array whose first {@link #sizeBytes} hold the chunk. Each filter changes it. */
+  public byte[] array() {
+    return bytes;
+  }
+
+  /** Returns the chunk's present size. */
+  public int sizeBytes() {
+    return sizeBytes;
+  }
+
+  /** Returns a view of the chunk, valid until the next change. */
+  public ByteBuffer buffer() {
+    return ByteBuffer.wrap(bytes, 0, sizeBytes);
+  }
+
+  /** Returns a view of the chunk, valid until the next change. */
+  public MemorySegment segment() {
+    return MemorySegment.ofArray(bytes).asSlice(0, sizeBytes);
+  }
+
+  byte[] spare(int roomBytes) {
+    if (spare.length < roomBytes) {
+      spare = new byte[roomBytes];
+    }
+    return spare;
+  }
+
+  /** Makes the spare array the chunk. */
+  void swap(int newSizeBytes) {
+    byte[] old = bytes;
+    bytes = spare;
+    spare = old;
+    sizeBytes = newSizeBytes;
+  }
+
+  /** Changes the size and keeps the bytes. */
+  void resize(int newSizeBytes) {
+    if (bytes.length < newSizeBytes) {
+      bytes = Arrays.copyOf(bytes, newSizeBytes);
+    }
+    sizeBytes = newSizeBytes;
+  }
+}

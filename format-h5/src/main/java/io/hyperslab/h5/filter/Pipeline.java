@@ -1,0 +1,151 @@
+package io.hyperslab.h5.filter;
+
+import io.hyperslab.CorruptFileException;
+import io.hyperslab.UnsupportedFeatureException;
+import io.hyperslab.h5.codec.Codec;
+import io.hyperslab.h5.disk.Cursor;
+import io.hyperslab.h5.disk.Limits;
+import io.hyperslab.h5.disk.Source;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * The filter pipeline message: the filters that each chunk passed through, in writing order. Any
+ * thread may call.
+ */
+public record Pipeline(List<Filter> filters) {
+  /** The pipeline of unfiltered data. */
+  public static final Pipeline NONE = new Pipeline(List.of());
+
+  private static final int MOST_FILTERS = 32;
+  private static final int FIRST_NAMED_ID = 256;
+
+  /** Copies the filters. */
+  public Pipeline {
+    filters = List.copyOf(filters);
+  }
+
+  /** Reads the message. */
+  public static Pipeline read(Cursor in) throws IOException {
+    boolean padded = in.version(1, 2) == 1;
+    int count = in.u8();
+    in.require(count <= MOST_FILTERS, "lists more than 32 filters");
+    in.skip(padded ? 6 : 0);
+    var filters = new ArrayList<Filter>();
+    for (int i = 0; i < count; i++) {
+      int id = in.u16();
+      int nameBytes = padded || id >= FIRST_NAMED_ID ? in.u16() : 0;
+      int flags = in.u16();
+      int parameterCount = in.u16();
+      String name = in.text(nameBytes);
+      var parameters = new ArrayList<Integer>();
+      for (int p = 0; p < parameterCount; p++) {
+        parameters.add((int) in.u32());
+      }
+      in.skip(padded ? parameterCount % 2 * 4L : 0);
+      filters.add(new Filter(id, name, flags, parameters));
+    }
+    return new Pipeline(filters);
+  }
+
+  /** Tells whether there is no filter. */
+  public boolean isEmpty() {
+    return filters.isEmpty();
+  }
+
+  /** Returns the first filter with a number. */
+  public Optional<Filter> find(int id) {
+    return filters.stream().filter(filter -> filter.id() == id).findFirst();
+  }
+
+  /** Applies every filter, in place. Only deflate, shuffle and Fletcher32 can be applied. */
+  public void encode(ChunkBuffer chunk) {
+    for (Filter filter : filters) {
+      switch (filter.id()) {
+        case Filter.DEFLATE -> Deflate.encode(chunk, filter.parameters().getFirst());
+        case Filter.SHUFFLE -> Shuffle.encode(chunk, filter.parameters().getFirst());
+        case Filter.FLETCHER32 -> Fletcher32.append(chunk);
+        default -> throw new IllegalStateException(filter.label() + " can only be read");
+      }
+    }
+  }
+
+  /**
+   * Where some filtered bytes are, and what they must become.
+   *
+   * @param what names the bytes in messages
+   * @param skipped bit i is set if filter i was not applied
+   */
+  public record Stored(
+      String what, long address, long storedBytes, int skipped, long decodedBytes) {}
+
+  /** Reads filtered bytes into {@code chunk} and undoes the filters. */
+  public void load(Source source, Stored stored, ChunkBuffer chunk) throws IOException {
+    long offsetBytes = source.locate(stored.address(), stored.storedBytes(), stored.what());
+    long largestBytes = Math.max(stored.storedBytes(), stored.decodedBytes());
+    if (largestBytes > Limits.HEAP_BYTES) {
+      throw Limits.tooLarge(source.file().path() + ": " + stored.what(), largestBytes);
+    }
+    chunk.reset((int) stored.storedBytes());
+    source.file().storage().readBytes(offsetBytes, chunk.buffer());
+    for (int i = filters.size() - 1; i >= 0; i--) {
+      if ((stored.skipped() >>> i & 1) == 0) {
+        undo(source, stored, i, chunk);
+      }
+    }
+    if (chunk.sizeBytes() != stored.decodedBytes()) {
+      throw source.corrupt(
+          stored.address(),
+          "%s decodes to %s bytes, not %s"
+              .formatted(stored.what(), chunk.sizeBytes(), stored.decodedBytes()));
+    }
+  }
+
+  private void undo(Source source, Stored stored, int step, ChunkBuffer chunk) throws IOException {
+    Filter filter = filters.get(step);
+    Codec codec = Codecs.find(filter.id());
+    if (codec == null && filter.id() != Filter.FLETCHER32) {
+      throw source.unsupported(
+          "%s needs %s, which is not built in; add a Codec for it"
+              .formatted(stored.what(), filter.label()));
+    }
+    try {
+      if (codec == null) {
+        Fletcher32.verifyAndRemove(chunk);
+      } else {
+        int roomBytes = roomBytes(stored.decodedBytes(), step);
+        ByteBuffer target = ByteBuffer.wrap(chunk.spare(roomBytes), 0, roomBytes);
+        int sizeBytes = codec.decode(filter.parameters(), chunk.buffer(), target);
+        chunk.swap(Objects.checkIndex(sizeBytes, roomBytes + 1));
+      }
+    } catch (UnsupportedFeatureException e) {
+      throw new UnsupportedFeatureException(
+          "%s: %s: %s".formatted(source.file().path(), stored.what(), e.getMessage()), e);
+    } catch (IOException | RuntimeException e) {
+      String reason = Objects.requireNonNullElse(e.getMessage(), "the data is damaged");
+      CorruptFileException failure =
+          source.corrupt(
+              stored.address(), "%s fails %s: %s".formatted(stored.what(), filter.label(), reason));
+      failure.initCause(e);
+      throw failure;
+    }
+  }
+
+  /** Bounds what a step can yield: the filters before it may have grown the chunk a little. */
+  private int roomBytes(long decodedBytes, int step) {
+    long roomBytes = decodedBytes;
+    for (Filter earlier : filters.subList(0, step)) {
+      roomBytes +=
+          switch (earlier.id()) {
+            case Filter.SHUFFLE -> 0;
+            case Filter.FLETCHER32 -> Fletcher32.SIZE_BYTES;
+            default -> decodedBytes / 32 + 1024;
+          };
+    }
+    return (int) Math.min(roomBytes, Integer.MAX_VALUE - 16);
+  }
+}

@@ -1,0 +1,82 @@
+package io.hyperslab.h5.message;
+
+import io.hyperslab.h5.disk.Cursor;
+import io.hyperslab.h5.disk.Source;
+import io.hyperslab.h5.heap.FractalHeap;
+import java.io.IOException;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the bodies of shared messages: in a named type's header, or in one of the file's shared
+ * message heaps. Any thread may call.
+ */
+public final class SharedMessages {
+  private static final int IN_HEAP = 1;
+  private static final int INDEX_FIXED_BYTES = 14;
+
+  private final Source source;
+  private final @Nullable Message table;
+  private final Map<Integer, FractalHeap> heaps = new ConcurrentHashMap<>();
+
+  /** Uses the shared message table message of the superblock extension, if there is one. */
+  public SharedMessages(Source source, @Nullable Message table) {
+    this.source = source;
+    this.table = table;
+  }
+
+  /** Returns a message's real body. */
+  public Cursor body(Message message) throws IOException {
+    return message.isShared() ? follow(message.type(), message.body()) : message.body();
+  }
+
+  /** Returns the body that the pointer in {@code in} leads to. */
+  public Cursor follow(int type, Cursor in) throws IOException {
+    int version = in.version(1, 3);
+    if (in.u8() == IN_HEAP && version == 3) {
+      return inHeap(type, in);
+    }
+    in.skip(version == 1 ? 6 + source.lengthBytes() : 0);
+    Message target = ObjectHeader.read(source, in.address()).find(type);
+    if (target == null) {
+      throw in.corrupt("is shared with an object that has no such message");
+    }
+    if (!target.isShared()) {
+      return target.body();
+    }
+    Cursor pointer = target.body();
+    in.require(
+        pointer.u8() == 3 && pointer.u8() == IN_HEAP, "is shared in a loop or chain of headers");
+    return inHeap(type, pointer);
+  }
+
+  /** Returns the body under the heap id that comes next in {@code id}. */
+  public Cursor inHeap(int type, Cursor id) throws IOException {
+    FractalHeap heap = heaps.get(type);
+    if (heap == null) {
+      heap = openHeap(type == Message.OLD_FILL_VALUE ? Message.FILL_VALUE : type, id);
+      heaps.put(type, heap);
+    }
+    Cursor object = heap.object(id);
+    return object.slice(object.remaining(), Message.name(type));
+  }
+
+  private FractalHeap openHeap(int type, Cursor id) throws IOException {
+    if (table != null) {
+      Cursor message = table.body();
+      message.version(0, 0);
+      long address = message.address();
+      long indexBytes = INDEX_FIXED_BYTES + 2L * source.addressBytes();
+      Cursor in =
+          source.readChecked(address, 8 + message.u8() * indexBytes, "the shared message table");
+      for (in.signature("SMTB"); in.remaining() > 0; ) {
+        Cursor index = in.slice(indexBytes, "a shared message index");
+        if ((index.skip(2).u16() >>> type & 1) != 0) {
+          return new FractalHeap(source, index.seek(indexBytes - source.addressBytes()).address());
+        }
+      }
+    }
+    throw id.corrupt("is shared, but the file has no heap for such messages");
+  }
+}
