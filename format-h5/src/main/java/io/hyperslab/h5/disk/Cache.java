@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps the values used last, up to a total weight. Any thread may call. */
 public final class Cache<K, V> {
+  /** Roughly what an entry, its key and the headers of its value take on the heap. */
+  public static final long ENTRY_OVERHEAD_BYTES = 192;
+
   private record Weighed<V>(V value, long weight) {}
 
   private final LinkedHashMap<K, Weighed<V>> entries = new LinkedHashMap<>(16, 0.75f, true);

@@ -8,7 +8,7 @@ public final class Limits {
   public static final int RANK = 32;
 
   /** Datatypes inside datatypes. */
-  public static final int TYPE_DEPTH = 64;
+  public static final int TYPE_DEPTH = 32;
 
   /** The levels of a B-tree. */
   public static final int TREE_DEPTH = 64;
@@ -19,6 +19,9 @@ public final class Limits {
   /** The most that one filtered chunk, structure or set of values may take on the heap. */
   public static final int HEAP_BYTES =
       (int) Math.min(Integer.MAX_VALUE - 4096, Runtime.getRuntime().maxMemory() / 4);
+
+  /** The room in each of an open file's caches of metadata. */
+  public static final int CACHE_BYTES = Math.min(16 << 20, HEAP_BYTES / 8);
 
   private Limits() {}
 

@@ -2,6 +2,7 @@ package io.hyperslab.h5.disk;
 
 import io.hyperslab.CorruptFileException;
 import io.hyperslab.UnsupportedFeatureException;
+import io.hyperslab.format.OpenFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -14,8 +15,6 @@ public final class Source {
   /** The address of something that is absent, whatever the width of addresses in the file. */
   public static final long UNDEFINED = -1;
 
-  private static final int CACHE_BYTES = Math.min(16 << 20, Limits.HEAP_BYTES / 4);
-  private static final int ENTRY_OVERHEAD_BYTES = 192;
   private static final int TORN_READ_TRIES = 100;
 
   private record Key(Object epoch, long address, long lengthBytes, boolean checked) {}
@@ -30,7 +29,7 @@ public final class Source {
 
   /** Reads a file whose superblock is at {@code baseBytes} and gives these field widths. */
   public Source(OpenFile file, long baseBytes, int addressBytes, int lengthBytes) {
-    this(file, baseBytes, addressBytes, lengthBytes, new Cache<>(CACHE_BYTES));
+    this(file, baseBytes, addressBytes, lengthBytes, new Cache<>(Limits.CACHE_BYTES));
   }
 
   private Source(
@@ -131,7 +130,7 @@ public final class Source {
           key.checked()
               ? readChecked(key.address(), key.lengthBytes(), what)
               : read(key.address(), key.lengthBytes(), what);
-      cache.put(key, block, key.lengthBytes() + ENTRY_OVERHEAD_BYTES);
+      cache.put(key, block, key.lengthBytes() + Cache.ENTRY_OVERHEAD_BYTES);
     }
     return block.copy();
   }

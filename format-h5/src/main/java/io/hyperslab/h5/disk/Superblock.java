@@ -4,6 +4,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.hyperslab.CorruptFileException;
 import io.hyperslab.UnsupportedFeatureException;
+import io.hyperslab.format.OpenFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.OptionalLong;
@@ -28,6 +29,9 @@ public record Superblock(
     long rootAddress) {
   /** The eight bytes that start a superblock, as a little-endian number. */
   public static final long SIGNATURE = 0x0a1a0a0d46444889L;
+
+  /** What Hyperslab writes right after a version 2 superblock, in space that nothing claims. */
+  public static final String OWN_MARK = "Hyperslab file 1";
 
   private static final int SMALLEST_USER_BLOCK_BYTES = 512;
   private static final int LONGEST_BYTES = 512;
@@ -84,6 +88,13 @@ public record Superblock(
     return source.unsupported(
         "the driver '%s' spreads this file over several, which is not supported; join them with h5repart"
             .formatted(in.text(8)));
+  }
+
+  /** Returns the size of the superblock itself. */
+  public long sizeBytes() {
+    return version < 2
+        ? 48 + 4L * version + 5L * addressBytes + lengthBytes
+        : 16 + 4L * addressBytes;
   }
 
   /** Returns the address space that this superblock describes. */

@@ -44,6 +44,14 @@ public final class ChunkBuffer {
     return MemorySegment.ofArray(bytes).asSlice(0, sizeBytes);
   }
 
+  /** Hands over {@link #array}, which this buffer then no longer uses. */
+  public byte[] release() {
+    byte[] released = bytes;
+    bytes = new byte[0];
+    sizeBytes = 0;
+    return released;
+  }
+
   byte[] spare(int roomBytes) {
     if (spare.length < roomBytes) {
       spare = new byte[roomBytes];

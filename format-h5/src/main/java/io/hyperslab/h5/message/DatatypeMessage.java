@@ -16,6 +16,23 @@ public sealed interface DatatypeMessage {
   /** Returns the size of a stored element, at least 1. */
   int sizeBytes();
 
+  /** Returns roughly how much heap this description holds. */
+  default long heapBytes() {
+    long itemBytes = 128;
+    return itemBytes
+        + switch (this) {
+          case Compound compound ->
+              compound.members().stream()
+                  .mapToLong(member -> member.name().length() + member.type().heapBytes())
+                  .sum();
+          case Enumeration names ->
+              names.names().stream().mapToLong(name -> itemBytes + name.length()).sum();
+          case VariableLength list -> list.element().heapBytes();
+          case Array array -> array.element().heapBytes();
+          default -> 0;
+        };
+  }
+
   /** An integer of {@code precisionBits}, which start at bit {@code offsetBits}. */
   record FixedPoint(
       int sizeBytes, ByteOrder order, boolean signed, int offsetBits, int precisionBits)
@@ -43,8 +60,12 @@ public sealed interface DatatypeMessage {
     public static final FloatFields DOUBLE = new FloatFields(63, 52, 11, 0, 52, 1023, true);
   }
 
-  /** A string of fixed size, padded with spaces or else with NULs. */
-  record Text(int sizeBytes, boolean spacePadded) implements DatatypeMessage {}
+  /**
+   * A string of fixed size, padded with spaces or else with NULs.
+   *
+   * @param isCString whether it is declared to end in a NUL, as netCDF declares its characters
+   */
+  record Text(int sizeBytes, boolean spacePadded, boolean isCString) implements DatatypeMessage {}
 
   /** A word of flags. */
   record BitField(int sizeBytes, FixedPoint bits) implements DatatypeMessage {}

@@ -73,7 +73,7 @@ final class DatatypeParser {
         in.skip(2);
         yield new Unreadable(sizeBytes, "time");
       }
-      case 3 -> new Text(sizeBytes, (classBits & 15) == 2);
+      case 3 -> new Text(sizeBytes, (classBits & 15) == 2, (classBits & 15) == 0);
       case 5 -> new Opaque(sizeBytes, in.text(classBits & 0xff));
       case 6 -> compound();
       case 7 -> reference();

@@ -42,7 +42,7 @@ public record Message(int type, int flags, int creationOrder, Cursor body) {
   }
 
   /** Returns what errors call a message of some type. */
-  static String name(int type) {
+  public static String name(int type) {
     return switch (type) {
       case DATASPACE -> "a dataspace message";
       case LINK_INFO -> "a link info message";

@@ -1,0 +1,56 @@
+package io.hyperslab.h5.driver;
+
+import io.hyperslab.UnsupportedFeatureException;
+import io.hyperslab.agree.Agreement;
+import io.hyperslab.format.Container;
+import io.hyperslab.format.Driver;
+import io.hyperslab.format.OpenFile;
+import io.hyperslab.h5.Hdf5;
+import io.hyperslab.h5.NetCdf4;
+import io.hyperslab.h5.data.ReadTuning;
+import io.hyperslab.h5.disk.Superblock;
+import io.hyperslab.h5.view.ReadOnlyFile;
+import io.hyperslab.h5.view.View;
+import io.hyperslab.schema.Format;
+import io.hyperslab.schema.Schema;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** HDF5 and netCDF-4, as the engine finds them through {@link java.util.ServiceLoader}. */
+public final class H5Driver implements Driver {
+  /** Loads nothing until a file is opened. */
+  public H5Driver() {}
+
+  @Override
+  public List<Format> formats() {
+    return List.of(Hdf5.FORMAT, NetCdf4.FORMAT);
+  }
+
+  @Override
+  public Set<String> hintKeys() {
+    var keys = new HashSet<>(ReadTuning.HINT_KEYS);
+    keys.add(View.HINT);
+    return keys;
+  }
+
+  @Override
+  public boolean recognises(OpenFile file) throws IOException {
+    return Superblock.locate(file).isPresent();
+  }
+
+  @Override
+  public Container create(OpenFile file, Format format, Schema schema) throws IOException {
+    throw new UnsupportedFeatureException(file.path() + ": " + format.id() + " can only be read");
+  }
+
+  @Override
+  public Container open(OpenFile file) throws IOException {
+    ReadOnlyFile contents = Agreement.compute(file.ranks(), "open", () -> new ReadOnlyFile(file));
+    if (file.isWritable()) {
+      throw new UnsupportedFeatureException(file.path() + ": HDF5 files can only be read");
+    }
+    return contents;
+  }
+}

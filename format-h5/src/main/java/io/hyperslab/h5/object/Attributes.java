@@ -1,0 +1,108 @@
+package io.hyperslab.h5.object;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.hyperslab.h5.disk.BTreeV2;
+import io.hyperslab.h5.disk.Cursor;
+import io.hyperslab.h5.disk.Lookup3;
+import io.hyperslab.h5.disk.Probe;
+import io.hyperslab.h5.disk.Source;
+import io.hyperslab.h5.heap.FractalHeap;
+import io.hyperslab.h5.message.AttributeMessage;
+import io.hyperslab.h5.message.InfoMessage;
+import io.hyperslab.h5.message.Message;
+import io.hyperslab.h5.message.ObjectHeader;
+import io.hyperslab.h5.message.SharedMessages;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The attributes of one object: messages in its header or, once they are many or large, objects in
+ * a fractal heap under a B-tree of {@code heapId:8 flags order:4 hash:4} records. Any thread may
+ * call.
+ */
+public final class Attributes {
+  private static final int NAME_INDEX = 8;
+  private static final int ID_BYTES = 8;
+  private static final int HASH_AT = 13;
+
+  private record Entry(long order, String name, Cursor body) {}
+
+  private final Source source;
+  private final ObjectHeader header;
+  private final SharedMessages shared;
+
+  Attributes(Source source, ObjectHeader header, SharedMessages shared) {
+    this.source = source;
+    this.header = header;
+    this.shared = shared;
+  }
+
+  /** Returns every attribute: in creation order if the object tracks that, and else by name. */
+  public List<AttributeMessage> list() throws IOException {
+    return list(_ -> true);
+  }
+
+  /** As {@link #list()}, of those whose names pass a test. */
+  public List<AttributeMessage> list(Predicate<String> wanted) throws IOException {
+    List<Entry> entries = entries(_ -> 0);
+    entries.removeIf(entry -> !wanted.test(entry.name()));
+    Comparator<Entry> byName = Comparator.comparing(Entry::name);
+    entries.sort(
+        header.tracksAttributeOrder()
+            ? Comparator.comparingLong(Entry::order).thenComparing(byName)
+            : byName);
+    var attributes = new ArrayList<AttributeMessage>();
+    var allowance = new Allowance(source, "the attributes of an object");
+    for (Entry entry : entries) {
+      AttributeMessage attribute = AttributeMessage.read(entry.body(), shared);
+      allowance.spend(attribute.type().heapBytes());
+      attributes.add(attribute);
+    }
+    return attributes;
+  }
+
+  /** Returns the attribute of a name. */
+  public @Nullable AttributeMessage find(String name) throws IOException {
+    long hash = Integer.toUnsignedLong(Lookup3.hash(name.getBytes(UTF_8)));
+    for (Entry entry : entries(record -> Long.compare(hash, record.skip(HASH_AT).u32()))) {
+      if (entry.name().equals(name)) {
+        return AttributeMessage.read(entry.body(), shared);
+      }
+    }
+    return null;
+  }
+
+  /** Returns all that the header holds, and those in the heap that the probe calls equal. */
+  private List<Entry> entries(Probe probe) throws IOException {
+    var entries = new ArrayList<Entry>();
+    var allowance = new Allowance(source, "the attributes of an object");
+    for (Message message : header.all(Message.ATTRIBUTE)) {
+      entries.add(entry(message.creationOrder(), shared.body(message), allowance));
+    }
+    Message message = header.find(Message.ATTRIBUTE_INFO);
+    InfoMessage info = message == null ? null : InfoMessage.readAttributeInfo(message.body());
+    if (info != null && info.isDense()) {
+      var heap = new FractalHeap(source, info.heapAddress());
+      new BTreeV2(source, info.nameIndexAddress(), NAME_INDEX)
+          .search(
+              probe,
+              record -> {
+                Cursor id = record.slice(ID_BYTES, "a fractal heap id");
+                boolean isShared = (record.u8() & Message.SHARED_FLAG) != 0;
+                Cursor body = isShared ? shared.inHeap(Message.ATTRIBUTE, id) : heap.object(id);
+                return entries.add(entry(record.u32(), body, allowance));
+              });
+    }
+    return entries;
+  }
+
+  private static Entry entry(long order, Cursor body, Allowance allowance) throws IOException {
+    allowance.spend(body.remaining());
+    return new Entry(order, AttributeMessage.readName(body.copy()), body);
+  }
+}

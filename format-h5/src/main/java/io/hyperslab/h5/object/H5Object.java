@@ -1,0 +1,120 @@
+package io.hyperslab.h5.object;
+
+import io.hyperslab.h5.disk.Cursor;
+import io.hyperslab.h5.disk.Source;
+import io.hyperslab.h5.message.DatatypeMessage;
+import io.hyperslab.h5.message.InfoMessage;
+import io.hyperslab.h5.message.LinkMessage;
+import io.hyperslab.h5.message.Message;
+import io.hyperslab.h5.message.ObjectHeader;
+import io.hyperslab.h5.message.SharedMessages;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** A group, dataset or named type, as of when its header was read. Any thread may call. */
+public final class H5Object {
+  /** What an object is, which shows only in the messages that it has. */
+  public enum Kind {
+    GROUP,
+    DATASET,
+    TYPE
+  }
+
+  private final Source source;
+  private final ObjectHeader header;
+  private final SharedMessages shared;
+  private final Kind kind;
+  private volatile @Nullable Links links;
+  private volatile @Nullable Dataset dataset;
+
+  H5Object(Source source, long address, SharedMessages shared) throws IOException {
+    this.source = source;
+    this.shared = shared;
+    header = ObjectHeader.read(source, address);
+    if (header.find(Message.SYMBOL_TABLE) != null || header.find(Message.LINK_INFO) != null) {
+      kind = Kind.GROUP;
+    } else if (header.find(Message.DATATYPE) == null) {
+      throw source.corrupt(address, "an object header describes no group, dataset or type");
+    } else {
+      kind = header.find(Message.DATASPACE) == null ? Kind.TYPE : Kind.DATASET;
+    }
+  }
+
+  /** Returns a view of the file that sees nothing older than this object's header. */
+  public Source source() {
+    return source;
+  }
+
+  /** Returns the address of the header, which identifies the object. */
+  public long address() {
+    return header.address();
+  }
+
+  /** Returns the header. */
+  public ObjectHeader header() {
+    return header;
+  }
+
+  /** Returns what the object is. */
+  public Kind kind() {
+    return kind;
+  }
+
+  /** Returns the attributes. */
+  public Attributes attributes() {
+    return new Attributes(source, header, shared);
+  }
+
+  /** Returns a group's links. */
+  public Links links() throws IOException {
+    Links known = links;
+    if (known == null) {
+      if (header.find(Message.LINK_INFO) == null) {
+        known = new SymbolTable(source, required(Message.SYMBOL_TABLE));
+      } else {
+        var info = InfoMessage.readLinkInfo(required(Message.LINK_INFO));
+        known = info.isDense() ? new DenseLinks(source, info) : new CompactLinks(header);
+      }
+      links = known;
+    }
+    return known;
+  }
+
+  /** Returns a group's link of a name. */
+  public @Nullable LinkMessage link(String name) throws IOException {
+    LinkMessage link = links().find(name);
+    if (link != null || name.indexOf('\ufffd') < 0) {
+      return link;
+    }
+    // The stored name is not UTF-8, so the index knows it by other bytes.
+    return links().list().stream().filter(any -> any.name().equals(name)).findFirst().orElse(null);
+  }
+
+  /** Returns a dataset's description. */
+  public Dataset dataset() throws IOException {
+    Dataset known = dataset;
+    if (known == null) {
+      known = Dataset.read(this);
+      dataset = known;
+    }
+    return known;
+  }
+
+  /** Returns a named type, or the type of a dataset's elements. */
+  public DatatypeMessage datatype() throws IOException {
+    return DatatypeMessage.read(required(Message.DATATYPE));
+  }
+
+  @Nullable Cursor optional(int type) throws IOException {
+    Message message = header.find(type);
+    return message == null ? null : shared.body(message);
+  }
+
+  Cursor required(int type) throws IOException {
+    Cursor body = optional(type);
+    if (body == null) {
+      throw source.corrupt(address(), "an object header lacks " + Message.name(type));
+    }
+    return body;
+  }
+}

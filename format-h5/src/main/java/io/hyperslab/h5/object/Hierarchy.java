@@ -1,0 +1,137 @@
+package io.hyperslab.h5.object;
+
+import io.hyperslab.format.OpenFile;
+import io.hyperslab.h5.disk.Cache;
+import io.hyperslab.h5.disk.Limits;
+import io.hyperslab.h5.disk.Source;
+import io.hyperslab.h5.disk.Superblock;
+import io.hyperslab.h5.message.LinkMessage;
+import io.hyperslab.h5.message.Message;
+import io.hyperslab.h5.message.ObjectHeader;
+import io.hyperslab.h5.message.SharedMessages;
+import io.hyperslab.h5.value.References;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The objects of an HDF5 file, read as they are asked for. To see a writer's later commits, open
+ * another. Any thread may call.
+ */
+public final class Hierarchy {
+  private final Superblock superblock;
+  private final Source source;
+  private final SharedMessages shared;
+  private final H5Object root;
+  private final Cache<Long, H5Object> objects = new Cache<>(Limits.CACHE_BYTES);
+  private final PathFinder paths = new PathFinder(this);
+
+  private Hierarchy(Superblock superblock, Source source, SharedMessages shared)
+      throws IOException {
+    this.superblock = superblock;
+    this.source = source;
+    this.shared = shared;
+    root = new H5Object(source, superblock.rootAddress(), shared);
+    if (root.kind() != H5Object.Kind.GROUP) {
+      throw source.corrupt(root.address(), "the root object is no group");
+    }
+  }
+
+  /** Reads the superblock and the root group's header, and nothing else. */
+  public static Hierarchy open(OpenFile file) throws IOException {
+    Superblock superblock = Superblock.read(file);
+    Source source = superblock.source(file);
+    Message table = null;
+    if (superblock.extensionAddress() != Source.UNDEFINED) {
+      ObjectHeader extension = ObjectHeader.read(source, superblock.extensionAddress());
+      Message driver = extension.find(Message.DRIVER_INFO);
+      if (driver != null) {
+        throw Superblock.splitFile(source, driver.body().skip(1));
+      }
+      if (extension.find(Message.CACHE_IMAGE) != null) {
+        throw source.unsupported(
+            "the metadata is in a cache image, which is not supported; remove it with h5clear -m");
+      }
+      table = extension.find(Message.SHARED_MESSAGE_TABLE);
+    }
+    return new Hierarchy(superblock, source, new SharedMessages(source, table));
+  }
+
+  /** Returns the superblock. */
+  public Superblock superblock() {
+    return superblock;
+  }
+
+  /** Returns the file's address space. */
+  public Source source() {
+    return source;
+  }
+
+  /** Returns the root group. */
+  public H5Object root() {
+    return root;
+  }
+
+  /** Returns the names of the objects that references point to. */
+  public References references() {
+    return paths;
+  }
+
+  /** Returns the object whose header is at an address. */
+  public H5Object object(long address) throws IOException {
+    H5Object object = address == root.address() ? root : objects.get(address);
+    if (object == null) {
+      object = new H5Object(source.fresh(), address, shared);
+      objects.put(address, object, object.header().heapBytes());
+    }
+    return object;
+  }
+
+  /**
+   * Returns the object at a path from the root, following soft links, or null if there is none.
+   *
+   * @throws io.hyperslab.UnsupportedFeatureException if the path leads out of the file
+   */
+  public @Nullable H5Object resolve(String path) throws IOException {
+    var steps = new ArrayDeque<String>();
+    push(path, steps);
+    H5Object object = root;
+    int softLinks = 0;
+    while (!steps.isEmpty()) {
+      LinkMessage link = object.kind() == H5Object.Kind.GROUP ? object.link(steps.pop()) : null;
+      if (link == null) {
+        return null;
+      }
+      switch (link.kind()) {
+        case HARD -> object = object(link.address());
+        case SOFT -> {
+          if (++softLinks > Limits.SOFT_LINKS) {
+            throw source.unsupported(
+                "'%s' leads through more than %s soft links, which may form a loop"
+                    .formatted(path, Limits.SOFT_LINKS));
+          }
+          push(link.target(), steps);
+          object = link.target().startsWith("/") ? root : object;
+        }
+        case EXTERNAL ->
+            throw source.unsupported(
+                "'%s' leads through the external link '%s' to '%s'; other files are never opened"
+                    .formatted(path, link.name(), link.target()));
+        case USER_DEFINED ->
+            throw source.unsupported(
+                "'%s' leads through %s, which is not supported".formatted(path, link.target()));
+      }
+    }
+    return object;
+  }
+
+  private static void push(String path, Deque<String> steps) {
+    for (String step : Arrays.asList(path.split("/", -1)).reversed()) {
+      if (!step.isEmpty() && !step.equals(".")) {
+        steps.push(step);
+      }
+    }
+  }
+}

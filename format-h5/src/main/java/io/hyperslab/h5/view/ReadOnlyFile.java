@@ -1,0 +1,190 @@
+package io.hyperslab.h5.view;
+
+import io.hyperslab.agree.Agreement;
+import io.hyperslab.format.Access;
+import io.hyperslab.format.Container;
+import io.hyperslab.format.DefaultFill;
+import io.hyperslab.format.Editor;
+import io.hyperslab.format.OpenFile;
+import io.hyperslab.format.Placement;
+import io.hyperslab.h5.data.ArrayReads;
+import io.hyperslab.h5.data.ReadTuning;
+import io.hyperslab.h5.data.StoredArray;
+import io.hyperslab.h5.message.ObjectHeader;
+import io.hyperslab.h5.object.Dataset;
+import io.hyperslab.h5.object.Hierarchy;
+import io.hyperslab.h5.value.ValueDecoder;
+import io.hyperslab.pack.Primitive;
+import io.hyperslab.pack.Region;
+import io.hyperslab.pack.Shape;
+import io.hyperslab.schema.Attribute;
+import io.hyperslab.schema.Dimension;
+import io.hyperslab.schema.Format;
+import io.hyperslab.schema.Group;
+import io.hyperslab.schema.Link;
+import io.hyperslab.schema.Node;
+import io.hyperslab.schema.Numbers;
+import io.hyperslab.schema.ValueType;
+import io.hyperslab.schema.Values;
+import io.hyperslab.schema.Variable;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SequencedMap;
+
+/** One rank's handle on an HDF5 or netCDF-4 file that it only reads. */
+public final class ReadOnlyFile implements Container {
+  private final OpenFile file;
+  private final View view;
+  private final ArrayReads reads;
+  private volatile Snapshot snapshot;
+
+  /** Opens the file, in time that does not depend on how much it holds. Local. */
+  public ReadOnlyFile(OpenFile file) throws IOException {
+    this(file, ReadTuning.of(file));
+  }
+
+  /** As {@link #ReadOnlyFile(OpenFile)}, with other sizes than the hints give. */
+  public ReadOnlyFile(OpenFile file, ReadTuning tuning) throws IOException {
+    this.file = file;
+    reads = new ArrayReads(file, tuning);
+    Hierarchy hierarchy = Hierarchy.open(file);
+    view = View.of(hierarchy);
+    snapshot = new Snapshot(hierarchy, view);
+  }
+
+  @Override
+  public Format format() {
+    return view.format();
+  }
+
+  @Override
+  public Optional<Node> find(String path) throws IOException {
+    return Optional.ofNullable(snapshot.find(path));
+  }
+
+  @Override
+  public List<Link> links(Group group) throws IOException {
+    return snapshot.links(group);
+  }
+
+  @Override
+  public long rootId() {
+    return snapshot.file().root().address();
+  }
+
+  @Override
+  public List<Dimension> dimensions(Group group) throws IOException {
+    return view.hasDimensions() ? snapshot.dimensions().definedIn(group) : List.of();
+  }
+
+  @Override
+  public Optional<Dimension> dimension(String path) throws IOException {
+    return view.hasDimensions() ? snapshot.dimensions().find(path) : Optional.empty();
+  }
+
+  @Override
+  public SequencedMap<String, ValueType> types(Group group) throws IOException {
+    return snapshot.types(group);
+  }
+
+  @Override
+  public List<Attribute> attributes(Node owner) throws IOException {
+    return snapshot.attributes(owner, _ -> true);
+  }
+
+  @Override
+  public Shape shape(Variable variable) throws IOException {
+    return snapshot.variable(variable).shape();
+  }
+
+  @Override
+  public long length(Dimension dimension) throws IOException {
+    return snapshot.dimensions().length(dimension);
+  }
+
+  @Override
+  public Optional<Values> fillValue(Variable variable) throws IOException {
+    for (Attribute declared : snapshot.attributes(variable, Attribute.FILL_VALUE::equals)) {
+      if (declared.type().equals(variable.type()) && declared.shape().elementCount() == 1) {
+        return Optional.of(declared.values());
+      }
+    }
+    Dataset dataset = snapshot.variable(variable).dataset();
+    byte[] stored = dataset.fillBytes();
+    Primitive primitive = variable.type().primitive().orElse(null);
+    if (stored.length == 0) {
+      return view == View.NETCDF4 && primitive != null
+          ? DefaultFill.of(primitive).map(Values.class::cast)
+          : Optional.empty();
+    }
+    if (primitive == Primitive.CHAR) {
+      return Optional.of(Numbers.of(primitive, MemorySegment.ofArray(stored)));
+    }
+    var decoder = new ValueDecoder(dataset.source(), snapshot.file().references());
+    return Optional.of(decoder.decode(dataset.type(), stored, 1));
+  }
+
+  /** The rest of the metadata lies among the data, and has no size that is quick to find. */
+  @Override
+  public long headerBytes() {
+    Hierarchy hierarchy = snapshot.file();
+    long sizeBytes = hierarchy.superblock().sizeBytes();
+    for (ObjectHeader.Block block : hierarchy.root().header().blocks()) {
+      sizeBytes += block.sizeBytes();
+    }
+    return sizeBytes;
+  }
+
+  @Override
+  public Map<String, String> hints() {
+    var hints = new HashMap<>(reads.tuning().hints());
+    hints.put(View.HINT, format().id());
+    return hints;
+  }
+
+  @Override
+  public void read(List<Access> accesses, boolean collective) throws IOException {
+    reads.read(
+        () -> {
+          var located = new ArrayList<ArrayReads.Read>(accesses.size());
+          for (Access access : accesses) {
+            StoredArray array = snapshot.variable(access.variable()).array();
+            located.add(new ArrayReads.Read(array, access.region(), access.memory()));
+          }
+          return located;
+        },
+        collective);
+  }
+
+  @Override
+  public Values readValues(Variable variable, Region region) throws IOException {
+    StoredArray array = snapshot.variable(variable).array();
+    if (variable.type().primitive().orElse(null) == Primitive.CHAR) {
+      return Numbers.of(Primitive.CHAR, MemorySegment.ofArray(reads.stored(array, region)));
+    }
+    return reads.values(array, region, snapshot.file().references());
+  }
+
+  @Override
+  public void refresh() throws IOException {
+    snapshot =
+        new Snapshot(Agreement.compute(file.ranks(), "refresh", () -> Hierarchy.open(file)), view);
+    reads.forget();
+  }
+
+  @Override
+  public Optional<Placement> placement(Variable variable) throws IOException {
+    OpenVariable open = snapshot.variable(variable);
+    return open.shape().equals(open.array().shape()) ? open.array().placement() : Optional.empty();
+  }
+
+  @Override
+  public Optional<Editor> editor() {
+    return Optional.empty();
+  }
+}
