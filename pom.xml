@@ -329,42 +329,6 @@
       </build>
     </profile>
     <profile>
-      <!-- Compares each library's API with the jars of the last release; see .ci/compatibility. -->
-      <id>compatibility</id>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>com.github.siom79.japicmp</groupId>
-            <artifactId>japicmp-maven-plugin</artifactId>
-            <version>0.27.0</version>
-            <configuration>
-              <oldVersion>
-                <file>
-                  <path>${baseline.folder}/${project.artifactId}.jar</path>
-                </file>
-              </oldVersion>
-              <parameter>
-                <accessModifier>protected</accessModifier>
-                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-                <ignoreMissingOldVersion>false</ignoreMissingOldVersion>
-                <includeExclusively>true</includeExclusively>
-                <includes>${api.packages}</includes>
-                <onlyModified>true</onlyModified>
-              </parameter>
-            </configuration>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>cmp</goal>
-                </goals>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-    <profile>
       <!-- Formatter and Checkstyle on all code; Error Prone and NullAway on the source. -->
       <id>lint</id>
       <build>

@@ -56,7 +56,7 @@ class ConversionTest {
 
   private static MemorySegment convert(MemorySegment source, Primitive from, Primitive to)
       throws RangeException {
-    var target = MemorySegment.ofArray(new byte[8]);
+    var target = MemorySegment.ofArray(new long[1]);
     new Conversion(from, to, "x").apply(source, target, 1, 0);
     return target;
   }

@@ -187,8 +187,10 @@ final class Cdf5Run {
     report.fact("local size", checkpoint.local() + " ints a field");
     report.fact("global size", checkpoint.global() + " ints a field");
     report.fact("header bytes", file.headerBytes());
+    // The header's record count is written a second time, by the commit.
+    long metadataBytes = file.headerBytes() + Long.BYTES;
     report.fact(
-        "bytes expected", checkpoint.fieldBytes() + SCALARS * Integer.BYTES + file.headerBytes());
+        "bytes expected", checkpoint.fieldBytes() + SCALARS * Integer.BYTES + metadataBytes);
     report.fact("bytes counted", world.allReduce(file.bytesWritten(), Operator.SUM));
     Hints hints = file.hints();
     REPORTED_HINTS.forEach(key -> report.fact(key, hints.get(key).orElse("not set")));

@@ -1,0 +1,4 @@
+module consumer {
+  requires io.hyperslab.cdf;
+  requires io.hyperslab.h5;
+}

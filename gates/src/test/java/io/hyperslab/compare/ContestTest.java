@@ -1,0 +1,50 @@
+package io.hyperslab.compare;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.StringReader;
+import java.io.StringWriter;
+import java.util.List;
+import java.util.Map;
+import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.Test;
+import org.xml.sax.InputSource;
+
+class ContestTest {
+  private static Contender named(String name) {
+    return new Contender(name, Map.of(), List.of());
+  }
+
+  private static List<Outcome> outcomes(String title) {
+    Contender ours = named("ours");
+    var contest = new Contest("g", title, ours, List.of(named("a"), named("b")), _ -> 2);
+    return contest.judge(
+        Map.of(
+            ours,
+            List.of(Contender.parse("write 900 MiB/s\nsend.shared 4 us\n")),
+            named("a"),
+            List.of(Contender.parse("write 300 MiB/s\nsend 10 us\n")),
+            named("b"),
+            List.of(Contender.parse("noise\nwrite 100 MiB/s\nsend 6 us\n"))));
+  }
+
+  @Test
+  void eachCaseMeetsItsOwnFastestPeer() {
+    assertThat(outcomes("t"))
+        .extracting(Outcome::tableRow)
+        .containsExactly(
+            "| t | write | 900 MiB/s |  | a | 300 | 3.00x | 2.00x |",
+            "| t | send.shared | 4.00 us |  | b | 6.00 | 1.50x | 2.00x, **missed** |");
+  }
+
+  @Test
+  void chartKeepsTextAsText() throws Exception {
+    var svg = new StringWriter();
+    Chart.draw(outcomes("<a> & b"), svg);
+    var parsed =
+        DocumentBuilderFactory.newInstance()
+            .newDocumentBuilder()
+            .parse(new InputSource(new StringReader(svg.toString())));
+    assertThat(parsed.getDocumentElement().getTextContent()).contains("<a> & b: write", "3.00x");
+  }
+}
