@@ -19,7 +19,14 @@ import picocli.CommandLine.ScopeType;
     name = "hyperslab",
     description = "Parallel netCDF and HDF5 I/O for the JVM.",
     versionProvider = Main.Version.class,
-    subcommands = {BenchCommand.class, RunCommand.class, TraceCommand.class})
+    subcommands = {
+      BenchCommand.class,
+      CopyCommand.class,
+      DigestCommand.class,
+      DumpCommand.class,
+      RunCommand.class,
+      TraceCommand.class
+    })
 public final class Main {
   static final int FAILED = 1;
   private static final int WRONG_USAGE = 2;

@@ -42,7 +42,7 @@ final class Publisher {
 
   /** Returns the file's exact length. Local. */
   long endBytes() {
-    return Math.max(published.length, contents.sections.endBytes(contents.records));
+    return Math.max(published.length, contents.sections.dataEndBytes(contents.records));
   }
 
   /** Publishes the definitions, and last the record count, on which the ranks have agreed. */

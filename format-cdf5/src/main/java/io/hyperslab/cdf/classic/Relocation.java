@@ -21,7 +21,7 @@ final class Relocation {
     this.source = source;
     this.from = from;
     this.to = to;
-    sourceEndBytes = from.endBytes(records);
+    sourceEndBytes = from.dataEndBytes(records);
   }
 
   void fixed(SpanWriter out) throws IOException {

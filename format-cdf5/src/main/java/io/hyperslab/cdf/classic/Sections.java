@@ -41,4 +41,12 @@ record Sections(
   long endBytes(long records) {
     return recordStartBytes + records * recordStrideBytes;
   }
+
+  /** Returns the end of the data, or 0. Room before an empty section is no part of the file. */
+  long dataEndBytes(long records) {
+    if (records > 0 && recordStrideBytes > 0) {
+      return endBytes(records);
+    }
+    return fixedBytes == 0 ? 0 : fixedStartBytes + fixedBytes;
+  }
 }

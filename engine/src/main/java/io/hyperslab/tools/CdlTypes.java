@@ -1,0 +1,166 @@
+package io.hyperslab.tools;
+
+import io.hyperslab.pack.Primitive;
+import io.hyperslab.schema.Group;
+import io.hyperslab.schema.ValueType;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** Names and declares types. One that its file left unnamed is declared where it is first used. */
+final class CdlTypes {
+  private final CdlOutput out;
+  private final Map<ValueType, Group> declared = new HashMap<>();
+  private final Map<ValueType, String> names = new HashMap<>();
+  private boolean sectionOpen;
+  private int phonyCount;
+
+  CdlTypes(CdlOutput out) {
+    this.out = out;
+  }
+
+  /** Tells whether values of a type can be printed. */
+  static boolean isReadable(ValueType type) {
+    return switch (type) {
+      case ValueType.Unsupported _ -> false;
+      case ValueType.Compound compound ->
+          compound.members().stream().allMatch(member -> isReadable(member.type()));
+      case ValueType.FixedArray array -> isReadable(array.element());
+      case ValueType.Sequence sequence -> isReadable(sequence.element());
+      default -> true;
+    };
+  }
+
+  /** Prints a group's section of types: its own, and those it uses that have no name yet. */
+  void section(Group group, Map<String, ValueType> own, List<ValueType> used) throws IOException {
+    sectionOpen = false;
+    own.forEach((name, type) -> names.putIfAbsent(type, name));
+    for (var entry : own.entrySet()) {
+      ValueType type = entry.getValue();
+      if (isReadable(type) && builtIn(type).isEmpty()) {
+        if (entry.getKey().equals(names.get(type)) && !declared.containsKey(type)) {
+          declare(type, group);
+        } else if (!entry.getKey().equals(names.get(type))) {
+          // Another name for a type of the same structure.
+          declare(type, group);
+          print(type, entry.getKey(), group);
+        }
+      }
+    }
+    for (ValueType type : used) {
+      declare(type, group);
+    }
+  }
+
+  /** Returns how a group refers to a type that is built in or declared. */
+  String name(ValueType type, Group from) {
+    Optional<String> builtIn = builtIn(type);
+    if (builtIn.isPresent()) {
+      return builtIn.get();
+    }
+    Group home = Objects.requireNonNull(declared.get(type));
+    String name = Objects.requireNonNull(names.get(type));
+    boolean inScope = home.equals(Group.ROOT) || (from.path() + "/").startsWith(home.path() + "/");
+    return inScope ? CdlText.name(name) : CdlText.path(home.resolve(name));
+  }
+
+  private void declare(ValueType type, Group group) throws IOException {
+    if (builtIn(type).isPresent() || declared.containsKey(type)) {
+      return;
+    }
+    if (type instanceof ValueType.Sequence(ValueType element)) {
+      declare(element, group);
+    }
+    for (ValueType.Member member : members(type)) {
+      declare(innermost(member.type()), group);
+    }
+    declared.put(type, group);
+    print(type, names.computeIfAbsent(type, _ -> "phony_type_" + phonyCount++), group);
+  }
+
+  private void print(ValueType type, String plainName, Group group) throws IOException {
+    if (!sectionOpen) {
+      out.line("types:");
+      sectionOpen = true;
+    }
+    String name = CdlText.name(plainName);
+    out.indentBy(2);
+    switch (type) {
+      case ValueType.Opaque opaque -> out.line("opaque(" + opaque.sizeBytes() + ") " + name + " ;");
+      case ValueType.Sequence(ValueType item) -> out.line(name(item, group) + "(*) " + name + " ;");
+      case ValueType.Enumeration enumeration -> printEnumeration(enumeration, name);
+      default -> {
+        out.line("compound " + name + " {");
+        for (ValueType.Member member : members(type)) {
+          String memberType = name(innermost(member.type()), group);
+          out.line("  " + memberType + " " + CdlText.name(member.name()) + lengths(member) + " ;");
+        }
+        out.line("}; // " + name);
+      }
+    }
+    out.indentBy(-2);
+  }
+
+  private void printEnumeration(ValueType.Enumeration type, String name) throws IOException {
+    out.start(name(type.base()) + " enum " + name + " {");
+    int left = type.constants().size();
+    for (var constant : type.constants().entrySet()) {
+      String value = CdlValues.integer(type.base(), constant.getValue());
+      out.item(CdlText.name(constant.getKey()) + " = " + value + (--left > 0 ? ", " : "} ;"));
+    }
+    out.raw(type.constants().isEmpty() ? "} ;\n" : "\n");
+  }
+
+  /** CDL has arrays only as members, so one that stands alone is wrapped in a compound. */
+  private static List<ValueType.Member> members(ValueType type) {
+    return switch (type) {
+      case ValueType.Compound compound -> compound.members();
+      case ValueType.FixedArray _ -> List.of(new ValueType.Member("values", 0, type));
+      default -> List.of();
+    };
+  }
+
+  private static ValueType innermost(ValueType member) {
+    return member instanceof ValueType.FixedArray array ? array.element() : member;
+  }
+
+  private static String lengths(ValueType.Member member) {
+    if (!(member.type() instanceof ValueType.FixedArray array)) {
+      return "";
+    }
+    return Arrays.stream(array.shape().lengths())
+        .mapToObj(Long::toString)
+        .collect(Collectors.joining(", ", "(", ")"));
+  }
+
+  private static Optional<String> builtIn(ValueType type) {
+    return switch (type) {
+      case ValueType.Atomic(Primitive stored) -> Optional.of(name(stored));
+      case ValueType.BitField(Primitive base) -> Optional.of(name(base));
+      case ValueType.FixedString _, ValueType.VariableString _, ValueType.Reference _ ->
+          Optional.of("string");
+      default -> Optional.empty();
+    };
+  }
+
+  private static String name(Primitive primitive) {
+    return switch (primitive) {
+      case INT8 -> "byte";
+      case UINT8, BYTE -> "ubyte";
+      case INT16 -> "short";
+      case UINT16 -> "ushort";
+      case INT32 -> "int";
+      case UINT32 -> "uint";
+      case INT64 -> "int64";
+      case UINT64 -> "uint64";
+      case FLOAT16, FLOAT32 -> "float";
+      case FLOAT64 -> "double";
+      case CHAR -> "char";
+    };
+  }
+}

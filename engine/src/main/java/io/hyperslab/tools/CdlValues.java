@@ -1,0 +1,143 @@
+package io.hyperslab.tools;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import io.hyperslab.pack.Primitive;
+import io.hyperslab.pack.Shape;
+import io.hyperslab.schema.Numbers;
+import io.hyperslab.schema.ValueType;
+import io.hyperslab.schema.Values;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+
+/** Spells single values of any type. */
+final class CdlValues {
+  private final IdentityHashMap<ValueType.Enumeration, Map<Long, String>> constants =
+      new IdentityHashMap<>();
+
+  /** Returns the number of elements in a list of values. */
+  static int count(ValueType type, Values values) {
+    return switch (type) {
+      case ValueType.FixedArray(Shape shape, ValueType element) ->
+          count(element, values) / (int) Math.max(1, shape.elementCount());
+      case ValueType.Opaque opaque -> ((Numbers) values).count() / Math.max(1, opaque.sizeBytes());
+      case ValueType.Compound(List<ValueType.Member> members, long _) ->
+          members.isEmpty()
+              ? 0
+              : count(members.getFirst().type(), column(values, members.getFirst()));
+      case ValueType.Sequence _ -> ((Values.Sequences) values).items().size();
+      default ->
+          values instanceof Numbers numbers
+              ? numbers.count()
+              : ((Values.Texts) values).strings().size();
+    };
+  }
+
+  /** Spells one element, whose type the reader knows from elsewhere. */
+  String element(ValueType type, Values values, int index) {
+    return switch (type) {
+      case ValueType.Enumeration enumeration ->
+          constant(enumeration, ((Numbers) values).getLong(index));
+      case ValueType.Opaque(int sizeBytes, String _) ->
+          "0X" + HexFormat.of().withUpperCase().formatHex(bytes(values, index, sizeBytes));
+      case ValueType.Compound compound -> {
+        var text = new StringJoiner(", ", "{", "}");
+        for (ValueType.Member member : compound.members()) {
+          text.add(member(member.type(), column(values, member), index));
+        }
+        yield text.toString();
+      }
+      case ValueType.FixedArray _ -> "{" + member(type, values, index) + "}";
+      case ValueType.Sequence(ValueType item) -> {
+        Values items = ((Values.Sequences) values).items().get(index);
+        yield list(item, items, 0, count(item, items));
+      }
+      default ->
+          values instanceof Numbers numbers
+              ? number(numbers, index)
+              : CdlText.quoted(((Values.Texts) values).strings().get(index));
+    };
+  }
+
+  /** Spells one number of an attribute, with the suffix that gives its type. */
+  static String typed(Numbers numbers, int index) {
+    return switch (numbers.primitive()) {
+      case FLOAT16, FLOAT32 -> CdlNumbers.typed(numbers.getDouble(index), true);
+      case FLOAT64 -> CdlNumbers.typed(numbers.getDouble(index), false);
+      case INT8 -> number(numbers, index) + "b";
+      case UINT8, BYTE -> number(numbers, index) + "UB";
+      case INT16 -> number(numbers, index) + "s";
+      case UINT16 -> number(numbers, index) + "US";
+      case UINT32 -> number(numbers, index) + "U";
+      case INT64 -> number(numbers, index) + "LL";
+      case UINT64 -> number(numbers, index) + "ULL";
+      case INT32, CHAR -> number(numbers, index);
+    };
+  }
+
+  static String integer(Primitive type, long value) {
+    return type == Primitive.UINT64 ? Long.toUnsignedString(value) : Long.toString(value);
+  }
+
+  private static String number(Numbers numbers, int index) {
+    return switch (numbers.primitive()) {
+      case FLOAT16, FLOAT32 -> CdlNumbers.data(numbers.getDouble(index), true);
+      case FLOAT64 -> CdlNumbers.data(numbers.getDouble(index), false);
+      case CHAR -> CdlText.quoted(bytes(numbers, index, 1), "");
+      default -> integer(numbers.primitive(), numbers.getLong(index));
+    };
+  }
+
+  private String member(ValueType type, Values values, int index) {
+    if (!(type instanceof ValueType.FixedArray(Shape shape, ValueType element))) {
+      return element(type, values, index);
+    }
+    int count = (int) shape.elementCount();
+    if (!element.equals(ValueType.of(Primitive.CHAR))) {
+      return list(element, values, index * count, count);
+    }
+    int rowLength = (int) Math.max(1, shape.length(shape.rank() - 1));
+    var rows = new StringJoiner(", ", "{", "}");
+    for (int row = 0; row < count / rowLength; row++) {
+      rows.add(CdlText.quoted(bytes(values, index * (count / rowLength) + row, rowLength), ""));
+    }
+    return rows.toString();
+  }
+
+  private String list(ValueType type, Values values, int first, int count) {
+    var text = new StringJoiner(", ", "{", "}");
+    for (int i = 0; i < count; i++) {
+      text.add(element(type, values, first + i));
+    }
+    return text.toString();
+  }
+
+  private String constant(ValueType.Enumeration type, long value) {
+    Map<Long, String> names = constants.get(type);
+    if (names == null) {
+      names = new HashMap<>();
+      for (var constant : type.constants().entrySet()) {
+        names.putIfAbsent(constant.getValue(), CdlText.name(constant.getKey()));
+      }
+      constants.put(type, names);
+    }
+    String name = names.get(value);
+    return name == null ? integer(type.base(), value) : name;
+  }
+
+  private static Values column(Values records, ValueType.Member member) {
+    return Objects.requireNonNull(((Values.Records) records).columns().get(member.name()));
+  }
+
+  private static byte[] bytes(Values values, int index, int sizeBytes) {
+    return ((Numbers) values)
+        .bits()
+        .asSlice((long) index * sizeBytes, sizeBytes)
+        .toArray(JAVA_BYTE);
+  }
+}
