@@ -7,6 +7,7 @@ module io.hyperslab.h5 {
 
   exports io.hyperslab.h5;
   exports io.hyperslab.h5.codec;
+  exports io.hyperslab.h5.part;
 
   uses io.hyperslab.h5.codec.Codec;
 

@@ -5,11 +5,11 @@ import io.hyperslab.pack.Shape;
 import java.util.Arrays;
 
 /** Arithmetic on regions and the boxes inside them. */
-final class Boxes {
+public final class Boxes {
   private Boxes() {}
 
   /** Returns the elements of {@code region} that a box within its shape picks. */
-  static Region part(Region region, Region box) {
+  public static Region part(Region region, Region box) {
     long[] start = new long[region.rank()];
     Arrays.setAll(start, axis -> region.start(axis) + box.start(axis) * region.stride(axis));
     return Region.of(start, box.shape().lengths()).strided(strides(region));
@@ -30,7 +30,7 @@ final class Boxes {
   }
 
   /** Returns the row-major index in an array of a region's first element. */
-  static long firstIndex(Region region, Shape array) {
+  public static long firstIndex(Region region, Shape array) {
     long index = 0;
     for (int axis = 0; axis < region.rank(); axis++) {
       index = index * array.length(axis) + region.start(axis);
@@ -47,7 +47,7 @@ final class Boxes {
    * Returns a tile of at most {@code limit} elements, or one, such that each tile of an array is a
    * single stretch of its row-major order.
    */
-  static Shape stretch(Shape array, long limit) {
+  public static Shape stretch(Shape array, long limit) {
     long[] lengths = new long[array.rank()];
     long room = limit;
     for (int axis = lengths.length - 1; axis >= 0; axis--) {

@@ -12,25 +12,25 @@ import java.util.Map;
  * The layouts of boxes in one array. Equal boxes at different places share a datatype, so that a
  * read over many chunks builds few of them. One thread at a time uses an instance.
  */
-final class Layouts {
+public final class Layouts {
   private static final int MOST_KEPT = 256;
 
   private final Datatype element;
   private final Shape array;
   private final Map<Region, Datatype> known = new HashMap<>();
 
-  Layouts(Datatype element, Shape array) {
+  public Layouts(Datatype element, Shape array) {
     this.element = element;
     this.array = array;
   }
 
   /** Returns where a box's first element lies in the array. */
-  long offsetBytes(Region box) {
-    return Boxes.firstIndex(box, array) * element.sizeBytes();
+  public long offsetBytes(Region box) {
+    return Boxes.firstIndex(box, array) * element.extentBytes();
   }
 
   /** Returns a box's layout, counted from its first element. */
-  Datatype of(Region box) {
+  public Datatype of(Region box) {
     if (known.size() == MOST_KEPT) {
       known.clear();
     }
@@ -39,7 +39,7 @@ final class Layouts {
   }
 
   /** Returns a box of the array that {@code memory} holds. */
-  Slab over(MemorySegment memory, Region box) {
+  public Slab over(MemorySegment memory, Region box) {
     return of(box).over(memory, offsetBytes(box), 1);
   }
 }

@@ -1,6 +1,5 @@
 package io.hyperslab.h5.driver;
 
-import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.agree.Agreement;
 import io.hyperslab.format.Container;
 import io.hyperslab.format.Driver;
@@ -9,6 +8,7 @@ import io.hyperslab.h5.Hdf5;
 import io.hyperslab.h5.NetCdf4;
 import io.hyperslab.h5.data.ReadTuning;
 import io.hyperslab.h5.disk.Superblock;
+import io.hyperslab.h5.edit.WritableFile;
 import io.hyperslab.h5.view.ReadOnlyFile;
 import io.hyperslab.h5.view.View;
 import io.hyperslab.schema.Format;
@@ -32,6 +32,7 @@ public final class H5Driver implements Driver {
   public Set<String> hintKeys() {
     var keys = new HashSet<>(ReadTuning.HINT_KEYS);
     keys.add(View.HINT);
+    keys.addAll(WritableFile.HINT_KEYS);
     return keys;
   }
 
@@ -42,15 +43,14 @@ public final class H5Driver implements Driver {
 
   @Override
   public Container create(OpenFile file, Format format, Schema schema) throws IOException {
-    throw new UnsupportedFeatureException(file.path() + ": " + format.id() + " can only be read");
+    return WritableFile.create(file, format, format.equals(NetCdf4.FORMAT), schema);
   }
 
   @Override
   public Container open(OpenFile file) throws IOException {
     ReadOnlyFile contents = Agreement.compute(file.ranks(), "open", () -> new ReadOnlyFile(file));
-    if (file.isWritable()) {
-      throw new UnsupportedFeatureException(file.path() + ": HDF5 files can only be read");
-    }
-    return contents;
+    return file.isWritable()
+        ? WritableFile.open(file, contents, contents.format().equals(NetCdf4.FORMAT))
+        : contents;
   }
 }

@@ -3,6 +3,7 @@ package io.hyperslab.h5.view;
 import io.hyperslab.h5.disk.Limits;
 import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.message.AttributeMessage;
+import io.hyperslab.h5.message.NetCdfNames;
 import io.hyperslab.h5.object.H5Object;
 import io.hyperslab.schema.Numbers;
 import io.hyperslab.schema.Values;
@@ -28,15 +29,15 @@ record ScaleMarks(
   static final long NO_ID = Long.MAX_VALUE;
 
   /** Starts the stored name of a variable that is named like a dimension, but is not its scale. */
-  static final String NON_COORDINATE = "_nc4_non_coord_";
+  static final String NON_COORDINATE = NetCdfNames.NON_COORDINATE;
 
-  private static final String CLASS = "CLASS";
-  private static final String NAME = "NAME";
-  private static final String USERS = "REFERENCE_LIST";
-  private static final String SCALES = "DIMENSION_LIST";
-  private static final String ID = "_Netcdf4Dimid";
-  private static final String AXIS_IDS = "_Netcdf4Coordinates";
-  private static final String PLACEHOLDER = "This is a netCDF dimension but not a netCDF variable.";
+  private static final String CLASS = NetCdfNames.CLASS;
+  private static final String NAME = NetCdfNames.NAME;
+  private static final String USERS = NetCdfNames.REFERENCE_LIST;
+  private static final String SCALES = NetCdfNames.DIMENSION_LIST;
+  private static final String ID = NetCdfNames.DIMENSION_ID;
+  private static final String AXIS_IDS = NetCdfNames.COORDINATES;
+  private static final String PLACEHOLDER = NetCdfNames.NO_VARIABLE;
   private static final Set<String> READ = Set.of(CLASS, NAME, SCALES, ID, AXIS_IDS);
 
   static ScaleMarks of(H5Object dataset) throws IOException {
@@ -47,7 +48,7 @@ record ScaleMarks(
       values.put(attribute.name(), decoder.values(attribute));
     }
     boolean isScale =
-        text(values.get(CLASS)).equals("DIMENSION_SCALE")
+        text(values.get(CLASS)).equals(NetCdfNames.SCALE)
             && dataset.dataset().space().shape().rank() > 0;
     List<Long> ids = numbers(values.get(ID));
     return new ScaleMarks(

@@ -9,6 +9,7 @@ import io.hyperslab.h5.disk.Superblock;
 import io.hyperslab.h5.message.InfoMessage;
 import io.hyperslab.h5.message.LinkMessage;
 import io.hyperslab.h5.message.Message;
+import io.hyperslab.h5.message.NetCdfNames;
 import io.hyperslab.h5.object.Attributes;
 import io.hyperslab.h5.object.H5Object;
 import io.hyperslab.h5.object.Hierarchy;
@@ -29,8 +30,8 @@ public enum View {
   /** The hint that overrides the choice: "hdf5", "netcdf4" or "auto". */
   public static final String HINT = "h5_view";
 
-  static final String PROPERTIES = "_NCProperties";
-  static final String CLASSIC_MODEL = "_nc3_strict";
+  static final String PROPERTIES = NetCdfNames.PROPERTIES;
+  static final String CLASSIC_MODEL = NetCdfNames.CLASSIC_MODEL;
 
   /** Bounds the search for a dimension scale, so that opening takes constant time. */
   private static final int MOST_PROBED = 64;

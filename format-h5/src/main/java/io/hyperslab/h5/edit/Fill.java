@@ -1,0 +1,85 @@
+package io.hyperslab.h5.edit;
+
+import io.hyperslab.RangeException;
+import io.hyperslab.format.DefaultFill;
+import io.hyperslab.h5.encode.ValueEncoder;
+import io.hyperslab.pack.Primitive;
+import io.hyperslab.schema.Attribute;
+import io.hyperslab.schema.Numbers;
+import io.hyperslab.schema.ValueType;
+import io.hyperslab.schema.Values;
+import io.hyperslab.schema.Variable;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a dataset's unwritten elements hold.
+ *
+ * @param value what marks them, if anything does
+ * @param element that value as stored; with no bytes, zeros
+ * @param isStored false if the dataset's encoding turns filling off
+ */
+@SuppressWarnings("ArrayRecordComponent") // never changed
+record Fill(@Nullable Values value, byte[] element, boolean isStored) {
+  static final Fill NONE = new Fill(null, new byte[0], true);
+
+  /** Returns the fill of a variable that has this {@code _FillValue} attribute, or none. */
+  static Fill of(Variable variable, @Nullable Attribute attribute, boolean netCdf)
+      throws IOException {
+    ValueType type = variable.type();
+    boolean stored = variable.encoding().fills();
+    Values value = attribute == null ? null : single(type, attribute);
+    if (value == null && netCdf) {
+      value = type.primitive().flatMap(DefaultFill::of).orElse(null);
+    }
+    // netCDF-C takes a dataset with no value in its fill message for one that is not filled.
+    if (value == null || type.datatype().isEmpty() || (netCdf && !stored)) {
+      return new Fill(value, NONE.element, stored || type.datatype().isEmpty());
+    }
+    return new Fill(value, ValueEncoder.detached().encode(type, value, 1), stored);
+  }
+
+  /** Files in the wild have such attributes of other types and lengths; those mark nothing. */
+  private static @Nullable Values single(ValueType type, Attribute attribute) {
+    boolean isText = attribute.type().primitive().orElse(null) == Primitive.CHAR;
+    if (isText
+        && (type instanceof ValueType.FixedString || type instanceof ValueType.VariableString)) {
+      return new Values.Texts(List.of(attribute.text()));
+    }
+    if (attribute.shape().elementCount() != 1) {
+      return null;
+    }
+    if (attribute.type().equals(type)
+        || (type instanceof ValueType.FixedString && attribute.values() instanceof Values.Texts)) {
+      return attribute.values();
+    }
+    Primitive wanted = type.primitive().orElse(Primitive.CHAR);
+    if (isText || wanted == Primitive.CHAR || !(attribute.values() instanceof Numbers number)) {
+      return null;
+    }
+    try {
+      return number.as(wanted);
+    } catch (RangeException _) {
+      return null;
+    }
+  }
+
+  /** Tells whether new space, which holds zeros, has to be written. */
+  boolean needsWriting() {
+    return isStored && !Arrays.equals(element, new byte[element.length]);
+  }
+
+  /** Sets the first {@code lengthBytes} of an array to unwritten elements. */
+  void spread(byte[] target, int lengthBytes) {
+    if (!needsWriting()) {
+      Arrays.fill(target, 0, lengthBytes, (byte) 0);
+      return;
+    }
+    System.arraycopy(element, 0, target, 0, element.length);
+    for (long done = element.length; done < lengthBytes; done *= 2) {
+      System.arraycopy(target, 0, target, (int) done, (int) Math.min(done, lengthBytes - done));
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package io.hyperslab.h5.edit;
+
+import static java.util.Objects.requireNonNull;
+
+import io.hyperslab.UnsupportedFeatureException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Renames objects, dimensions and attributes. Local, with the same result on every rank. */
+final class Renames {
+  private final Model model;
+  private final Scales scales;
+
+  Renames(Model model) {
+    this.model = model;
+    scales = new Scales(model);
+  }
+
+  /** Returns a name as it would be stored. */
+  String stored(String name) {
+    return model.netCdf ? Names.normalized(name) : name;
+  }
+
+  void rename(Item item, String name) throws IOException {
+    String path = item.folder().node().resolve(name);
+    Names.requireLinkName(model, path, name);
+    model.requireChangeable(item.folder());
+    var touched = new ArrayList<Axis>();
+    for (String either : List.of(item.path(), path)) {
+      Axis axis = model.findAxis(either);
+      requireApart(path, axis != null && item instanceof Folder);
+      if (axis != null && item instanceof Dataset) {
+        scales.requireChangeable(axis);
+        touched.add(axis);
+      }
+    }
+    touched.forEach(scales::release);
+    item.name = name;
+    model.relink(item, name);
+    model.reindex();
+    for (Axis axis : touched) {
+      scales.bind(axis);
+    }
+  }
+
+  void rename(Axis axis, String name) throws IOException {
+    String path = axis.folder.node().resolve(name);
+    Names.requireLinkName(model, path, name);
+    requireApart(path, model.find(path) instanceof Folder);
+    model.requireChangeable(axis.folder);
+    scales.requireChangeable(axis);
+    scales.release(axis);
+    axis.name = name;
+    model.reindex();
+    scales.bind(axis);
+  }
+
+  /** Checks the new name of an attribute, and returns the attribute under it. */
+  StoredAttribute renamed(Item owner, String oldName, String name) throws IOException {
+    String what = owner.path() + ":" + name;
+    Names.requireAttributeName(model, what, name);
+    model.requireChangeable(owner);
+    if (owner.attributes.get(name) != null) {
+      throw model.refusal(what, "the format keeps that name for itself");
+    }
+    return requireNonNull(owner.attributes.get(oldName)).renamed(name);
+  }
+
+  private void requireApart(String path, boolean clashes) throws UnsupportedFeatureException {
+    if (clashes && model.netCdf) {
+      throw model.refusal(path, "a group and a dimension cannot share a name");
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package io.hyperslab.h5.encode;
+
+import static io.hyperslab.h5.disk.Source.UNDEFINED;
+
+import io.hyperslab.h5.disk.Cursor;
+import java.io.IOException;
+
+/**
+ * Stores variable-length data in collections of whole pages. Small objects share a collection of
+ * one page, which is rewritten atomically as it fills.
+ */
+public final class GlobalHeapWriter {
+  private static final int PREFIX_BYTES = 16;
+
+  /** Where collections go. */
+  public interface Pages {
+    /** Returns the address of new pages. */
+    long allocatePages(long sizeBytes);
+
+    /** Writes a collection. */
+    void write(long address, byte[] bytes) throws IOException;
+  }
+
+  private Bytes open = new Bytes();
+  private long openAddress = UNDEFINED;
+  private int openCount;
+  private boolean changed;
+
+  /** Returns a heap that will need the same pages for the same objects. */
+  public GlobalHeapWriter copy() {
+    var copy = new GlobalHeapWriter();
+    copy.open.put(open.toArray());
+    copy.openAddress = openAddress;
+    copy.openCount = openCount;
+    return copy;
+  }
+
+  /** Stores an object, and adds its id to {@code id}. */
+  void add(byte[] object, Pages pages, Bytes id) throws IOException {
+    long neededBytes = PREFIX_BYTES + Cursor.align(object.length, 8);
+    if (PREFIX_BYTES + neededBytes > Allocator.PAGE_BYTES) {
+      long sizeBytes = Cursor.align(PREFIX_BYTES + neededBytes, Allocator.PAGE_BYTES);
+      long address = pages.allocatePages(sizeBytes);
+      pages.write(address, finish(append(start(sizeBytes), 1, object), sizeBytes));
+      id.u64(address).u32(1);
+      return;
+    }
+    if (openAddress == UNDEFINED || open.size() + neededBytes > Allocator.PAGE_BYTES) {
+      flush(pages);
+      open = start(Allocator.PAGE_BYTES);
+      openAddress = pages.allocatePages(Allocator.PAGE_BYTES);
+      openCount = 0;
+    }
+    append(open, ++openCount, object);
+    changed = true;
+    id.u64(openAddress).u32(openCount);
+  }
+
+  /** Writes the collection that is still filling. */
+  public void flush(Pages pages) throws IOException {
+    if (changed) {
+      pages.write(openAddress, finish(new Bytes().put(open.toArray()), Allocator.PAGE_BYTES));
+      changed = false;
+    }
+  }
+
+  private static Bytes start(long sizeBytes) {
+    return Bytes.signed("GCOL").u32(1).u64(sizeBytes);
+  }
+
+  private static Bytes append(Bytes collection, int index, byte[] object) {
+    collection.u64(index).u64(object.length).put(object);
+    return collection.padTo(Cursor.align(collection.size(), 8));
+  }
+
+  private static byte[] finish(Bytes collection, long sizeBytes) {
+    long freeBytes = sizeBytes - collection.size();
+    if (freeBytes >= PREFIX_BYTES) {
+      collection.u64(0).u64(freeBytes);
+    }
+    return collection.padTo(sizeBytes).toArray();
+  }
+}

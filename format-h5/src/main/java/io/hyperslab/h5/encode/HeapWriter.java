@@ -1,0 +1,172 @@
+package io.hyperslab.h5.encode;
+
+import static io.hyperslab.h5.disk.Source.UNDEFINED;
+
+import io.hyperslab.UnsupportedFeatureException;
+import io.hyperslab.h5.disk.Cursor;
+import io.hyperslab.h5.disk.Source;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A fractal heap that only grows. Its direct blocks have no checksum, so objects are appended in
+ * place; one root indirect block lists them all, and is replaced when one is added. The header,
+ * whose address every block holds, is rewritten in place.
+ */
+final class HeapWriter {
+  private static final int HEADER_BYTES = 146;
+  private static final int WIDTH = 4;
+  private static final int FIRST_BLOCK_BYTES = 512;
+  private static final int LARGEST_BLOCK_BYTES = 1 << 24;
+  private static final int ROWS = 17;
+  private static final int LARGEST_MANAGED_BYTES = 4096;
+  private static final int HUGE = 0x10;
+
+  private final int idBytes;
+  private final int offsetBytes;
+  private final long address;
+  private final List<Long> blocks = new ArrayList<>();
+  private final TreeWriter huge = new TreeWriter(1, 3 * Long.BYTES);
+  private long indirectAddress = UNDEFINED;
+  private long usedBytes;
+  private long managedCount;
+  private long hugeBytes;
+  private boolean written;
+
+  private HeapWriter(int idBytes, long address) {
+    this.idBytes = idBytes;
+    this.offsetBytes = idBytes - 3;
+    this.address = address;
+  }
+
+  static HeapWriter create(Commit commit, int idBytes) {
+    return new HeapWriter(idBytes, commit.allocate(HEADER_BYTES, true));
+  }
+
+  /** Takes over a stored heap, unless another library has made or changed it. */
+  static @Nullable HeapWriter load(Source source, long address, int idBytes) throws IOException {
+    var heap = new HeapWriter(idBytes, address);
+    byte[] header = source.readBytes(address, HEADER_BYTES, "a fractal heap header");
+    long hugeAddress = Bytes.bitsAt(header, 22, 8);
+    long nextBlockAt = Bytes.bitsAt(header, 62, 8);
+    heap.managedCount = Bytes.bitsAt(header, 70, 8);
+    heap.hugeBytes = Bytes.bitsAt(header, 78, 8);
+    heap.indirectAddress = Bytes.bitsAt(header, 132, 8);
+    while (heap.blocks.size() < ROWS * WIDTH && start(heap.blocks.size()) < nextBlockAt) {
+      heap.blocks.add(UNDEFINED);
+    }
+    if ((hugeAddress != UNDEFINED && !heap.huge.load(source, hugeAddress))
+        || !Arrays.equals(header, heap.header(hugeAddress))) {
+      return null;
+    }
+    if (!heap.blocks.isEmpty()) {
+      long sizeBytes = heap.prefixBytes() + heap.rows() * WIDTH * 8L + Cursor.CHECKSUM_BYTES;
+      Cursor in = source.readChecked(heap.indirectAddress, sizeBytes, "a fractal heap block");
+      in.skip(heap.prefixBytes());
+      for (int i = 0; i < heap.blocks.size(); i++) {
+        heap.blocks.set(i, in.address());
+      }
+      heap.usedBytes = start(heap.blocks.size() - 1) + heap.prefixBytes();
+    }
+    heap.written = true;
+    return heap;
+  }
+
+  /** Notes that a stored object is in use. What follows the last was never committed. */
+  void keep(long id) {
+    if ((id & 0xff) != HUGE) {
+      long offset = id >>> 8 & (1L << 8 * offsetBytes) - 1;
+      usedBytes = Math.max(usedBytes, offset + (id >>> 8 * (1 + offsetBytes)));
+    }
+  }
+
+  /** Stores an object, and returns its id. */
+  long add(Commit commit, byte[] object) throws IOException {
+    if (object.length > LARGEST_MANAGED_BYTES) {
+      long key = huge.size() + 1;
+      byte[] record = new Bytes().u64(commit.add(object)).u64(object.length).u64(key).toArray();
+      huge.put((records, at) -> Long.compare(key, Bytes.bitsAt(records, at + 16, 8)), record);
+      hugeBytes += object.length;
+      return key << 8 | HUGE;
+    }
+    while (usedBytes + object.length > start(blocks.size())) {
+      addBlock(commit);
+    }
+    long offset = usedBytes;
+    commit.write(blocks.getLast() + offset - start(blocks.size() - 1), object);
+    usedBytes += object.length;
+    managedCount++;
+    return offset << 8 | (long) object.length << 8 * (1 + offsetBytes);
+  }
+
+  private void addBlock(Commit commit) throws IOException {
+    int index = blocks.size();
+    if (index == ROWS * WIDTH) {
+      throw new UnsupportedFeatureException(
+          "the links or small attributes of one object take over 128 MiB");
+    }
+    blocks.add(commit.allocate(start(index + 1) - start(index), false));
+    commit.write(blocks.getLast(), prefix("FHDB", start(index)).toArray());
+    usedBytes = start(index) + prefixBytes();
+    indirectAddress = UNDEFINED;
+  }
+
+  /** Writes what has changed, and returns the header's address. */
+  long save(Commit commit) throws IOException {
+    if (indirectAddress == UNDEFINED && !blocks.isEmpty()) {
+      Bytes out = prefix("FHIB", 0);
+      for (int i = 0; i < rows() * WIDTH; i++) {
+        out.u64(i < blocks.size() ? blocks.get(i) : UNDEFINED);
+      }
+      indirectAddress = commit.add(out.checksum().toArray());
+    }
+    byte[] header = header(huge.size() == 0 ? UNDEFINED : huge.save(commit));
+    if (written) {
+      commit.rewriteHeapHeader(address, header);
+    } else {
+      commit.write(address, header);
+      written = true;
+    }
+    return address;
+  }
+
+  long address() {
+    return address;
+  }
+
+  private byte[] header(long hugeAddress) {
+    long spanBytes = start(rows() * WIDTH);
+    long allocatedBytes = start(blocks.size());
+    long freeBytes =
+        spanBytes - allocatedBytes - (long) (rows() * WIDTH - blocks.size()) * prefixBytes();
+    Bytes out = Bytes.signed("FRHP").u8(0).u16(idBytes).u16(0).u8(0).u32(LARGEST_MANAGED_BYTES);
+    out.u64(huge.size()).u64(hugeAddress).u64(freeBytes).u64(UNDEFINED);
+    out.u64(spanBytes).u64(allocatedBytes).u64(allocatedBytes).u64(managedCount);
+    out.u64(hugeBytes).u64(huge.size()).u64(0).u64(0);
+    out.u16(WIDTH).u64(FIRST_BLOCK_BYTES).u64(LARGEST_BLOCK_BYTES).u16(8 * offsetBytes).u16(1);
+    return out.u64(indirectAddress).u16(rows()).checksum().toArray();
+  }
+
+  private int rows() {
+    return Math.ceilDiv(blocks.size(), WIDTH);
+  }
+
+  /** Returns a block's offset in the heap. The first two rows' blocks have the same size. */
+  private static long start(int index) {
+    int row = index / WIDTH;
+    return row == 0
+        ? (long) index * FIRST_BLOCK_BYTES
+        : (long) (WIDTH + index % WIDTH) * FIRST_BLOCK_BYTES << (row - 1);
+  }
+
+  private Bytes prefix(String signature, long heapOffset) {
+    return Bytes.signed(signature).u8(0).u64(address).bits(heapOffset, offsetBytes);
+  }
+
+  private int prefixBytes() {
+    return 13 + offsetBytes;
+  }
+}

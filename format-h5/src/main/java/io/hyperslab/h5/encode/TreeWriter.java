@@ -1,0 +1,242 @@
+package io.hyperslab.h5.encode;
+
+import static io.hyperslab.h5.disk.Source.UNDEFINED;
+
+import io.hyperslab.h5.disk.BTreeV2;
+import io.hyperslab.h5.disk.Cursor;
+import io.hyperslab.h5.disk.Limits;
+import io.hyperslab.h5.disk.Source;
+import io.hyperslab.h5.disk.Trail;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A version 2 B-tree held in memory. Saving writes the changed nodes to new space, since a parent
+ * holds its children's counts and so no node can change alone. The layouts are in {@link BTreeV2}.
+ */
+final class TreeWriter {
+  private static final int OVERHEAD_BYTES = 10;
+  private static final int HEADER_BYTES = 38;
+
+  /** Compares what is sought with the record at an offset. */
+  @FunctionalInterface
+  interface Key {
+    int compareTo(byte[] records, int offsetBytes);
+  }
+
+  private final class Node {
+    final int level;
+    final byte[] records;
+    final List<Node> children = new ArrayList<>(0);
+    int count;
+    long total;
+    long address = UNDEFINED;
+
+    Node(int level) {
+      this.level = level;
+      records = new byte[(capacity(level) + 1) * recordBytes];
+    }
+
+    /** Returns the record's index, or the complement of where it would go. */
+    int search(Key key) {
+      int low = 0;
+      int high = count;
+      while (low < high) {
+        int middle = (low + high) >>> 1;
+        int order = key.compareTo(records, middle * recordBytes);
+        if (order == 0) {
+          return middle;
+        }
+        low = order > 0 ? middle + 1 : low;
+        high = order > 0 ? high : middle;
+      }
+      return ~low;
+    }
+
+    byte[] record(int index) {
+      return Arrays.copyOfRange(records, index * recordBytes, (index + 1) * recordBytes);
+    }
+
+    void insert(int index, byte[] record) {
+      int at = index * recordBytes;
+      System.arraycopy(records, at, records, at + recordBytes, count++ * recordBytes - at);
+      System.arraycopy(record, 0, records, at, recordBytes);
+    }
+
+    void recount() {
+      total = count;
+      children.forEach(child -> total += child.total);
+    }
+  }
+
+  private final int type;
+  private final int recordBytes;
+  private final int nodeBytes;
+  private final int[] capacities = new int[Limits.TREE_DEPTH + 1];
+  private final int[] totalWidths = new int[Limits.TREE_DEPTH + 1];
+  private final int countWidth;
+  private Node root;
+  private long address = UNDEFINED;
+
+  TreeWriter(int type, int recordBytes) {
+    this.type = type;
+    this.recordBytes = recordBytes;
+    // Small nodes keep commits small; these hold 10 records or more.
+    nodeBytes = (int) Cursor.align(11L * (recordBytes + 17), 512);
+    capacities[0] = (nodeBytes - OVERHEAD_BYTES) / recordBytes;
+    countWidth = Cursor.widthFor(capacities[0]);
+    long below = capacities[0];
+    for (int level = 1; below < 1L << 48; level++) {
+      totalWidths[level] = level > 1 ? Cursor.widthFor(below) : 0;
+      int pointerBytes = Long.BYTES + countWidth + totalWidths[level];
+      capacities[level] =
+          (nodeBytes - OVERHEAD_BYTES - pointerBytes) / (recordBytes + pointerBytes);
+      below = (capacities[level] + 1) * below + capacities[level];
+    }
+    root = new Node(0);
+  }
+
+  int nodeBytes() {
+    return nodeBytes;
+  }
+
+  long size() {
+    return root.total;
+  }
+
+  private int capacity(int level) {
+    return capacities[level];
+  }
+
+  /** Returns a copy of the record that the key calls equal. */
+  byte @Nullable [] find(Key key) {
+    for (Node node = root; ; ) {
+      int index = node.search(key);
+      if (index >= 0 || node.level == 0) {
+        return index >= 0 ? node.record(index) : null;
+      }
+      node = node.children.get(~index);
+    }
+  }
+
+  /** Adds a record, or replaces the one that its key calls equal. */
+  void put(Key key, byte[] record) {
+    address = UNDEFINED;
+    boolean isLast = put(root, key, record);
+    if (root.count > capacity(root.level)) {
+      var top = new Node(root.level + 1);
+      top.children.add(root);
+      split(top, 0, isLast);
+      top.recount();
+      root = top;
+    }
+  }
+
+  /** Tells whether the record became the last below the node. */
+  private boolean put(Node node, Key key, byte[] record) {
+    node.address = UNDEFINED;
+    int found = node.search(key);
+    if (found >= 0) {
+      System.arraycopy(record, 0, node.records, found * recordBytes, recordBytes);
+      return false;
+    }
+    boolean isLast = ~found == node.count;
+    if (node.level == 0) {
+      node.insert(~found, record);
+      node.total++;
+      return isLast;
+    }
+    Node child = node.children.get(~found);
+    node.total -= child.total;
+    isLast &= put(child, key, record);
+    node.total += child.total;
+    if (child.count > capacity(child.level)) {
+      split(node, ~found, isLast);
+    }
+    return isLast;
+  }
+
+  /** Appending leaves the left node nearly full, since nothing more is likely to go there. */
+  private void split(Node parent, int index, boolean appending) {
+    Node left = parent.children.get(index);
+    var right = new Node(left.level);
+    int kept = appending ? left.count - 3 : left.count / 2;
+    right.count = left.count - kept - 1;
+    System.arraycopy(
+        left.records, (kept + 1) * recordBytes, right.records, 0, right.count * recordBytes);
+    if (left.level > 0) {
+      List<Node> moved = left.children.subList(kept + 1, left.children.size());
+      right.children.addAll(moved);
+      moved.clear();
+    }
+    parent.insert(index, left.record(kept));
+    parent.children.add(index + 1, right);
+    left.count = kept;
+    left.recount();
+    right.recount();
+  }
+
+  /** Writes what has changed, and returns the header's address. */
+  long save(Commit commit) throws IOException {
+    if (address == UNDEFINED) {
+      long rootAddress = root.count == 0 ? UNDEFINED : save(commit, root);
+      Bytes out = Bytes.signed("BTHD").u8(0).u8(type).u32(nodeBytes).u16(recordBytes);
+      out.u16(root.level).u8(100).u8(40).u64(rootAddress).u16(root.count).u64(root.total);
+      address = commit.add(out.checksum().toArray());
+    }
+    return address;
+  }
+
+  private long save(Commit commit, Node node) throws IOException {
+    if (node.address == UNDEFINED) {
+      Bytes out = Bytes.signed(node.level == 0 ? "BTLF" : "BTIN").u8(0).u8(type);
+      out.put(node.records, node.count * recordBytes);
+      for (Node child : node.children) {
+        out.u64(save(commit, child)).bits(child.count, countWidth);
+        out.bits(child.total, totalWidths[node.level]);
+      }
+      node.address = commit.add(out.checksum().padTo(nodeBytes).toArray());
+    }
+    return node.address;
+  }
+
+  /** Takes over a stored tree, if it has this one's parameters, and tells whether it did. */
+  boolean load(Source source, long headerAddress) throws IOException {
+    Cursor in = source.readChecked(headerAddress, HEADER_BYTES, "a version 2 B-tree header");
+    in.signature("BTHD").version(0, 0);
+    if (in.u8() != type || in.u32() != nodeBytes || in.u16() != recordBytes) {
+      return false;
+    }
+    int depth = in.u16();
+    in.require(depth < capacities.length && capacity(depth) > 0, "is too deep");
+    long rootAddress = in.skip(2).address();
+    if (rootAddress != UNDEFINED) {
+      root = load(source, new Trail(source, "a version 2 B-tree"), rootAddress, depth, in.u16());
+    }
+    address = headerAddress;
+    return true;
+  }
+
+  private Node load(Source source, Trail trail, long nodeAddress, int level, long count)
+      throws IOException {
+    trail.enter(nodeAddress, nodeBytes);
+    Cursor whole = source.read(nodeAddress, nodeBytes, "a version 2 B-tree node");
+    whole.require(count <= capacity(level), "cannot hold its records");
+    long pointerBytes = level == 0 ? 0 : Long.BYTES + countWidth + totalWidths[level];
+    Cursor in = whole.checked(OVERHEAD_BYTES + count * recordBytes + (count + 1) * pointerBytes);
+    in.signature(level == 0 ? "BTLF" : "BTIN").skip(2);
+    var node = new Node(level);
+    node.address = nodeAddress;
+    node.count = (int) count;
+    System.arraycopy(in.bytes(count * recordBytes), 0, node.records, 0, node.count * recordBytes);
+    for (int i = 0; level > 0 && i <= count; i++) {
+      node.children.add(load(source, trail, in.address(), level - 1, in.bits(countWidth)));
+      in.skip(totalWidths[level]);
+    }
+    node.recount();
+    return node;
+  }
+}
