@@ -9,6 +9,7 @@ module io.hyperslab.engine {
   exports io.hyperslab.hint;
   exports io.hyperslab.schema;
   exports io.hyperslab.tools;
+  exports io.hyperslab.window;
   exports io.hyperslab.agree to
       io.hyperslab.aeron,
       io.hyperslab.cdf,

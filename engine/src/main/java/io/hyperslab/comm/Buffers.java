@@ -1,5 +1,6 @@
 package io.hyperslab.comm;
 
+import io.hyperslab.memory.Usability;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Slab;
 import java.util.List;
@@ -9,29 +10,13 @@ import org.jspecify.annotations.Nullable;
 final class Buffers {
   private Buffers() {}
 
-  static void requireReadable(Slab slab) {
-    if (!slab.isAlive()) {
-      throw new IllegalStateException("the buffer's memory has been freed");
-    }
-    if (!slab.isAccessibleBy(Thread.currentThread())) {
-      throw new WrongThreadException("the buffer is confined to another thread");
-    }
-  }
-
-  static void requireWritable(Slab slab) {
-    requireReadable(slab);
-    if (slab.isReadOnly() && slab.sizeBytes() > 0) {
-      throw new IllegalArgumentException("the target is read-only");
-    }
-  }
-
   /** Requires one block for each rank, and returns their total size. */
   static long requireBlocks(List<Slab> blocks, int ranks, boolean written) {
     if (blocks.size() != ranks) {
       throw new IllegalArgumentException(
           "there are %d ranks but %d blocks".formatted(ranks, blocks.size()));
     }
-    blocks.forEach(written ? Buffers::requireWritable : Buffers::requireReadable);
+    blocks.forEach(written ? Usability::requireWritable : Usability::requireReadable);
     return blocks.stream().mapToLong(Slab::sizeBytes).sum();
   }
 
@@ -58,7 +43,7 @@ final class Buffers {
 
   /** Requires a target that can take the result of combining such sources. */
   static void requireResult(Slab source, Slab target) {
-    requireWritable(target);
+    Usability.requireWritable(target);
     requireSize("target", target, 1, source.sizeBytes());
     Primitive from = source.primitive().orElse(Primitive.BYTE);
     Primitive to = target.primitive().orElse(Primitive.BYTE);

@@ -2,6 +2,7 @@ package io.hyperslab.comm;
 
 import io.hyperslab.HyperslabException;
 import io.hyperslab.JobFailedException;
+import io.hyperslab.memory.Usability;
 import io.hyperslab.message.Arrival;
 import io.hyperslab.message.Caller;
 import io.hyperslab.message.Endpoint;
@@ -67,7 +68,7 @@ abstract sealed class MessageCalls permits MovementCalls {
    *     dropped, the target is unchanged, and the job goes on
    */
   public Status receive(Slab target, int source, int tag) throws IOException {
-    Buffers.requireWritable(target);
+    Usability.requireWritable(target);
     int peer = checkMatch(source, tag);
     try (Caller caller = enter("receive", peer, target.sizeBytes())) {
       return peer == Communicator.NO_RANK
@@ -81,7 +82,7 @@ abstract sealed class MessageCalls permits MovementCalls {
       Slab sent, int destination, int sendTag, Slab received, int source, int receiveTag)
       throws IOException {
     int receiver = checkSend(sent, destination, sendTag);
-    Buffers.requireWritable(received);
+    Usability.requireWritable(received);
     int sender = checkMatch(source, receiveTag);
     Slab stable = sent.equals(received) ? copyOf(sent) : sent;
     try (Caller caller = enter("sendReceive", receiver, sent.sizeBytes())) {
@@ -113,7 +114,7 @@ abstract sealed class MessageCalls permits MovementCalls {
 
   /** Starts a {@link #receive}. The buffer must be left alone until the request is complete. */
   public Request startReceive(Slab target, int source, int tag) throws IOException {
-    Buffers.requireWritable(target);
+    Usability.requireWritable(target);
     int peer = checkMatch(source, tag);
     try (Caller _ = enter("startReceive", peer, target.sizeBytes())) {
       return peer == Communicator.NO_RANK
@@ -198,7 +199,7 @@ abstract sealed class MessageCalls permits MovementCalls {
   }
 
   private int checkSend(Slab source, int destination, int tag) {
-    Buffers.requireReadable(source);
+    Usability.requireReadable(source);
     if (tag < 0) {
       throw new IllegalArgumentException("a message's tag must be 0 or more, not " + tag);
     }

@@ -5,6 +5,7 @@ import static io.hyperslab.message.Signature.NO_ROOT;
 import io.hyperslab.collective.AllToAll;
 import io.hyperslab.collective.Exchange;
 import io.hyperslab.collective.Movements;
+import io.hyperslab.memory.Usability;
 import io.hyperslab.message.Collective;
 import io.hyperslab.message.Group;
 import io.hyperslab.pack.Slab;
@@ -35,9 +36,9 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
   public void broadcast(Slab data, int root) throws IOException {
     group.requireRank(root);
     if (rank() == root) {
-      Buffers.requireReadable(data);
+      Usability.requireReadable(data);
     } else {
-      Buffers.requireWritable(data);
+      Usability.requireWritable(data);
     }
     try (var call =
         exchange.begin(Collective.BROADCAST, root, data.sizeBytes(), data.sizeBytes())) {
@@ -66,10 +67,10 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
    */
   public void gather(Slab source, Slab target, int root) throws IOException {
     group.requireRank(root);
-    Buffers.requireReadable(source);
+    Usability.requireReadable(source);
     long bytes = source.sizeBytes();
     if (rank() == root) {
-      Buffers.requireWritable(target);
+      Usability.requireWritable(target);
       Buffers.requireSize("target", target, size(), bytes);
     }
     try (var call = exchange.begin(Collective.GATHER, root, bytes, bytes)) {
@@ -85,7 +86,7 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
    */
   public void gather(Slab source, List<Slab> targets, int root) throws IOException {
     group.requireRank(root);
-    Buffers.requireReadable(source);
+    Usability.requireReadable(source);
     if (rank() == root) {
       Buffers.requireBlocks(targets, size(), true);
       Buffers.requireSize("root's own target", targets.get(root), 1, source.sizeBytes());
@@ -103,10 +104,10 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
    */
   public void scatter(Slab source, Slab target, int root) throws IOException {
     group.requireRank(root);
-    Buffers.requireWritable(target);
+    Usability.requireWritable(target);
     long bytes = target.sizeBytes();
     if (rank() == root) {
-      Buffers.requireReadable(source);
+      Usability.requireReadable(source);
       Buffers.requireSize("source", source, size(), bytes);
     }
     try (var call = exchange.begin(Collective.SCATTER, root, bytes, bytes)) {
@@ -122,7 +123,7 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
    */
   public void scatter(List<Slab> sources, Slab target, int root) throws IOException {
     group.requireRank(root);
-    Buffers.requireWritable(target);
+    Usability.requireWritable(target);
     if (rank() == root) {
       Buffers.requireBlocks(sources, size(), false);
       Buffers.requireSize("root's own source", sources.get(root), 1, target.sizeBytes());
@@ -138,8 +139,8 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
    * may be this rank's own block of the target. Collective.
    */
   public void allGather(Slab source, Slab target) throws IOException {
-    Buffers.requireReadable(source);
-    Buffers.requireWritable(target);
+    Usability.requireReadable(source);
+    Usability.requireWritable(target);
     long bytes = source.sizeBytes();
     Buffers.requireSize("target", target, size(), bytes);
     try (var call = exchange.begin(Collective.ALL_GATHER, NO_ROOT, bytes, bytes)) {
@@ -154,7 +155,7 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
    * @param targets one for each rank, as large as its source
    */
   public void allGather(Slab source, List<Slab> targets) throws IOException {
-    Buffers.requireReadable(source);
+    Usability.requireReadable(source);
     Buffers.requireBlocks(targets, size(), true);
     Buffers.requireSize("rank's own target", targets.get(rank()), 1, source.sizeBytes());
     long sizes = Buffers.hashOfSizes(targets);
@@ -182,8 +183,8 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
    * becomes block i of the target. The buffers must not overlap. Collective.
    */
   public void allToAll(Slab source, Slab target) throws IOException {
-    Buffers.requireReadable(source);
-    Buffers.requireWritable(target);
+    Usability.requireReadable(source);
+    Usability.requireWritable(target);
     long bytes = source.sizeBytes();
     if (bytes % size() != 0) {
       throw new IllegalArgumentException(

@@ -4,6 +4,7 @@ import static io.hyperslab.message.Signature.NO_ROOT;
 
 import io.hyperslab.collective.Exchange;
 import io.hyperslab.collective.Reductions;
+import io.hyperslab.memory.Usability;
 import io.hyperslab.message.Collective;
 import io.hyperslab.message.Group;
 import io.hyperslab.pack.Primitive;
@@ -132,7 +133,7 @@ abstract sealed class ReductionCalls extends MovementCalls permits Communicator 
 
   private Exchange begin(Collective kind, int root, Slab source, Operator operator)
       throws IOException {
-    Buffers.requireReadable(source);
+    Usability.requireReadable(source);
     Primitive element = Buffers.requireItems(source, operator);
     long bytes = source.sizeBytes();
     Exchange call = exchange.begin(kind, root, hash(bytes, element, operator), bytes);

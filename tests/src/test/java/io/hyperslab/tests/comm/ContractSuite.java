@@ -24,6 +24,7 @@ public final class ContractSuite {
     PARTS.put("movements", world -> new MovementContract(world).run());
     PARTS.put("reductions", world -> new ReductionContract(world).run());
     PARTS.put("groups", world -> new GroupContract(world).run());
+    PARTS.put("windows", world -> new WindowContract(world).run());
   }
 
   private ContractSuite() {}

@@ -1,0 +1,108 @@
+package io.hyperslab.window;
+
+import io.hyperslab.comm.Communicator;
+import io.hyperslab.memory.Confinement;
+import io.hyperslab.message.Group;
+import io.hyperslab.onesided.LockMode;
+import io.hyperslab.onesided.OpenWindow;
+import io.hyperslab.pack.Slab;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Memory that each rank of a communicator exposes to the others, who use it within an {@link Epoch}
+ * and need no call by its owner.
+ *
+ * <p>Any thread may call, but only one at a time may make a collective call. Locks belong to the
+ * rank, not the thread; a rank holds at most one on each target. They are granted in the order of
+ * the requests, so a shared lock waits for an exclusive one that was asked for earlier.
+ */
+public final class Window implements AutoCloseable {
+  private final OpenWindow window;
+
+  private Window(OpenWindow window) {
+    this.window = window;
+  }
+
+  /**
+   * Opens a window that brings its own zeroed memory, shared with the ranks of this host if there
+   * is room, and frees it on {@link #close}. Collective; sizes may differ, and may be 0.
+   */
+  public static Window allocate(Communicator ranks, long sizeBytes) throws IOException {
+    if (sizeBytes < 0) {
+      throw new IllegalArgumentException("a window cannot hold " + sizeBytes + " bytes");
+    }
+    return new Window(OpenWindow.open(Group.of(ranks), null, sizeBytes));
+  }
+
+  /**
+   * Opens a window over the caller's memory, on or off the heap, which must stay alive until {@link
+   * #close} returns. Memory from {@link Communicator#allocate} is the fastest. Collective; sizes
+   * may differ, and may be 0.
+   *
+   * @throws IllegalArgumentException if the memory is confined, read-only or freed
+   */
+  public static Window create(Communicator ranks, MemorySegment memory) throws IOException {
+    if (!memory.scope().isAlive() || memory.isReadOnly()) {
+      throw new IllegalArgumentException(
+          "a window cannot expose memory that is " + (memory.isReadOnly() ? "read-only" : "freed"));
+    }
+    if (Confinement.isConfined(Slab.of(memory))) {
+      throw new IllegalArgumentException(
+          "a window cannot expose confined memory, since other threads serve it;"
+              + " use Communicator.allocate or Arena.ofShared");
+    }
+    return new Window(OpenWindow.open(Group.of(ranks), memory, memory.byteSize()));
+  }
+
+  /**
+   * Returns what this rank exposes. Use it under a lock on this rank, or when no other rank has an
+   * epoch that touches the same bytes.
+   */
+  public MemorySegment memory() {
+    return window.memory();
+  }
+
+  /** Returns the size of what a rank exposes. */
+  public long sizeBytes(int rank) {
+    return window.sizeBytes(rank);
+  }
+
+  /** Returns whether this rank copies straight to and from that rank's memory, with no message. */
+  public boolean isDirect(int rank) {
+    return window.isDirect(rank);
+  }
+
+  /** Waits until no other rank holds a lock on that rank, which may be this one, and takes it. */
+  public Epoch lockExclusive(int rank) throws IOException {
+    return new Epoch(window.lock(rank, LockMode.EXCLUSIVE), rank);
+  }
+
+  /** As {@link #lockExclusive}, but other shared locks may be held at the same time. */
+  public Epoch lockShared(int rank) throws IOException {
+    return new Epoch(window.lock(rank, LockMode.SHARED), rank);
+  }
+
+  /** Takes a shared lock on every rank; choose targets with {@link Epoch#at}. Not collective. */
+  public Epoch lockAll() throws IOException {
+    return new Epoch(window.lockAll(), Epoch.EVERY_RANK);
+  }
+
+  /**
+   * Begins an epoch of all ranks on all ranks; choose targets with {@link Epoch#at}. Collective, as
+   * is closing the epoch. Its operations see what each rank stored before this call, and each rank
+   * sees their effects once it has closed the epoch.
+   */
+  public Epoch fence() throws IOException {
+    return new Epoch(window.fence(), Epoch.EVERY_RANK);
+  }
+
+  /**
+   * Waits until every rank has finished with the window, and frees it. Collective; a second call
+   * does nothing. An epoch that is still open fails the job.
+   */
+  @Override
+  public void close() throws IOException {
+    window.close();
+  }
+}

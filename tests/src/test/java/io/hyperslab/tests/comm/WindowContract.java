@@ -1,0 +1,19 @@
+package io.hyperslab.tests.comm;
+
+import io.hyperslab.comm.Communicator;
+
+/** One-sided access, on whatever routes the ranks have to each other. */
+record WindowContract(Communicator world) {
+  void run() throws Exception {
+    WindowRuleChecks.cornerCases(world);
+    WindowRuleChecks.accessOutsideCorruptsNothing(world);
+    WindowRuleChecks.misuseIsRefusedAndHarmless(world);
+    WindowRuleChecks.windowOnPartOfTheJob(world);
+    WindowModelChecks.smallOperations(world);
+    WindowModelChecks.largeOperations(world);
+    WindowLockChecks.exclusiveLocksExclude(world);
+    WindowLockChecks.flushedPutsAreSeenUnderSharedLocks(world);
+    WindowLockChecks.updatesAreAtomic(world);
+    WindowLockChecks.progressWhileTheTargetComputes(world);
+  }
+}
