@@ -1,8 +1,6 @@
 package io.hyperslab.memory;
 
 import io.hyperslab.pack.Slab;
-import java.lang.foreign.MemorySegment;
-import java.nio.ByteOrder;
 
 /** Refuses a buffer that this thread cannot use, before a call sends anything. */
 public final class Usability {
@@ -25,5 +23,4 @@ public final class Usability {
       throw new IllegalArgumentException("the target is read-only");
     }
   }
-
 }

@@ -79,29 +79,30 @@ class WindowServiceTest {
 
   private void deliver(List<Sent> packets) throws Exception {
     Ranks.threads(2)
-        .run(
-            world -> {
-              Group group = Group.of(world).withContext(CONTEXT);
-              Endpoint endpoint = group.endpoint();
-              try (Caller caller = endpoint.enter(group, "test", 0, 0)) {
-                MemorySegment memory = MemorySegment.ofArray(around).asSlice(16, 16);
-                Control control = new Control(Arena.ofAuto().allocate(Control.BYTES, 8));
-                endpoint.startService(
-                    CONTEXT, new WindowService(group, memory, control, new Updater(endpoint)));
-                world.barrier();
-                for (Sent sent : world.rank() == 0 ? packets : List.<Sent>of()) {
-                  send(caller, endpoint.messages(), sent);
-                }
-                world.barrier();
-              }
-            });
+        .run(world -> {
+          Group group = Group.of(world).withContext(CONTEXT);
+          Endpoint endpoint = group.endpoint();
+          try (Caller caller = endpoint.enter(group, "test", 0, 0)) {
+            MemorySegment memory = MemorySegment.ofArray(around).asSlice(16, 16);
+            Control control = new Control(Arena.ofAuto().allocate(Control.BYTES, 8));
+            endpoint.startService(
+                CONTEXT, new WindowService(group, memory, control, new Updater(endpoint)));
+            world.barrier();
+            for (Sent sent : world.rank() == 0 ? packets : List.<Sent>of()) {
+              send(caller, endpoint.messages(), sent);
+            }
+            world.barrier();
+          }
+        });
   }
 
   private static void send(Caller caller, Messages messages, Sent sent) throws JobFailedException {
     Slab body = sent.body();
     if (sent.request() == DATA) {
       messages.send(
-          caller, messages.prepare(body, 0, body.sizeBytes(), 1, CONTEXT, 1, Signature.EXACT), false);
+          caller,
+          messages.prepare(body, 0, body.sizeBytes(), 1, CONTEXT, 1, Signature.EXACT),
+          false);
     } else {
       messages.request(caller, 1, CONTEXT, sent.request(), sent.tag(), body);
     }

@@ -17,6 +17,7 @@ public record CommWorkload(String only) implements Workload {
     var meter = new Meter(world, report, only);
     for (int i = 0; i < settings.repetitions(); i++) {
       new Exchanges(world, meter).run();
+      new Puts(world, meter).run();
     }
     meter.requireAnyCase();
   }

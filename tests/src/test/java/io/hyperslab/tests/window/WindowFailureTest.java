@@ -77,29 +77,28 @@ class WindowFailureTest {
   void aSlowHolderIsNoDeadlock() throws IOException {
     new SimulatedHosts(3, rank -> rank)
         .ranks()
-        .run(
-            world -> {
-              try (Window window = Window.allocate(world, 8)) {
-                long[] value = {7};
-                try (Epoch held = world.rank() == 2 ? window.lockExclusive(0) : null) {
-                  world.barrier();
-                  if (held != null) {
-                    Thread.sleep(2500);
-                    held.put(Slab.of(value), 0, INT64);
-                  }
-                }
-                long[] seen = {0};
-                if (world.rank() == 1) {
-                  try (Epoch epoch = window.lockShared(0)) {
-                    epoch.get(Slab.of(seen), 0, INT64);
-                  }
-                  world.send(Slab.of(seen), 0, 0);
-                } else if (world.rank() == 0) {
-                  world.receive(Slab.of(seen), 1, 0);
-                  assertThat(seen).isEqualTo(value);
-                }
+        .run(world -> {
+          try (Window window = Window.allocate(world, 8)) {
+            long[] value = {7};
+            try (Epoch held = world.rank() == 2 ? window.lockExclusive(0) : null) {
+              world.barrier();
+              if (held != null) {
+                Thread.sleep(2500);
+                held.put(Slab.of(value), 0, INT64);
               }
-            });
+            }
+            long[] seen = {0};
+            if (world.rank() == 1) {
+              try (Epoch epoch = window.lockShared(0)) {
+                epoch.get(Slab.of(seen), 0, INT64);
+              }
+              world.send(Slab.of(seen), 0, 0);
+            } else if (world.rank() == 0) {
+              world.receive(Slab.of(seen), 1, 0);
+              assertThat(seen).isEqualTo(value);
+            }
+          }
+        });
   }
 
   @Test

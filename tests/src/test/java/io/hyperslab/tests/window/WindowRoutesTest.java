@@ -55,16 +55,15 @@ class WindowRoutesTest {
   void onSimulatedHosts(String hosts) throws IOException {
     new SimulatedHosts(hosts.length(), rank -> hosts.charAt(rank) - '0')
         .ranks()
-        .run(
-            world -> {
-              try (Window window = Window.allocate(world, 8)) {
-                for (int rank = 0; rank < world.size(); rank++) {
-                  assertThat(window.isDirect(rank))
-                      .isEqualTo(hosts.charAt(rank) == hosts.charAt(world.rank()));
-                }
-              }
-              ContractSuite.run(world, "windows");
-            });
+        .run(world -> {
+          try (Window window = Window.allocate(world, 8)) {
+            for (int rank = 0; rank < world.size(); rank++) {
+              assertThat(window.isDirect(rank))
+                  .isEqualTo(hosts.charAt(rank) == hosts.charAt(world.rank()));
+            }
+          }
+          ContractSuite.run(world, "windows");
+        });
   }
 
   @Test
@@ -72,28 +71,26 @@ class WindowRoutesTest {
     SimulatedHosts oneHost = new SimulatedHosts(2, _ -> 0);
     oneHost
         .ranks()
-        .run(
-            world -> {
-              try (Window window = Window.allocate(world, 8)) {
-                long before = oneHost.frames(world.rank());
-                try (Epoch epoch = window.lockExclusive(1 - world.rank())) {
-                  epoch.put(Slab.of(new long[] {4}), 0, INT64);
-                  assertThat(epoch.fetchAndOp(1, 0, INT64, Operator.SUM)).isEqualTo(4);
-                }
-                assertThat(oneHost.frames(world.rank())).isEqualTo(before);
-              }
-            });
+        .run(world -> {
+          try (Window window = Window.allocate(world, 8)) {
+            long before = oneHost.frames(world.rank());
+            try (Epoch epoch = window.lockExclusive(1 - world.rank())) {
+              epoch.put(Slab.of(new long[] {4}), 0, INT64);
+              assertThat(epoch.fetchAndOp(1, 0, INT64, Operator.SUM)).isEqualTo(4);
+            }
+            assertThat(oneHost.frames(world.rank())).isEqualTo(before);
+          }
+        });
   }
 
   @Test
   void closingFreesTheWindowsOwnMemory() throws IOException {
     Ranks.threads(2)
-        .run(
-            world -> {
-              Window window = Window.allocate(world, 8);
-              window.close();
-              assertThat(window.memory().scope().isAlive()).isFalse();
-            });
+        .run(world -> {
+          Window window = Window.allocate(world, 8);
+          window.close();
+          assertThat(window.memory().scope().isAlive()).isFalse();
+        });
   }
 
   private void launch(int size, String transport) throws IOException {
