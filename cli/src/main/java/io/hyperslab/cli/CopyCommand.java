@@ -6,6 +6,8 @@ import io.hyperslab.agree.Causes;
 import io.hyperslab.array.FileOptions;
 import io.hyperslab.cdf.Cdf;
 import io.hyperslab.comm.Ranks;
+import io.hyperslab.h5.Hdf5;
+import io.hyperslab.h5.NetCdf4;
 import io.hyperslab.schema.Format;
 import io.hyperslab.tools.Copier;
 import java.io.IOException;
@@ -28,7 +30,9 @@ final class CopyCommand implements Callable<Integer> {
   enum Target {
     CDF1(Cdf.V1),
     CDF2(Cdf.V2),
-    CDF5(Cdf.V5);
+    CDF5(Cdf.V5),
+    NETCDF4(NetCdf4.FORMAT),
+    HDF5(Hdf5.FORMAT);
 
     @SuppressWarnings("ImmutableEnumChecker") // Formats are constants.
     private final Format format;

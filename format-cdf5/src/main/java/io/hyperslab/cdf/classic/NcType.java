@@ -6,38 +6,34 @@ import io.hyperslab.pack.Primitive;
 import io.hyperslab.schema.Numbers;
 import io.hyperslab.schema.ValueType;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
-/** The eleven external types, with their tags in the header and their default fill values. */
+/** The eleven external types, with their tags in the header. */
 enum NcType {
-  BYTE(1, Primitive.INT8, -127),
-  CHAR(2, Primitive.CHAR, 0),
-  SHORT(3, Primitive.INT16, -32767),
-  INT(4, Primitive.INT32, -2147483647),
-  FLOAT(5, Primitive.FLOAT32, Float.floatToRawIntBits(0x1.ep122f)),
-  DOUBLE(6, Primitive.FLOAT64, Double.doubleToRawLongBits(0x1.ep122)),
-  UBYTE(7, Primitive.UINT8, -1),
-  USHORT(8, Primitive.UINT16, -1),
-  UINT(9, Primitive.UINT32, -1),
-  INT64(10, Primitive.INT64, Long.MIN_VALUE + 2),
-  UINT64(11, Primitive.UINT64, -2);
+  BYTE(1, Primitive.INT8),
+  CHAR(2, Primitive.CHAR),
+  SHORT(3, Primitive.INT16),
+  INT(4, Primitive.INT32),
+  FLOAT(5, Primitive.FLOAT32),
+  DOUBLE(6, Primitive.FLOAT64),
+  UBYTE(7, Primitive.UINT8),
+  USHORT(8, Primitive.UINT16),
+  UINT(9, Primitive.UINT32),
+  INT64(10, Primitive.INT64),
+  UINT64(11, Primitive.UINT64);
 
   private static final List<NcType> ALL = List.of(values());
 
   final int tag;
   final Primitive primitive;
   final int sizeBytes;
-  private final long fillBits;
 
-  NcType(int tag, Primitive primitive, long fillBits) {
+  NcType(int tag, Primitive primitive) {
     this.tag = tag;
     this.primitive = primitive;
     this.sizeBytes = (int) primitive.sizeBytes();
-    this.fillBits = fillBits;
   }
 
   static Optional<NcType> ofTag(int tag) {
@@ -53,11 +49,6 @@ enum NcType {
       }
     }
     return Optional.empty();
-  }
-
-  Numbers defaultFill() {
-    byte[] word = ByteBuffer.allocate(Long.BYTES).putLong(fillBits).array();
-    return decode(Arrays.copyOfRange(word, Long.BYTES - sizeBytes, Long.BYTES));
   }
 
   /** Reads values as the file holds them; the array is overwritten. */

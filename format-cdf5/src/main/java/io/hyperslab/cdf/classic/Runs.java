@@ -1,21 +1,29 @@
 package io.hyperslab.cdf.classic;
 
+import static java.nio.ByteOrder.BIG_ENDIAN;
+
 import io.hyperslab.format.Accesses;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Region;
+import io.hyperslab.pack.Slab;
 import io.hyperslab.storage.Transfer;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 
 /**
- * Many regions that are each one run in the file, as a single transfer. The runs are put in the
- * file's order, so the file is crossed once and the disorder is left to the memory's layout.
+ * Many regions that are each one run in the file, as a few transfers and no object for each region.
+ * Runs of equal length share a transfer, in the file's order; the disorder is left to the memory's
+ * layout.
  */
 final class Runs {
   /** Fewer regions are as quick with a transfer each. */
   static final int FEWEST = 32;
+
+  /** A run of this many elements is worth a transfer of its own. */
+  private static final int SHORT = 128;
 
   private static final int DIGIT_BITS = 11;
   private static final int DIGIT_MASK = (1 << DIGIT_BITS) - 1;
@@ -24,6 +32,9 @@ final class Runs {
 
   /** Where each run starts in the memory, in elements, and after the last where that ends. */
   private final long[] positions;
+
+  /** How many runs there are of each short length. */
+  private final int[] shortRuns = new int[SHORT];
 
   private int count;
   private long lowestBytes = Long.MAX_VALUE;
@@ -34,8 +45,8 @@ final class Runs {
     positions = new long[capacity + 1];
   }
 
-  /** Returns the transfer, unless a region is in pieces, two overlap, or the memory has gaps. */
-  static Optional<Transfer> join(
+  /** Returns the transfers, unless a region is in pieces, two overlap, or the memory has gaps. */
+  static Optional<List<Transfer>> join(
       Accesses.Bundle bundle, NcType type, long beginBytes, long[] stridesBytes) {
     Optional<MemorySegment> memory = bundle.memory().contiguous();
     if (memory.isEmpty()) {
@@ -47,7 +58,7 @@ final class Runs {
         return Optional.empty();
       }
     }
-    return runs.transfer(type, beginBytes, memory.get());
+    return runs.transfers(type, beginBytes, memory.get());
   }
 
   private boolean add(Region region, long[] stridesBytes, int elementBytes) {
@@ -67,31 +78,44 @@ final class Runs {
     offsetsBytes[count] = offsetBytes;
     positions[count + 1] = positions[count] + elements;
     count++;
+    if (elements < SHORT) {
+      shortRuns[(int) elements]++;
+    }
     return lastBytes == (elements - 1) * elementBytes;
   }
 
-  private Optional<Transfer> transfer(NcType type, long beginBytes, MemorySegment memory) {
-    long[] lengths = new long[count];
-    long[] inFileBytes = new long[count];
-    long[] inMemory = new long[count];
-    int[] order = ascending(Integer.numberOfTrailingZeros(type.sizeBytes));
+  private Optional<List<Transfer>> transfers(NcType type, long beginBytes, MemorySegment memory) {
+    long[][] inFileBytes = new long[SHORT][];
+    long[][] inMemory = new long[SHORT][];
+    Arrays.setAll(inFileBytes, length -> new long[shortRuns[length]]);
+    Arrays.setAll(inMemory, length -> new long[shortRuns[length]]);
+    int[] filled = new int[SHORT];
+    var transfers = new ArrayList<Transfer>();
     long endBytes = 0;
-    for (int i = 0; i < count; i++) {
-      int run = order[i];
+    for (int run : ascending(Integer.numberOfTrailingZeros(type.sizeBytes))) {
+      long length = positions[run + 1] - positions[run];
       if (offsetsBytes[run] < endBytes) {
         return Optional.empty();
       }
-      inFileBytes[i] = offsetsBytes[run];
-      inMemory[i] = positions[run];
-      lengths[i] = positions[run + 1] - positions[run];
-      endBytes = inFileBytes[i] + lengths[i] * type.sizeBytes;
+      endBytes = offsetsBytes[run] + length * type.sizeBytes;
+      if (length < SHORT) {
+        int index = filled[(int) length]++;
+        inFileBytes[(int) length][index] = offsetsBytes[run];
+        inMemory[(int) length][index] = positions[run];
+      } else {
+        Slab values = type.primitive.over(memory, positions[run] * type.sizeBytes, length);
+        Datatype layout = Datatype.contiguous(length, type.primitive);
+        transfers.add(new Transfer(beginBytes + offsetsBytes[run], layout, values, BIG_ENDIAN));
+      }
     }
-    return Optional.of(
-        new Transfer(
-            beginBytes,
-            Datatype.hindexed(lengths, inFileBytes, type.primitive),
-            Datatype.indexed(lengths, inMemory, type.primitive).over(memory, 0, 1),
-            ByteOrder.BIG_ENDIAN));
+    for (int length = 1; length < SHORT; length++) {
+      if (filled[length] > 0) {
+        Datatype layout = Datatype.hindexedBlock(length, inFileBytes[length], type.primitive);
+        Datatype held = Datatype.indexedBlock(length, inMemory[length], type.primitive);
+        transfers.add(new Transfer(beginBytes, layout, held.over(memory, 0, 1), BIG_ENDIAN));
+      }
+    }
+    return Optional.of(transfers);
   }
 
   /** A radix sort, whose time is in proportion to the count. Runs differ above the lowest bits. */

@@ -1,6 +1,7 @@
 package io.hyperslab.cdf.classic;
 
 import io.hyperslab.RangeException;
+import io.hyperslab.format.DefaultFill;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
@@ -117,12 +118,12 @@ final class StoredVariable {
     if (own == null
         || own.values().count() != 1
         || (own.type() == NcType.CHAR) != (type == NcType.CHAR)) {
-      return type.defaultFill();
+      return DefaultFill.of(type.primitive).orElseThrow();
     }
     try {
       return own.type() == type ? own.values() : own.values().as(type.primitive);
     } catch (RangeException noElementCanEqualIt) {
-      return type.defaultFill();
+      return DefaultFill.of(type.primitive).orElseThrow();
     }
   }
 }

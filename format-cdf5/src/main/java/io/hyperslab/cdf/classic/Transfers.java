@@ -53,12 +53,12 @@ final class Transfers {
     }
     long beginBytes = sections.begin(variable);
     long[] stridesBytes = variable.stridesBytes(sections.recordStrideBytes());
-    Optional<Transfer> joined =
+    Optional<List<Transfer>> joined =
         bundle.regions().size() < Runs.FEWEST
             ? Optional.empty()
             : Runs.join(bundle, variable.type, beginBytes, stridesBytes);
     if (joined.isPresent()) {
-      add(variable, joined.get());
+      joined.get().forEach(transfer -> add(variable, transfer));
       return;
     }
     var accesses = new ArrayList<Access>(bundle.regions().size());

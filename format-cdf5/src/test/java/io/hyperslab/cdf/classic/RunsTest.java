@@ -31,7 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Many regions joined into one transfer, beside a {@link Model} that visits each element. */
+/** Many regions joined into a few transfers, beside a {@link Model} that visits each element. */
 class RunsTest {
   private static final int WIDTH = 2501;
 
@@ -43,7 +43,7 @@ class RunsTest {
     int sparseness = 1 + random.nextInt(400);
     for (int record = 0; record < Model.MAX_RECORDS; record++) {
       for (int x = random.nextInt(sparseness); x < WIDTH; x += random.nextInt(sparseness)) {
-        int length = Math.min(random.nextInt(6), WIDTH - x);
+        int length = Math.min(random.nextInt(random.nextInt(40) == 0 ? 300 : 6), WIDTH - x);
         regions.add(Region.at(record, x).sized(1, length));
         x += length;
       }
@@ -113,7 +113,7 @@ class RunsTest {
     assertThat(join(Region.at(5, 0).sized(1, 2).strided(1, 2), first)).isEmpty();
   }
 
-  private static Optional<Transfer> join(Region... regions) {
+  private static Optional<List<Transfer>> join(Region... regions) {
     Shape shape = Shape.of(9, 4);
     Variable variable = Schema.builder().variable("v", INT32, Encoding.defaults(), shape);
     Slab memory = Slab.of(values(List.of(regions)));
