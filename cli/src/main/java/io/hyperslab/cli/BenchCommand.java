@@ -6,5 +6,11 @@ import picocli.CommandLine.Command;
 @Command(
     name = "bench",
     description = "Run a benchmark.",
-    subcommands = {Cdf5Bench.class, H5BlockBench.class, CommBench.class, ScalingBench.class})
+    subcommands = {
+      Cdf5Bench.class,
+      H5BlockBench.class,
+      CommBench.class,
+      PackBench.class,
+      ScalingBench.class
+    })
 final class BenchCommand {}

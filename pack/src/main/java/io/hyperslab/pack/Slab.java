@@ -13,8 +13,10 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
+import java.util.LinkedHashSet;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -157,7 +159,7 @@ public final class Slab {
 
   /** Returns the primitive that the data is made of, if there is only one. */
   public Optional<Primitive> primitive() {
-    return Optional.ofNullable(element);
+    return element == null ? Optional.empty() : element.primitive();
   }
 
   /** Returns the data as one segment, if it lies in memory just as it is packed. */
@@ -184,6 +186,26 @@ public final class Slab {
   /** Returns whether a thread may touch all of the memory, which confined memory forbids. */
   public boolean isAccessibleBy(Thread thread) {
     return parts == null ? memory.isAccessibleBy(thread) : parts.isAccessibleBy(thread);
+  }
+
+  /**
+   * Names the kernels that pack this slab into such a buffer in native order. For people to read.
+   */
+  public String packKernel(MemorySegment target) {
+    return kernels(true, target);
+  }
+
+  /** Names the kernels that unpack this slab from such a buffer in native order. */
+  public String unpackKernel(MemorySegment source) {
+    return kernels(false, source);
+  }
+
+  private String kernels(boolean pack, MemorySegment packed) {
+    Set<String> names = new LinkedHashSet<>();
+    for (Slab leaf : Parts.leavesOf(new Slab[] {this})) {
+      leaf.plan.nameKernels(pack, leaf.memory, packed, names);
+    }
+    return String.join("; ", names);
   }
 
   /**

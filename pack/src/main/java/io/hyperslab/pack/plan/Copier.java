@@ -38,6 +38,12 @@ public final class Copier implements Plan.Visitor {
   /** Copies bytes as they are. */
   public void copy(long length) {
     try {
+      if (Lockstep.haveLongRuns(source, target) || Lockstep.haveEqualRows(source, target)) {
+        for (long left = length; left > 0; ) {
+          left -= Lockstep.advance(source, target, left, 1);
+        }
+        return;
+      }
       visitingTarget = target.meanRunBytes() >= source.meanRunBytes();
       Cursor longer = visitingTarget ? target : source;
       if (longer.meanRunBytes() >= DIRECT_RUN_BYTES) {
@@ -74,9 +80,16 @@ public final class Copier implements Plan.Visitor {
     try {
       Cursor typed = sourceTyped ? source : target;
       long end = phase + typed.position + length;
+      int width = signature.widestBytes();
+      boolean direct = signature.isUniform() && Lockstep.haveLongRuns(source, target);
       for (long at = end - length; at < end; at = phase + typed.position) {
-        int bytes = (int) (signature.elementStart(at + Math.min(end - at, Stage.BYTES)) - at);
-        if (bytes > 0 && signature.elementStart(at) == at) {
+        boolean whole = signature.elementStart(at) == at;
+        if (direct && whole && Lockstep.advance(source, target, end - at, width) > 0) {
+          continue;
+        }
+        long limit = Math.min(end - at, direct ? width : Stage.BYTES);
+        int bytes = (int) (signature.elementStart(at + limit) - at);
+        if (whole && bytes > 0) {
           source.advance(true, bytes, stage.memory, 0);
           stage.swap(signature, at, bytes);
           target.advance(false, bytes, stage.memory, 0);

@@ -1,6 +1,8 @@
 package io.hyperslab.pack.plan;
 
 import java.lang.foreign.MemorySegment;
+import java.util.HashSet;
+import java.util.Set;
 
 /**
  * Where the bytes of a datatype lie: nested loops over runs. Offsets count from the first packed
@@ -90,6 +92,15 @@ public abstract sealed class Plan permits Run, Repetition, Sequence {
       long length,
       MemorySegment packed,
       long at);
+
+  /** Adds the names of the kernels that {@link #move} uses. */
+  public final void nameKernels(
+      boolean pack, MemorySegment memory, MemorySegment packed, Set<String> names) {
+    nameKernels(pack, memory, packed, new HashSet<>(), names);
+  }
+
+  abstract void nameKernels(
+      boolean pack, MemorySegment memory, MemorySegment packed, Set<Plan> seen, Set<String> names);
 
   /** Tells whether two plans are certainly equal, in time linear in their descriptions. */
   abstract boolean sameAs(Plan other);

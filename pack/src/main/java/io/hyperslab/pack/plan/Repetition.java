@@ -1,9 +1,22 @@
 package io.hyperslab.pack.plan;
 
+import io.hyperslab.pack.kernel.Pattern;
+import io.hyperslab.pack.kernel.TieredKernel;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.Set;
 
 /** One item in several places. */
 abstract sealed class Repetition extends Plan permits Loop, Listed {
+  /** Fewer runs are copied sooner than their kernel is found. */
+  private static final int LEAST_KERNEL_RUNS = 8;
+
+  /** Beside the copy of longer runs, the cost of a call is lost. */
+  private static final int MOST_KERNEL_RUN_BYTES = 2048;
+
+  /** An inner loop of more bytes gets a kernel of its own rather than being unrolled. */
+  private static final int MOST_UNROLLED_BYTES = 256;
+
   final long count;
   final Plan item;
 
@@ -71,7 +84,58 @@ abstract sealed class Repetition extends Plan permits Loop, Listed {
   }
 
   /** Moves whole items. */
-  void moveItems(
+  abstract void moveItems(
+      boolean pack,
+      MemorySegment memory,
+      long base,
+      long first,
+      long items,
+      MemorySegment packed,
+      long at);
+
+  /** Returns the kernel that moves whole items, if {@link #suitsKernel}. */
+  abstract TieredKernel kernel(boolean pack, MemorySegment memory, MemorySegment packed);
+
+  boolean suitsKernel() {
+    return runCount >= LEAST_KERNEL_RUNS
+        && item.runCount <= Pattern.MAX_PIECES
+        && item.sizeBytes <= item.runCount * MOST_KERNEL_RUN_BYTES
+        && !(item.sizeBytes > MOST_UNROLLED_BYTES
+            && item instanceof Repetition inner
+            && inner.suitsKernel());
+  }
+
+  /** Returns the runs of a small item, as pairs of offset and length. */
+  final long[] itemRuns() {
+    var collector =
+        new Visitor() {
+          final long[] runs = new long[2 * (int) item.runCount];
+          int used;
+
+          @Override
+          public void run(long offsetBytes, long lengthBytes) {
+            if (used == 0 || runs[used - 2] + runs[used - 1] != offsetBytes) {
+              runs[used] = offsetBytes;
+              used += 2;
+            }
+            runs[used - 1] += lengthBytes;
+          }
+        };
+    item.visit(0, 0, item.sizeBytes, collector);
+    return Arrays.copyOf(collector.runs, collector.used);
+  }
+
+  @Override
+  void nameKernels(
+      boolean pack, MemorySegment memory, MemorySegment packed, Set<Plan> seen, Set<String> names) {
+    if (suitsKernel()) {
+      names.add(kernel(pack, memory, packed).toString());
+    } else {
+      item.nameKernels(pack, memory, packed, seen, names);
+    }
+  }
+
+  final void moveOneByOne(
       boolean pack,
       MemorySegment memory,
       long base,

@@ -1,6 +1,8 @@
 package io.hyperslab.pack.plan;
 
+import io.hyperslab.pack.kernel.TieredKernel;
 import java.lang.foreign.MemorySegment;
+import java.util.Set;
 
 /** Contiguous bytes. */
 final class Run extends Plan {
@@ -52,6 +54,12 @@ final class Run extends Plan {
     } else {
       MemorySegment.copy(packed, at, memory, base + from, length);
     }
+  }
+
+  @Override
+  void nameKernels(
+      boolean pack, MemorySegment memory, MemorySegment packed, Set<Plan> seen, Set<String> names) {
+    names.add(TieredKernel.BULK);
   }
 
   @Override

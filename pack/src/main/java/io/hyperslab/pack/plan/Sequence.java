@@ -2,6 +2,7 @@ package io.hyperslab.pack.plan;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.Set;
 
 /** Unlike plans, one after another. */
 final class Sequence extends Plan {
@@ -79,6 +80,16 @@ final class Sequence extends Plan {
       long bytes = Math.min(end, starts[i + 1]) - first;
       long place = base + offsetsBytes[i];
       children[i].move(pack, memory, place, first - starts[i], bytes, packed, at + first - from);
+    }
+  }
+
+  @Override
+  void nameKernels(
+      boolean pack, MemorySegment memory, MemorySegment packed, Set<Plan> seen, Set<String> names) {
+    if (seen.add(this)) {
+      for (Plan child : children) {
+        child.nameKernels(pack, memory, packed, seen, names);
+      }
     }
   }
 

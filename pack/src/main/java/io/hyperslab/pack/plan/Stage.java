@@ -1,5 +1,6 @@
 package io.hyperslab.pack.plan;
 
+import io.hyperslab.pack.kernel.Swaps;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -10,8 +11,6 @@ import java.lang.foreign.MemorySegment;
  */
 final class Stage {
   static final int BYTES = 8192;
-
-  private static final long EVEN_BYTES = 0x00FF00FF00FF00FFL;
 
   private final long[] words = new long[BYTES / Long.BYTES];
   final MemorySegment memory = MemorySegment.ofArray(words);
@@ -29,13 +28,13 @@ final class Stage {
 
   private static void swapShorts(long[] words, int count) {
     for (int i = 0; i < count; i++) {
-      words[i] = ((words[i] & EVEN_BYTES) << 8) | ((words[i] >>> 8) & EVEN_BYTES);
+      words[i] = Swaps.shorts(words[i]);
     }
   }
 
   private static void swapInts(long[] words, int count) {
     for (int i = 0; i < count; i++) {
-      words[i] = Long.rotateLeft(Long.reverseBytes(words[i]), Integer.SIZE);
+      words[i] = Swaps.ints(words[i]);
     }
   }
 

@@ -1,0 +1,5 @@
+/** Packs and unpacks ten layouts, beside loops written by hand. */
+@NullMarked
+package io.hyperslab.bench.pack;
+
+import org.jspecify.annotations.NullMarked;

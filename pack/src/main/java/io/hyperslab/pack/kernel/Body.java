@@ -1,0 +1,152 @@
+package io.hyperslab.pack.kernel;
+
+import static java.lang.constant.ConstantDescs.CD_Class;
+import static java.lang.constant.ConstantDescs.CD_Object;
+import static java.lang.constant.ConstantDescs.CD_byte;
+import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CD_long;
+import static java.lang.constant.ConstantDescs.CD_short;
+import static java.lang.constant.ConstantDescs.CD_void;
+
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.Label;
+import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+
+/** Emits the statements of a loop body. Offsets count from the current item on each side. */
+final class Body {
+  static final ClassDesc SEGMENT = Constants.describe(MemorySegment.class);
+
+  final CodeBuilder code;
+  private final Job job;
+  private final Constants constants;
+  private final int memory;
+  private final int packed;
+  private final int inMemory;
+  private final int inPacked;
+
+  /** Within {@link #repeat}: the slot of its counter, and the bytes of one turn. */
+  private int turn;
+
+  private int turnBytes;
+
+  Body(CodeBuilder code, Job job, Constants constants) {
+    this.code = code;
+    this.job = job;
+    this.constants = constants;
+    memory = code.allocateLocal(TypeKind.REFERENCE);
+    packed = code.allocateLocal(TypeKind.REFERENCE);
+    inMemory = code.allocateLocal(TypeKind.LONG);
+    inPacked = code.allocateLocal(TypeKind.LONG);
+  }
+
+  /**
+   * Takes the item's two offsets from the stack. The casts stand inside the loop, from where the
+   * JIT hoists them, so that a loop compiled while it runs knows the classes too.
+   */
+  void begin(int memoryParameter, int packedParameter) {
+    code.lstore(inPacked).lstore(inMemory);
+    cast(job.memoryClass, memoryParameter, memory);
+    cast(job.packedClass, packedParameter, packed);
+  }
+
+  private void cast(Class<?> exact, int parameter, int local) {
+    constant(exact, Class.class);
+    code.aload(parameter).invokevirtual(CD_Class, "cast", MethodTypeDesc.of(CD_Object, CD_Object));
+    code.checkcast(SEGMENT).astore(local);
+  }
+
+  /** Pushes a value that the JIT treats as a constant. */
+  void constant(Object value, Class<?> type) {
+    constants.load(code, value, type);
+  }
+
+  /** Pushes a negative int if this many bytes from the item's place pass the end of memory. */
+  void compareRoom(long reachBytes) {
+    code.aload(memory).invokeinterface(SEGMENT, "byteSize", MethodTypeDesc.of(CD_long));
+    code.loadConstant(reachBytes).lsub().lload(inMemory).lcmp();
+  }
+
+  /** Pushes the source segment and an offset in it. */
+  void source(long memoryOffset, long packedOffset) {
+    segment(job.pack);
+    offset(job.pack, memoryOffset, packedOffset);
+  }
+
+  /** Pushes the target segment and an offset in it. */
+  void target(long memoryOffset, long packedOffset) {
+    segment(!job.pack);
+    offset(!job.pack, memoryOffset, packedOffset);
+  }
+
+  private void segment(boolean ofMemory) {
+    code.aload(ofMemory ? memory : packed);
+  }
+
+  private void offset(boolean ofMemory, long memoryOffset, long packedOffset) {
+    code.lload(ofMemory ? inMemory : inPacked);
+    code.loadConstant(ofMemory ? memoryOffset : packedOffset).ladd();
+    if (turnBytes > 0) {
+      code.iload(turn).i2l().loadConstant((long) turnBytes).lmul().ladd();
+    }
+  }
+
+  /** Loops over a move, advancing on both sides. */
+  void repeat(int turns, int stepBytes, Runnable move) {
+    turn = code.allocateLocal(TypeKind.INT);
+    turnBytes = stepBytes;
+    code.iconst_0().istore(turn);
+    Label start = code.newBoundLabel();
+    move.run();
+    code.iinc(turn, 1).iload(turn).loadConstant(turns).if_icmplt(start);
+    turnBytes = 0;
+  }
+
+  int swapBytes() {
+    return job.pattern.swapBytes;
+  }
+
+  void bulkMove(long memoryOffset, long packedOffset, long lengthBytes) {
+    source(memoryOffset, packedOffset);
+    target(memoryOffset, packedOffset);
+    var type = MethodTypeDesc.of(CD_void, SEGMENT, CD_long, SEGMENT, CD_long, CD_long);
+    code.loadConstant(lengthBytes).invokestatic(SEGMENT, "copy", type, true);
+  }
+
+  /** Copies 1, 2, 4 or 8 bytes; always 8 if the job swaps. */
+  void scalarMove(long memoryOffset, long packedOffset, int bytes) {
+    Scalar scalar =
+        switch (bytes) {
+          case 1 -> new Scalar(ValueLayout.JAVA_BYTE, ValueLayout.OfByte.class, CD_byte);
+          case 2 ->
+              new Scalar(ValueLayout.JAVA_SHORT_UNALIGNED, ValueLayout.OfShort.class, CD_short);
+          case 4 -> new Scalar(ValueLayout.JAVA_INT_UNALIGNED, ValueLayout.OfInt.class, CD_int);
+          default -> new Scalar(ValueLayout.JAVA_LONG_UNALIGNED, ValueLayout.OfLong.class, CD_long);
+        };
+    for (boolean ofMemory : new boolean[] {!job.pack, job.pack}) {
+      segment(ofMemory);
+      constant(scalar.layout, scalar.layoutType);
+      offset(ofMemory, memoryOffset, packedOffset);
+    }
+    ClassDesc layout = Constants.describe(scalar.layoutType);
+    code.invokeinterface(SEGMENT, "get", MethodTypeDesc.of(scalar.value, layout, CD_long));
+    if (swapBytes() > 1) {
+      swapWord();
+    }
+    code.invokeinterface(SEGMENT, "set", MethodTypeDesc.of(CD_void, layout, CD_long, scalar.value));
+  }
+
+  private void swapWord() {
+    var type = MethodTypeDesc.of(CD_long, CD_long);
+    switch (swapBytes()) {
+      case Short.BYTES -> code.invokestatic(Constants.describe(Swaps.class), "shorts", type);
+      case Integer.BYTES -> code.invokestatic(Constants.describe(Swaps.class), "ints", type);
+      default -> code.invokestatic(Constants.describe(Long.class), "reverseBytes", type);
+    }
+  }
+
+  private record Scalar(ValueLayout layout, Class<?> layoutType, ClassDesc value) {}
+}

@@ -1,0 +1,58 @@
+package io.hyperslab.pack.kernel;
+
+import java.lang.foreign.MemorySegment;
+
+/** {@link BulkKernel} for items of one piece a stride apart, which is what arrays in files are. */
+final class BulkRows implements Kernel {
+  private final Pattern pattern;
+  private final boolean pack;
+
+  BulkRows(Pattern pattern, boolean pack) {
+    this.pattern = pattern;
+    this.pack = pack;
+  }
+
+  @Override
+  public void copy(
+      MemorySegment memory,
+      long base,
+      MemorySegment packed,
+      long at,
+      int count,
+      int[] places,
+      int first) {
+    long place = base + pattern.memoryOffset(0);
+    if (pack) {
+      copyRows(
+          memory, place, pattern.memoryStrideBytes, packed, at, pattern.packedStrideBytes, count);
+    } else {
+      copyRows(
+          packed, at, pattern.packedStrideBytes, memory, place, pattern.memoryStrideBytes, count);
+    }
+  }
+
+  private void copyRows(
+      MemorySegment source,
+      long read,
+      long readStride,
+      MemorySegment target,
+      long written,
+      long writeStride,
+      int count) {
+    long rowBytes = pattern.length(0);
+    int swapBytes = pattern.swapBytes;
+    if (swapBytes == 1) {
+      for (int i = 0; i < count; i++) {
+        MemorySegment.copy(
+            source, read + i * readStride, target, written + i * writeStride, rowBytes);
+      }
+    } else if (readStride == rowBytes && writeStride == rowBytes) {
+      Swaps.copy(source, read, target, written, count * rowBytes, swapBytes);
+    } else {
+      for (int i = 0; i < count; i++) {
+        Swaps.copy(
+            source, read + i * readStride, target, written + i * writeStride, rowBytes, swapBytes);
+      }
+    }
+  }
+}

@@ -1,0 +1,120 @@
+package io.hyperslab.pack.kernel;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Chooses the program for a job. */
+final class Programs {
+  /** A piece that needs more moves than this is left to the JDK's copy. */
+  private static final int MAX_PIECE_MOVES = 16;
+
+  /** Keeps a loop body small enough for the JIT to inline all of it. */
+  private static final int MAX_ITEM_MOVES = 48;
+
+  /** A shuffle must replace this many moves to pay. */
+  private static final int SHUFFLE_MOVES = 2;
+
+  /** The JIT moves no check out of a loop that has a masked store, which makes each step dear. */
+  private static final int MASKED_SHUFFLE_MOVES = 12;
+
+  private static final boolean HAS_VECTORS = hasVectors();
+
+  private Programs() {}
+
+  /** Tells whether a kernel could gain anything over the JDK's copies. */
+  static boolean gains(Job job, Tuning tuning) {
+    int widest = usesVectors(job, tuning) ? Lanes.MOST_BYTES : Long.BYTES;
+    boolean shortPiece = false;
+    for (int piece = 0; piece < job.pattern.pieceCount(); piece++) {
+      shortPiece |= job.pattern.length(piece) <= (long) MAX_PIECE_MOVES * widest;
+    }
+    return shortPiece || job.pattern.swapBytes > 1;
+  }
+
+  static boolean usesVectors(Job job, Tuning tuning) {
+    return HAS_VECTORS && !job.mapped && tuning.vectorBytes() != 0;
+  }
+
+  static Program choose(Job job, Tuning tuning) {
+    int vectorBytes = usesVectors(job, tuning) ? vectorBytes(tuning) : 0;
+    if (job.pattern.swapBytes > 1) {
+      return swaps(job.pattern, vectorBytes);
+    }
+    List<Consumer<Body>> moves = exactMoves(job.pattern, vectorBytes);
+    Consumer<Body> exact = body -> moves.forEach(move -> move.accept(body));
+    String width = width(vectorBytes);
+    if (job.pattern.form == Pattern.Form.BAND) {
+      Program.Wide tiles = vectorBytes == 0 ? null : VectorTiles.of(job, vectorBytes);
+      return new Program(tiles == null ? "scalar tiles" : "tiles" + width, exact, tiles);
+    }
+    Program.Wide shuffle = vectorBytes == 0 ? null : VectorShuffles.of(job, vectorBytes);
+    if (shuffle != null
+        && shuffle.items() * moves.size() >= (job.pack ? SHUFFLE_MOVES : MASKED_SHUFFLE_MOVES)) {
+      return new Program("shuffles" + width, exact, shuffle);
+    }
+    boolean vectors = false;
+    for (int piece = 0; piece < job.pattern.pieceCount(); piece++) {
+      vectors |= vectorBytes > 0 && job.pattern.length(piece) >= Lanes.LEAST_BYTES;
+    }
+    return new Program(vectors ? "unrolled moves" + width : "unrolled scalar moves", exact, null);
+  }
+
+  private static boolean hasVectors() {
+    var module = ModuleLayer.boot().findModule("jdk.incubator.vector");
+    return module.isPresent() && Programs.class.getModule().canRead(module.get());
+  }
+
+  private static int vectorBytes(Tuning tuning) {
+    return tuning.vectorBytes() == Tuning.PREFERRED ? Lanes.preferredBytes() : tuning.vectorBytes();
+  }
+
+  /** Swaps a row that is at least one vector long; its last move may overlap the one before. */
+  private static Program swaps(Pattern rows, int vectorBytes) {
+    int step = Math.max(Long.BYTES, vectorBytes);
+    long rowBytes = rows.length(0);
+    Consumer<Body> row =
+        body -> {
+          body.repeat((int) (rowBytes / step), step, () -> move(body, 0, 0, step));
+          if (rowBytes % step != 0) {
+            move(body, rowBytes - step, rowBytes - step, step);
+          }
+        };
+    return new Program(vectorBytes == 0 ? "scalar swaps" : "swaps" + width(vectorBytes), row, null);
+  }
+
+  private static String width(int vectorBytes) {
+    return " of " + vectorBytes * Byte.SIZE + "-bit vectors";
+  }
+
+  private static void move(Body body, long memoryOffset, long packedOffset, int bytes) {
+    if (bytes <= Long.BYTES) {
+      body.scalarMove(memoryOffset, packedOffset, bytes);
+    } else {
+      int laneBytes = body.swapBytes() > 1 ? body.swapBytes() : Integer.BYTES;
+      Lanes.of(laneBytes, bytes).move(body, memoryOffset, packedOffset);
+    }
+  }
+
+  /** Covers each piece with the widest moves that fit; its last may overlap the one before. */
+  private static List<Consumer<Body>> exactMoves(Pattern pattern, int vectorBytes) {
+    List<Consumer<Body>> moves = new ArrayList<>();
+    for (int piece = 0; piece < pattern.pieceCount(); piece++) {
+      long inMemory = pattern.memoryOffset(piece);
+      long inPacked = pattern.packedOffset(piece);
+      long length = pattern.length(piece);
+      int widest = (int) Long.highestOneBit(Math.min(length, Math.max(Long.BYTES, vectorBytes)));
+      int allowed = MAX_ITEM_MOVES - moves.size() - (pattern.pieceCount() - 1 - piece);
+      if (Math.ceilDiv(length, widest) > Math.min(MAX_PIECE_MOVES, allowed)) {
+        moves.add(body -> body.bulkMove(inMemory, inPacked, length));
+        continue;
+      }
+      for (long done = 0; done < length; done += widest) {
+        int bytes = (int) Math.min(widest, Long.highestOneBit(2 * (length - done) - 1));
+        long offset = Math.min(done, length - bytes);
+        moves.add(body -> move(body, inMemory + offset, inPacked + offset, bytes));
+      }
+    }
+    return moves;
+  }
+}

@@ -1,0 +1,34 @@
+package io.hyperslab.pack.kernel;
+
+/**
+ * The limits that choose between tiers. Tests shrink them to reach every tier at once.
+ *
+ * @param hotRuns how many runs of a layout are copied in bulk before it gets a kernel
+ * @param vectorBytes the vector width: 0 for none, or {@link #PREFERRED}
+ * @param trial whether a new kernel must first prove faster than bulk copies
+ */
+public record Tuning(long hotRuns, int vectorBytes, boolean trial) {
+  /** Stands for the processor's own width, which is slow to look up. */
+  public static final int PREFERRED = -1;
+
+  /** A number of runs that keeps every layout on bulk copies. */
+  public static final long NEVER = Long.MAX_VALUE;
+
+  private static final String PROPERTY = "hyperslab.kernels";
+
+  /** About 40 ms of bulk copies, which is what a kernel costs to generate and compile. */
+  private static final long HOT_RUNS = 1 << 23;
+
+  /** Returns the tuning that the system property asks for. */
+  public static Tuning standard() {
+    String tier = System.getProperty(PROPERTY, "vector");
+    return switch (tier) {
+      case "bulk" -> new Tuning(NEVER, 0, true);
+      case "scalar" -> new Tuning(HOT_RUNS, 0, true);
+      case "vector" -> new Tuning(HOT_RUNS, PREFERRED, true);
+      default ->
+          throw new IllegalArgumentException(
+              PROPERTY + " must be bulk, scalar or vector, not " + tier);
+    };
+  }
+}

@@ -1,0 +1,57 @@
+package io.hyperslab.pack.kernel;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.ref.WeakReference;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A thread's latest byte buffer views of off-heap segments, so that repeated copies allocate
+ * nothing. They are held weakly, and keep no caller's memory alive.
+ */
+final class Views {
+  /**
+   * A view holds at least this many bytes from the offset it was asked for, if the segment does.
+   */
+  static final int REACH_BYTES = 1 << 29;
+
+  private static final ThreadLocal<Views> OF_THREAD =
+      new ThreadLocal<>() {
+        @Override
+        protected Views initialValue() {
+          return new Views();
+        }
+      };
+
+  private final @Nullable WeakReference<?>[] recent = new WeakReference<?>[4];
+  private int next;
+
+  /** A buffer in native order, whose byte 0 is the segment's byte {@code startBytes}. */
+  record View(MemorySegment segment, long startBytes, ByteBuffer buffer) {}
+
+  private Views() {}
+
+  static Views ofThisThread() {
+    return OF_THREAD.get();
+  }
+
+  @SuppressWarnings("ReferenceEquality") // equal segments can differ in size and lifetime
+  View at(MemorySegment segment, long offsetBytes) {
+    long startBytes = offsetBytes & -REACH_BYTES;
+    for (WeakReference<?> reference : recent) {
+      if (reference != null
+          && reference.get() instanceof View view
+          && view.segment == segment
+          && view.startBytes == startBytes) {
+        return view;
+      }
+    }
+    long sizeBytes = Math.min(segment.byteSize() - startBytes, 2L * REACH_BYTES);
+    ByteBuffer buffer = segment.asSlice(startBytes, sizeBytes).asByteBuffer();
+    View view = new View(segment, startBytes, buffer.order(ByteOrder.nativeOrder()));
+    recent[next] = new WeakReference<>(view);
+    next = (next + 1) % recent.length;
+    return view;
+  }
+}

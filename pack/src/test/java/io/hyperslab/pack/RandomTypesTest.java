@@ -1,0 +1,106 @@
+package io.hyperslab.pack;
+
+import static io.hyperslab.pack.Twin.NATIVE;
+import static io.hyperslab.pack.Twin.SWAPPED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.function.BiConsumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Compares every tier with the naive walker. {@code -Dhyperslab.seeds=N} searches longer. */
+class RandomTypesTest {
+  private static final int SEEDS = Integer.getInteger("hyperslab.seeds", 300);
+
+  @TempDir Path folder;
+
+  private static void forEachSeed(BiConsumer<Walk, Random> check) {
+    for (int seed = 0; seed < SEEDS; seed++) {
+      // Generators with neighbouring seeds begin alike.
+      Random random = new Random(new SplittableRandom(seed).nextLong());
+      Walk walk = new RandomTypes(random).next();
+      try {
+        check.accept(walk, random);
+      } catch (AssertionError | RuntimeException e) {
+        throw new AssertionError("seed " + seed + ": " + walk.type(), e);
+      }
+    }
+  }
+
+  @Test
+  void sizesAndTrueBoundsAreThoseOfTheElements() {
+    forEachSeed((walk, _) -> {
+      assertThat(walk.type().sizeBytes()).isEqualTo(walk.sizeBytes());
+      assertThat(walk.type().trueLowerBoundBytes()).isEqualTo(walk.lowBytes());
+      assertThat(walk.type().trueExtentBytes()).isEqualTo(walk.spanBytes());
+      int[] places = walk.places(false);
+      boolean ascending = true;
+      for (int i = 1; i < places.length; i++) {
+        ascending &= places[i] > places[i - 1];
+      }
+      assertThat(walk.type().isAscending()).isEqualTo(ascending);
+    });
+  }
+
+  @Test
+  void decodedTypesAreEqualAndPackAlike() {
+    try (var memories = new Memories(folder)) {
+      forEachSeed((walk, random) -> {
+        Datatype decoded = Datatype.decode(walk.type().encode());
+        assertThat(decoded.encode()).isEqualTo(walk.type().encode());
+        new Twin(memories).packAndUnpack(decoded, 1, walk, SWAPPED, random);
+      });
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void packsAndUnpacksAsTheWalkerDoes(Tier tier) {
+    try (var memories = new Memories(folder)) {
+      Twin twin = new Twin(memories);
+      tier.run(() ->
+          forEachSeed((walk, random) -> {
+            twin.packAndUnpack(walk.type(), 1, walk, NATIVE, random);
+            twin.packAndUnpack(walk.type(), 1, walk, SWAPPED, random);
+          }));
+      String width = " of " + tier.vectorBits() + "-bit vectors";
+      if (tier.vectorBits() > 0) {
+        assertThat(twin.kernels)
+            .contains("pack: shuffles" + width, "pack: tiles" + width, "unpack: tiles" + width)
+            .contains("pack: unrolled moves" + width, "unpack: unrolled moves" + width);
+      }
+      if (tier.vectorBits() >= 512) {
+        assertThat(twin.kernels).contains("unpack: shuffles" + width);
+      }
+      if (tier == Tier.SCALAR) {
+        assertThat(twin.kernels)
+            .contains("pack: unrolled scalar moves", "unpack: scalar tiles")
+            .noneMatch(name -> name.contains("vectors"));
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void copiesBetweenLayoutsAsTheWalkerDoes(Tier tier) {
+    try (var memories = new Memories(folder)) {
+      Twin twin = new Twin(memories);
+      tier.run(() ->
+          forEachSeed((walk, random) -> {
+            RandomTypes types = new RandomTypes(random);
+            Walk typed = random.nextBoolean() ? walk : types.rows();
+            Walk plain = types.holding(typed.sizeBytes(), Primitive.BYTE);
+            ByteOrder order = random.nextInt(3) == 0 ? NATIVE : SWAPPED;
+            twin.copy(typed, order, plain, NATIVE, random);
+            twin.copy(plain, NATIVE, typed, order, random);
+            twin.copy(typed, NATIVE, typed, order, random);
+          }));
+    }
+  }
+}
