@@ -1,5 +1,8 @@
 package io.hyperslab.cli;
 
+import java.util.Stack;
+import picocli.CommandLine.IParameterConsumer;
+import picocli.CommandLine.Model.ArgSpec;
 import io.hyperslab.bench.Settings.Mode;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,6 +22,19 @@ final class RankOptions {
     IPC,
     UDP
   }
+
+  /** Takes the next word even if it looks like one of the command's own options. */
+  static final class AnyWord implements IParameterConsumer {
+    @Override
+    public void consumeParameters(Stack<String> words, ArgSpec option, CommandSpec command) {
+      if (words.isEmpty()) {
+        throw new ParameterException(command.commandLine(), "-J needs an option for the JVM");
+      }
+      option.<List<String>>getValue().add(words.pop());
+    }
+  }
+
+  private static final String SETTING = "-Dhyperslab.";
 
   @Option(
       names = "-np",
@@ -42,24 +58,63 @@ final class RankOptions {
   Transport transport = Transport.IPC;
 
   @Option(
-      names = {"-J", "--jvm-option"},
-      paramLabel = "OPTION",
+      names = {"-J", "--jvm-option"}, paramLabel = "OPTION", parameterConsumer = AnyWord.class,
       description = "An option for each rank's JVM, such as -J-Xmx64m.")
-  List<String> jvmOptions = new ArrayList<>();
+  List<String> anyOptions = new ArrayList<>();
+
+  @Option(names = "-X", paramLabel = "OPTION", description = "Short for -J-X, as in -Xmx64m.")
+  List<String> extraOptions = new ArrayList<>();
+
+  @Option(names = "-D", paramLabel = "KEY=VALUE", description = "Short for -J-D.")
+  List<String> properties = new ArrayList<>();
 
   @Option(names = "--trace", paramLabel = "DIR", description = "Log each rank's calls in DIR.")
   String traceFolder = "";
 
-  Mode mode(CommandSpec command) {
-    if (kind == Kind.PROCESSES) {
-      return transport == Transport.UDP ? Mode.UDP : Mode.IPC;
-    }
-    if (transport == Transport.UDP || !jvmOptions.isEmpty() || !traceFolder.isEmpty()) {
+  /** Returns the options for the JVMs that the launcher starts. */
+  List<String> jvmOptions() {
+    List<String> options = new ArrayList<>(anyOptions);
+    extraOptions.forEach(option -> options.add("-X" + option));
+    properties.forEach(property -> options.add("-D" + property));
+    return options;
+  }
+
+  /** Checks the options, gives this JVM the library's settings among them, and returns the mode. */
+  Mode apply(CommandSpec command) {
+    boolean udp = transport == Transport.UDP;
+    if (udp && kind == Kind.THREADS) {
       throw new ParameterException(
-          command.commandLine(),
-          "--transport udp, --trace and JVM options need --ranks processes; HYPERSLAB_OPTS holds"
-              + " options for this JVM");
+          command.commandLine(), "--transport udp needs ranks that are processes");
     }
-    return kind == Kind.THREADS ? Mode.THREADS : Mode.JOINED;
+    for (String option : jvmOptions()) {
+      if (option.startsWith(SETTING)) {
+        String[] parts = option.substring("-D".length()).split("=", 2);
+        System.setProperty(parts[0], parts.length == 2 ? parts[1] : "");
+      }
+    }
+    return switch (kind) {
+      case PROCESSES -> udp ? Mode.UDP : Mode.IPC;
+      case THREADS -> Mode.THREADS;
+      case JOINED -> Mode.JOINED;
+    };
+  }
+
+  /** As {@link #apply}, for a command whose threads or joined rank run in this JVM. */
+  Mode applyHere(CommandSpec command) {
+    Mode mode = apply(command);
+    if (kind != Kind.PROCESSES) {
+      if (!jvmOptions().stream().allMatch(option -> option.startsWith(SETTING))) {
+        throw new ParameterException(
+            command.commandLine(),
+            "these ranks run in the command's own JVM; put its options in HYPERSLAB_OPTS");
+      }
+      if (!traceFolder.isEmpty()) {
+        System.setProperty("hyperslab.trace", traceFolder);
+      }
+      if (transport == Transport.UDP) {
+        System.setProperty("hyperslab.host", Long.toString(ProcessHandle.current().pid()));
+      }
+    }
+    return mode;
   }
 }

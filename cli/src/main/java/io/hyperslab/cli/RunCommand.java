@@ -24,7 +24,7 @@ final class RunCommand implements Callable<Integer> {
   @Option(
       names = {"-cp", "--class-path"},
       paramLabel = "PATH",
-      description = "The program's class path; Hyperslab's own jars are added.")
+      description = "The program's class path, for a class by default '.'; Hyperslab's own jars are added.")
   String classPath = "";
 
   @Parameters(index = "0", paramLabel = "MAIN_CLASS|FILE.java", description = "The program.")
@@ -35,16 +35,16 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Mode mode = ranks.mode(spec);
+    Mode mode = ranks.apply(spec);
     if (mode == Mode.JOINED) {
       throw new ParameterException(
           spec.commandLine(), "under srun or mpiexec, start the program with java itself");
     }
     Launcher launcher =
         Launcher.ranks(ranks.count)
-            .classPath(classPath)
-            .jvmOptions(ranks.jvmOptions)
-            .udp(mode == Mode.UDP);
+            .classPath(classPath.isEmpty() && !program.endsWith(".java") ? "." : classPath)
+            .jvmOptions(ranks.jvmOptions())
+            .udp(mode == Mode.UDP).threads(mode == Mode.THREADS);
     if (!ranks.traceFolder.isEmpty()) {
       launcher = launcher.trace(Path.of(ranks.traceFolder));
     }

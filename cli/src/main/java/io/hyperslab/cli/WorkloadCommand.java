@@ -62,12 +62,12 @@ abstract class WorkloadCommand implements Callable<Integer> {
         workload,
         new Settings(
             ranks.count,
-            ranks.mode(spec),
+            ranks.applyHere(spec),
             hints,
             sync,
             repetitions,
             style,
-            ranks.jvmOptions,
+            ranks.jvmOptions(),
             ranks.traceFolder));
     return 0;
   }

@@ -35,7 +35,9 @@ public enum Setting {
   TERM_BYTES,
   /** The folder for the ranks' traces. */
   TRACE,
-  /** The private directory of the launcher that started this process. */
+  /** A class-data archive for ranks, made for the launcher's class path. */
+ RANK_ARCHIVE,
+ /** The private directory of the launcher that started this process. */
   LAUNCHER;
 
   /** The name of the system property. */

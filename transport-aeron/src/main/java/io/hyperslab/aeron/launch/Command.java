@@ -68,6 +68,11 @@ public record Command(
     List<String> line = new ArrayList<>();
     line.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     line.addAll(RANK_OPTIONS);
+    // An archive serves only a class path that starts as the launcher's does.
+    if (classPath.isEmpty()) {
+      Setting.RANK_ARCHIVE.text().ifPresent(archive ->
+          line.addAll(List.of("-XX:SharedArchiveFile=" + archive, "-Xlog:cds*=off,aot*=off")));
+    }
     for (String name : System.getProperties().stringPropertyNames()) {
       if (name.startsWith("hyperslab.")) {
         line.add("-D" + name + "=" + System.getProperty(name));

@@ -107,7 +107,8 @@ public final class Launch {
               ",",
               SourceProgram.compile(
                   Path.of(mainClasses), classPath, command.jvmOptions(), classes));
-      classPath = classes + File.pathSeparator + classPath;
+      // A stale class of the same name may lie on the user's class path, but not on ours.
+      classPath = command.classPath().isEmpty() ? classPath + File.pathSeparator + classes : classes + File.pathSeparator + classPath;
     }
     for (int rank = 0; rank < command.processes() && !stopped; rank++) {
       Process process =
