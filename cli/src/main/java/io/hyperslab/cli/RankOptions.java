@@ -1,11 +1,11 @@
 package io.hyperslab.cli;
 
-import java.util.Stack;
-import picocli.CommandLine.IParameterConsumer;
-import picocli.CommandLine.Model.ArgSpec;
 import io.hyperslab.bench.Settings.Mode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Stack;
+import picocli.CommandLine.IParameterConsumer;
+import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -58,7 +58,9 @@ final class RankOptions {
   Transport transport = Transport.IPC;
 
   @Option(
-      names = {"-J", "--jvm-option"}, paramLabel = "OPTION", parameterConsumer = AnyWord.class,
+      names = {"-J", "--jvm-option"},
+      paramLabel = "OPTION",
+      parameterConsumer = AnyWord.class,
       description = "An option for each rank's JVM, such as -J-Xmx64m.")
   List<String> anyOptions = new ArrayList<>();
 

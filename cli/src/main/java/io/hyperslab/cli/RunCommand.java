@@ -24,7 +24,8 @@ final class RunCommand implements Callable<Integer> {
   @Option(
       names = {"-cp", "--class-path"},
       paramLabel = "PATH",
-      description = "The program's class path, for a class by default '.'; Hyperslab's own jars are added.")
+      description =
+          "The program's class path, for a class by default '.'; Hyperslab's own jars are added.")
   String classPath = "";
 
   @Parameters(index = "0", paramLabel = "MAIN_CLASS|FILE.java", description = "The program.")
@@ -44,7 +45,8 @@ final class RunCommand implements Callable<Integer> {
         Launcher.ranks(ranks.count)
             .classPath(classPath.isEmpty() && !program.endsWith(".java") ? "." : classPath)
             .jvmOptions(ranks.jvmOptions())
-            .udp(mode == Mode.UDP).threads(mode == Mode.THREADS);
+            .udp(mode == Mode.UDP)
+            .threads(mode == Mode.THREADS);
     if (!ranks.traceFolder.isEmpty()) {
       launcher = launcher.trace(Path.of(ranks.traceFolder));
     }

@@ -13,10 +13,11 @@ import java.util.Map;
 /** Four ranks on three {@link Hosts}. Ranks 0 and 3 share one, so IPC and UDP are mixed. */
 final class Cluster implements AutoCloseable {
   static final int RANKS = 4;
+  static final String QUICK = "-XX:TieredStopAtLevel=1";
 
   /** The options of a rank that no launcher starts. */
   static final List<String> JVM_OPTIONS =
-      List.of("@" + Shared.project().resolve("cli/src/dist/lib/jvm.options"), "-XX:TieredStopAtLevel=1");
+      List.of("@" + Shared.project().resolve("cli/src/dist/lib/jvm.options"), QUICK);
 
   final Hosts hosts = new Hosts();
   final List<Background> ranks = new ArrayList<>();
@@ -35,12 +36,18 @@ final class Cluster implements AutoCloseable {
           .environment()
           .putAll(
               Map.of(
-                  "HYPERSLAB_RANK", "" + rank,
-                  "HYPERSLAB_SIZE", "" + RANKS,
-                  "HYPERSLAB_JOB_DIR", folder.resolve("meeting").toString(),
-                  "HYPERSLAB_INTERFACE", Hosts.INTERFACE,
-                  "HYPERSLAB_LIVENESS_SECONDS", "" + livenessSeconds,
-                  "HYPERSLAB_SHM_DIR", memory.toString()));
+                  "HYPERSLAB_RANK",
+                  "" + rank,
+                  "HYPERSLAB_SIZE",
+                  "" + RANKS,
+                  "HYPERSLAB_JOB_DIR",
+                  folder.resolve("meeting").toString(),
+                  "HYPERSLAB_INTERFACE",
+                  Hosts.INTERFACE,
+                  "HYPERSLAB_LIVENESS_SECONDS",
+                  "" + livenessSeconds,
+                  "HYPERSLAB_SHM_DIR",
+                  memory.toString()));
       ranks.add(new Background(hosts.on(hostOf(rank), command)));
     }
   }

@@ -46,7 +46,6 @@ final class Hosts implements AutoCloseable {
 
   /** From now on, a host drops this share of the UDP packets that reach it, without a word. */
   void drop(int host, int percent) throws IOException {
-    String choice = percent == 100 ? "" : "numgen random mod 100 < " + percent;
     nft(
         host,
         """
@@ -55,11 +54,11 @@ final class Hosts implements AutoCloseable {
           counter lost {}
           chain input {
             type filter hook input priority 0;
-            meta l4proto udp counter name seen %s counter name lost drop;
+            meta l4proto udp counter name seen numgen random mod 100 < %d counter name lost drop;
           };
         }
         """
-            .formatted(choice));
+            .formatted(percent));
   }
 
   /** The packets that {@link #drop} has "seen" or "lost" on a host. */

@@ -34,9 +34,11 @@ class HostJvmTest {
       } catch (JobFailedException e) {
         System.out.println(e.getMessage());
       }
-      Notes.await("the end of the job's threads", () ->
-          Thread.getAllStackTraces().keySet().stream()
-              .noneMatch(thread -> thread.getName().matches("(hyperslab|aeron).*")));
+      Notes.await(
+          "the end of the job's threads",
+          () ->
+              Thread.getAllStackTraces().keySet().stream()
+                  .noneMatch(thread -> thread.getName().matches("(hyperslab|aeron).*")));
       System.out.println("still running");
     }
   }
@@ -47,10 +49,14 @@ class HostJvmTest {
         .environment()
         .putAll(
             Map.of(
-                "HYPERSLAB_RANK", "" + rank,
-                "HYPERSLAB_SIZE", "2",
-                "HYPERSLAB_JOB_DIR", folder.toString(),
-                "HYPERSLAB_SHM_DIR", memory.toString()));
+                "HYPERSLAB_RANK",
+                "" + rank,
+                "HYPERSLAB_SIZE",
+                "2",
+                "HYPERSLAB_JOB_DIR",
+                folder.toString(),
+                "HYPERSLAB_SHM_DIR",
+                memory.toString()));
     return command;
   }
 
@@ -63,7 +69,8 @@ class HostJvmTest {
       notes.processOf(0);
       notes.processOf(1);
       first.handle().destroyForcibly();
-      String out = "rank 0 died without leaving the job (seen by rank 1 in barrier)\nstill running\n";
+      String out =
+          "rank 0 died without leaving the job (seen by rank 1 in barrier)\nstill running\n";
       assertThat(second.result()).isEqualTo(new Tools.Result(0, out, ""));
     }
     assertThat(memory).isEmptyDirectory();

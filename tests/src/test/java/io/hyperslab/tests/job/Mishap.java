@@ -9,8 +9,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 
 /**
- * Three ranks: rank 0 waits in a barrier, rank 1 does what the first argument says, and rank 2 makes
- * no call until rank 0 has been told. The second argument is the folder for notes.
+ * Three ranks: rank 0 waits in a barrier, rank 1 does what the first argument says, and rank 2
+ * makes no call until rank 0 has been told. The second argument is the folder for notes.
  */
 final class Mishap {
   static final int RANKS = 3;

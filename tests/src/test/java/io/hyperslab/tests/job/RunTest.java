@@ -52,7 +52,17 @@ class RunTest {
       throws IOException {
     Files.writeString(folder.resolve("Sum.java"), PROGRAM);
     Tools.Result result =
-        run("-np", ranks, "--ranks", kind, "-Xmx48m", "-Dword=a=b c", "-J-ea", "Sum.java", "-np", "@x");
+        run(
+            "-np",
+            ranks,
+            "--ranks",
+            kind,
+            "-Xmx48m",
+            "-Dword=a=b c",
+            "-J-ea",
+            "Sum.java",
+            "-np",
+            "@x");
     String out = "[" + expected + ", true, true]\na=b c[-np, @x]\n";
     assertThat(result).isEqualTo(new Tools.Result(0, out, ""));
   }

@@ -50,7 +50,9 @@ class SharedMemoryTest {
     assertThat(result.status()).isEqualTo(1);
   }
 
-  /** With room to spare, a rank maps its own logs, its peers' logs to it, and the driver's files. */
+  /**
+   * With room to spare, a rank maps its own logs, its peers' logs to it, and the driver's files.
+   */
   @Test
   void aRankTakesLessThan64MiBHoweverMuchIsFree() throws IOException {
     long bytes = 0;

@@ -36,8 +36,8 @@ public enum Setting {
   /** The folder for the ranks' traces. */
   TRACE,
   /** A class-data archive for ranks, made for the launcher's class path. */
- RANK_ARCHIVE,
- /** The private directory of the launcher that started this process. */
+  RANK_ARCHIVE,
+  /** The private directory of the launcher that started this process. */
   LAUNCHER;
 
   /** The name of the system property. */

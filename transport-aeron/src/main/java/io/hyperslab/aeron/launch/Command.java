@@ -70,8 +70,10 @@ public record Command(
     line.addAll(RANK_OPTIONS);
     // An archive serves only a class path that starts as the launcher's does.
     if (classPath.isEmpty()) {
-      Setting.RANK_ARCHIVE.text().ifPresent(archive ->
-          line.addAll(List.of("-XX:SharedArchiveFile=" + archive, "-Xlog:cds*=off,aot*=off")));
+      Setting.RANK_ARCHIVE
+          .text()
+          .ifPresent(archive ->
+              line.addAll(List.of("-XX:SharedArchiveFile=" + archive, "-Xlog:cds*=off,aot*=off")));
     }
     for (String name : System.getProperties().stringPropertyNames()) {
       if (name.startsWith("hyperslab.")) {

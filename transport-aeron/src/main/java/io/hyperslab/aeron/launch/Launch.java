@@ -108,7 +108,10 @@ public final class Launch {
               SourceProgram.compile(
                   Path.of(mainClasses), classPath, command.jvmOptions(), classes));
       // A stale class of the same name may lie on the user's class path, but not on ours.
-      classPath = command.classPath().isEmpty() ? classPath + File.pathSeparator + classes : classes + File.pathSeparator + classPath;
+      classPath =
+          command.classPath().isEmpty()
+              ? classPath + File.pathSeparator + classes
+              : classes + File.pathSeparator + classPath;
     }
     for (int rank = 0; rank < command.processes() && !stopped; rank++) {
       Process process =
