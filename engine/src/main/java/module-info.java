@@ -6,6 +6,7 @@ module io.hyperslab.engine {
   exports io.hyperslab;
   exports io.hyperslab.array;
   exports io.hyperslab.comm;
+  exports io.hyperslab.file;
   exports io.hyperslab.hint;
   exports io.hyperslab.schema;
   exports io.hyperslab.tools;

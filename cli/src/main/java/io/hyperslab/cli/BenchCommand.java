@@ -8,6 +8,7 @@ import picocli.CommandLine.Command;
     description = "Run a benchmark.",
     subcommands = {
       Cdf5Bench.class,
+      ViewBench.class,
       H5BlockBench.class,
       CommBench.class,
       PackBench.class,

@@ -107,7 +107,7 @@ final class DiskFile implements OpenFile, Closeable {
           forStorage = forStorage.with(hint.getKey(), hint.getValue());
         }
       }
-      storage = Storage.open(ranks, location, isWritable(), forStorage);
+      storage = Storage.open(ranks, location, name, isWritable(), forStorage);
     } catch (IOException | RuntimeException e) {
       Cleanup.after(e, this);
       throw e;
@@ -194,7 +194,7 @@ final class DiskFile implements OpenFile, Closeable {
       location = target;
     }
     if (durable && !isNameDurable) {
-      Agreement.onRoot(ranks, "publish", () -> Drafts.forceName(target));
+      Agreement.onRoot(ranks, "publish", () -> Storage.forceName(target));
       isNameDurable = true;
     }
   }

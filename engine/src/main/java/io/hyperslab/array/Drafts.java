@@ -2,7 +2,6 @@ package io.hyperslab.array;
 
 import io.hyperslab.HyperslabException;
 import java.io.IOException;
-import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
@@ -10,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
@@ -86,16 +84,6 @@ final class Drafts {
       return;
     }
     Files.delete(draft);
-  }
-
-  /** Makes a file's name survive power loss, where folders can be opened (not on Windows). */
-  static void forceName(Path target) throws IOException {
-    Path folder = folderOf(target);
-    if (Files.getFileAttributeView(folder, PosixFileAttributeView.class) != null) {
-      try (var channel = AsynchronousFileChannel.open(folder, StandardOpenOption.READ)) {
-        channel.force(true);
-      }
-    }
   }
 
   private static Path folderOf(Path absolute) {

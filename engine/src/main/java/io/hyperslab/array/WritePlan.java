@@ -57,7 +57,7 @@ public final class WritePlan implements Serializable {
     if (!Files.exists(path)) {
       throw ended();
     }
-    return new Task(Storage.open(Communicator.self(), path, true, POSITIONAL));
+    return new Task(Storage.open(Communicator.self(), path, Path.of(name), true, POSITIONAL));
   }
 
   /** Writes a region as a task of its own, and returns once it is on disk. */

@@ -37,11 +37,13 @@ final class FileHandle implements Closeable {
   private static final Object[] MONITORS = Stream.generate(Object::new).limit(64).toArray();
 
   private final Path path;
+  private final Path name;
   private final Object identity;
   private final Object monitor;
   private final AsynchronousFileChannel channel;
 
-  FileHandle(Path path, boolean writable) throws IOException {
+  FileHandle(Path path, Path name, boolean writable) throws IOException {
+    this.name = name;
     this.path = path;
     this.identity = identify(path);
     this.monitor = MONITORS[Math.floorMod(identity.hashCode(), MONITORS.length)];
@@ -65,6 +67,11 @@ final class FileHandle implements Closeable {
     return path;
   }
 
+  /** Returns what messages call the file. */
+  Path name() {
+    return name;
+  }
+
   /** Returns whether the path still names the file that is open. */
   boolean isAtPath() throws IOException {
     return Objects.equals(identity, identify(path));
@@ -82,7 +89,7 @@ final class FileHandle implements Closeable {
     try {
       channel.force(true);
     } catch (IOException e) {
-      throw new HyperslabException(path + ": cannot flush to disk: " + Causes.describe(e), e);
+      throw new HyperslabException(name + ": cannot flush to disk: " + Causes.describe(e), e);
     }
   }
 
@@ -150,14 +157,14 @@ final class FileHandle implements Closeable {
 
   private CorruptFileException cutShort(long sizeBytes, long endBytes) {
     return new CorruptFileException(
-        path,
+        name,
         sizeBytes,
         "the file is cut short: it ends here, but the data runs to byte " + endBytes);
   }
 
   private HyperslabException failure(String verb, long offsetBytes, IOException cause) {
     return new HyperslabException(
-        "%s: cannot %s at byte %d: %s".formatted(path, verb, offsetBytes, Causes.describe(cause)),
+        "%s: cannot %s at byte %d: %s".formatted(name, verb, offsetBytes, Causes.describe(cause)),
         cause);
   }
 

@@ -59,9 +59,9 @@ final class Independent {
   }
 
   private void run(boolean writing, List<Piece> pieces, Footprint all) throws IOException {
-    try (PositionalCopy positional = new PositionalCopy(file, tuning, opened.offHeap(), writing)) {
+    try (PositionalCopy positional = new PositionalCopy(opened, writing)) {
       Faults.guard(
-          file.path(),
+          file.name(),
           () -> {
             if (pieces.size() == 1) {
               copy(writing, pieces, all, positional);

@@ -18,14 +18,14 @@ import java.util.List;
 final class MappedCopy {
   private static final int MAX_ROTATION = 8;
 
-  private final Mapper mapper;
+  private final OpenedFile opened;
   private final Tuning tuning;
   private final int rotation;
   private final int turn;
 
-  MappedCopy(Mapper mapper, Tuning tuning, int rank, int ranks) {
-    this.mapper = mapper;
-    this.tuning = tuning;
+  MappedCopy(OpenedFile opened, int rank, int ranks) {
+    this.opened = opened;
+    this.tuning = opened.tuning();
     this.rotation = Math.min(ranks, MAX_ROTATION);
     this.turn = rank % rotation;
   }
@@ -45,8 +45,8 @@ final class MappedCopy {
       endBytes = Math.min(fileBytes, Sweep.boundaryAfter(endBytes - 1, tuning.folioBytes()));
     }
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment mapping =
-          mapper.map(writing, startBytes, endBytes - startBytes, arena).orElse(null);
+      Mapper mapper = writing ? opened.writer() : opened.reader();
+      MemorySegment mapping = mapper.map(startBytes, endBytes - startBytes, arena).orElse(null);
       if (mapping == null) {
         return false;
       }

@@ -13,23 +13,24 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Maps ranges of a file, for any thread. Only a {@code FileChannel} can map, and an interrupt
- * closes one, so this channel serves nothing else and is replaced when that happens.
+ * Maps ranges of a file for reading or for writing, for any thread. Only a {@code FileChannel} can
+ * map, and an interrupt closes one, so this channel serves nothing else and is replaced when that
+ * happens. A writable channel extends a short file to fit the mapping, so reads never use one.
  */
 final class Mapper implements Closeable {
   private final FileHandle file;
-  private final boolean writable;
+  private final boolean writing;
   private FileChannel channel;
   private boolean closed;
 
-  Mapper(FileHandle file, boolean writable) throws IOException {
+  Mapper(FileHandle file, boolean writing) throws IOException {
     this.file = file;
-    this.writable = writable;
+    this.writing = writing;
     this.channel = open();
   }
 
   private FileChannel open() throws IOException {
-    return FileChannel.open(file.path(), writable ? Set.of(READ, WRITE) : Set.of(READ));
+    return FileChannel.open(file.path(), writing ? Set.of(READ, WRITE) : Set.of(READ));
   }
 
   /**
@@ -37,8 +38,7 @@ final class Mapper implements Closeable {
    *
    * @return nothing if the system refuses; positional calls then do the work or name the cause
    */
-  synchronized Optional<MemorySegment> map(
-      boolean writing, long offsetBytes, long lengthBytes, Arena arena) {
+  synchronized Optional<MemorySegment> map(long offsetBytes, long lengthBytes, Arena arena) {
     boolean interrupted = Thread.interrupted();
     try {
       if (!channel.isOpen() && !closed && file.isAtPath()) {

@@ -8,12 +8,14 @@ import java.nio.file.Path;
 /**
  * One rank's descriptors of a file, and what its file system demands of them.
  *
+ * @param writer the same as the reader if the file is not writable
  * @param sharedByHosts whether ranks on other hosts write the file too
  */
 record OpenedFile(
     FileHandle file,
     Space space,
-    Mapper mapper,
+    Mapper reader,
+    Mapper writer,
     FileSystemKind kind,
     boolean sharedByHosts,
     Tuning tuning,
@@ -24,18 +26,21 @@ record OpenedFile(
   private static final long LOCK_UNIT_BYTES = 64 << 10;
 
   static OpenedFile open(
-      Path path, boolean writable, boolean oneHost, Tuning tuning, FileSystemKind kind)
+      Path path, Path name, boolean writable, boolean oneHost, Tuning tuning, FileSystemKind kind)
       throws IOException {
-    FileHandle file = new FileHandle(path, writable);
-    Mapper mapper = null;
+    FileHandle file = new FileHandle(path, name, writable);
+    Mapper reader = null;
+    Mapper writer = null;
     try {
-      mapper = new Mapper(file, writable);
+      reader = new Mapper(file, false);
+      writer = writable ? new Mapper(file, true) : reader;
       Space space = new Space(file, writable && tuning.nativeCalls());
-      return new OpenedFile(file, space, mapper, kind, writable && !oneHost, tuning, new OffHeap());
+      return new OpenedFile(
+          file, space, reader, writer, kind, writable && !oneHost, tuning, new OffHeap());
     } catch (IOException | RuntimeException e) {
-      Mapper opened = mapper;
       try (file;
-          opened) {
+          Mapper _ = reader;
+          Mapper _ = writer) {
         throw e;
       }
     }
@@ -85,7 +90,8 @@ record OpenedFile(
   @Override
   public void close() throws IOException {
     try (file;
-        mapper) {
+        reader;
+        writer) {
       space.close();
     }
   }

@@ -15,6 +15,7 @@ final class PositionalCopy implements AutoCloseable {
   private static final int SMALL_BYTES = 4096;
 
   private final FileHandle file;
+  private final Space space;
   private final Tuning tuning;
   private final boolean writing;
   private final Arena arena;
@@ -22,11 +23,12 @@ final class PositionalCopy implements AutoCloseable {
   private @Nullable Window window;
   private @Nullable Packet packet;
 
-  PositionalCopy(FileHandle file, Tuning tuning, OffHeap offHeap, boolean writing) {
-    this.file = file;
-    this.tuning = tuning;
+  PositionalCopy(OpenedFile opened, boolean writing) {
+    this.file = opened.file();
+    this.space = opened.space();
+    this.tuning = opened.tuning();
     this.writing = writing;
-    this.arena = offHeap.counting(Arena.ofConfined());
+    this.arena = opened.offHeap().counting(Arena.ofConfined());
   }
 
   void copy(List<Piece> pieces, Footprint footprint) throws IOException {
@@ -35,6 +37,9 @@ final class PositionalCopy implements AutoCloseable {
     int stepBytes = longRuns ? tuning.folioBytes() : tuning.windowBytes();
     for (long at = sweep.nextOffsetBytes(); at != Sweep.DONE; at = sweep.nextOffsetBytes()) {
       List<Cut> cuts = sweep.takeBelow(Sweep.boundaryAfter(at, stepBytes));
+      if (writing && at > footprint.startBytes()) {
+        space.requireIntact(); // A later write could restore the length, and so hide a truncation.
+      }
       if (longRuns || footprint.runs() <= 2 || (cuts.size() == 1 && isRun(cuts.getFirst()))) {
         for (Cut cut : cuts) {
           copyRuns(cut);

@@ -52,7 +52,7 @@ final class Space implements Closeable {
     if (sizeBytes < floor) {
       throw new HyperslabException(
           "%s was truncated from %d to %d bytes while it was being written"
-              .formatted(file.path(), floor, sizeBytes));
+              .formatted(file.name(), floor, sizeBytes));
     }
     return sizeBytes;
   }
@@ -110,7 +110,7 @@ final class Space implements Closeable {
     if (proven) {
       throw new HyperslabException(
           "%s: cannot reserve %d bytes at byte %d: No space left on device, or a limit was reached"
-              .formatted(file.path(), lengthBytes, offsetBytes));
+              .formatted(file.name(), lengthBytes, offsetBytes));
     }
     if (sizeBytes < endBytes) {
       underGrowthLock(() -> fill(Math.max(offsetBytes, requireIntact()), endBytes));

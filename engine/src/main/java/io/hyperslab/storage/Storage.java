@@ -56,9 +56,7 @@ public final class Storage implements Closeable {
     this.unreserved = mode == Mode.MAPPED && worst < 2;
     this.opened = opened;
     MappedCopy mapped =
-        mode == Mode.MAPPED
-            ? new MappedCopy(opened.mapper(), opened.tuning(), ranks.rank(), ranks.size())
-            : null;
+        mode == Mode.MAPPED ? new MappedCopy(opened, ranks.rank(), ranks.size()) : null;
     this.independent = new Independent(opened, mapped, ranks.size());
     this.collective = new Collective(ranks, opened, settings, independent);
   }
@@ -66,12 +64,19 @@ public final class Storage implements Closeable {
   /** Opens a file that exists. Collective. The communicator stays the caller's to close. */
   public static Storage open(Communicator ranks, Path path, boolean writable, Hints hints)
       throws IOException {
-    return open(ranks, path, writable, hints, Tuning.defaults(), FileSystemKind.of(path));
+    return open(ranks, path, path, writable, hints);
+  }
+
+  /** Opens a file that messages call by another name, as a draft goes by its final one. */
+  public static Storage open(
+      Communicator ranks, Path path, Path name, boolean writable, Hints hints) throws IOException {
+    return open(ranks, path, name, writable, hints, Tuning.defaults(), FileSystemKind.of(path));
   }
 
   static Storage open(
       Communicator ranks,
       Path path,
+      Path name,
       boolean writable,
       Hints hints,
       Tuning tuning,
@@ -85,7 +90,7 @@ public final class Storage implements Closeable {
               "open",
               () -> {
                 Settings parsed = Settings.of(hints, ranks.size());
-                opened.add(OpenedFile.open(path, writable, ranks.onOneHost(), tuning, kind));
+                opened.add(OpenedFile.open(path, name, writable, ranks.onOneHost(), tuning, kind));
                 return parsed;
               });
       if (ranks.size() > 1) {
@@ -298,7 +303,7 @@ public final class Storage implements Closeable {
   private void require(boolean writing) {
     if (closed || (writing && !writable)) {
       throw new IllegalStateException(
-          opened.file().path() + (closed ? " is closed" : " is open for reading only"));
+          opened.file().name() + (closed ? " is closed" : " is open for reading only"));
     }
   }
 

@@ -224,7 +224,7 @@ final class TwoPhase {
 
   private void attempt(Step step) {
     try {
-      Faults.guard(opened.file().path(), step);
+      Faults.guard(opened.file().name(), step);
     } catch (IOException | RuntimeException e) {
       failure = failure == null ? e : failure;
     }

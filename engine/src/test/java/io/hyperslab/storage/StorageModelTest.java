@@ -83,7 +83,7 @@ class StorageModelTest {
           List<Part> own = parts.get(world.rank());
           List<Transfer> writes = own.stream().map(p -> p.over(filled(p))).toList();
           List<Transfer> reads = own.stream().map(p -> p.over(p.newMemory())).toList();
-          Storage storage = Storage.open(world, path, true, hints, tuning, kind);
+          Storage storage = Storage.open(world, path, path, true, hints, tuning, kind);
           try (storage) {
             if (collective) {
               storage.writeAll(writes);
