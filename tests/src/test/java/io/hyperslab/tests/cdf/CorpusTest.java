@@ -6,6 +6,7 @@ import io.hyperslab.array.ArrayFile;
 import io.hyperslab.array.FileOptions;
 import io.hyperslab.cdf.Cdf;
 import io.hyperslab.comm.Ranks;
+import io.hyperslab.h5.NetCdf4;
 import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Group;
 import io.hyperslab.tests.support.Cli;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Classic files from other projects, judged by the known digests and by netCDF-C. */
@@ -76,6 +78,20 @@ class CorpusTest {
       pairs.addAll(List.of(path, same, path, wide));
     }
     assertThat(NetCdfC.run("same.py", "append", pairs))
+        .matches(pairs.size() / 2 + " same, [1-9][0-9] appended");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1,0", "3,0", "1,4", "3,4"})
+  void copiesInNetCdf4AreIdenticalAndNetCdfCAppendsToThem(int ranks, int level) throws IOException {
+    var pairs = new ArrayList<Path>();
+    Copier copier = Copier.to(NetCdf4.FORMAT).deflate(level);
+    for (Path path : corpus()) {
+      Path copy = folder.resolve(path.getFileName());
+      Ranks.threads(ranks).run(world -> copier.copy(world, path, copy));
+      pairs.addAll(List.of(path, copy));
+    }
+    assertThat(NetCdfC.run("same.py", "xarray,append,deflate" + level, pairs))
         .matches(pairs.size() / 2 + " same, [1-9][0-9] appended");
   }
 

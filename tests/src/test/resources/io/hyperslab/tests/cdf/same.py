@@ -69,6 +69,8 @@ for original, copy in pairs:
     with raw(original) as a, raw(copy) as b:
         for expected, found in zip(facts(a), facts(b), strict=True):
             assert expected == found, f"{copy}: {str(found)[:600]} is not {str(expected)[:600]}"
+        for level in [int(check[7:]) for check in checks if check.startswith("deflate")]:
+            assert all(v.filters()["complevel"] == level for v in b.variables.values() if v.ndim), copy
     if "xarray" in checks:
         same_in_xarray(original, copy)
     if "append" in checks:
