@@ -85,13 +85,18 @@ public final class Reductions {
   public void reduceScatter(List<Slab> sources, Slab target) throws IOException {
     long beforeBytes = sources.stream().limit(exchange.rank()).mapToLong(Slab::sizeBytes).sum();
     long totalBytes = sources.stream().mapToLong(Slab::sizeBytes).sum();
-    if (totalBytes > 4 * SMALL_BYTES) {
+    if (totalBytes <= 4 * SMALL_BYTES) {
+      Slab all = exchange.scratch(2, totalBytes);
+      allReduce(Slab.concat(sources.toArray(Slab[]::new)), all);
+      Exchange.copy(all, beforeBytes, target, 0, target.sizeBytes());
+    } else if (placement().team().size() < exchange.size()) {
+      // Each host combines its ranks' blocks before they cross the network.
+      for (int rank = 0; rank < exchange.size(); rank++) {
+        reduce(sources.get(rank), target, rank);
+      }
+    } else {
       new ReduceScatter(exchange, combiner, pieceBytes(totalBytes)).run(sources, target);
-      return;
     }
-    Slab all = exchange.scratch(2, totalBytes);
-    allReduce(Slab.concat(sources.toArray(Slab[]::new)), all);
-    Exchange.copy(all, beforeBytes, target, 0, target.sizeBytes());
   }
 
   private Placement placement() {

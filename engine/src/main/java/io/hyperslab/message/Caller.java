@@ -43,6 +43,7 @@ public final class Caller implements AutoCloseable {
   private int quietTurns;
   private int turns;
   private boolean interrupted;
+  private boolean awaitsOperation;
 
   Caller(Endpoint endpoint, boolean maySpin) {
     this.endpoint = endpoint;
@@ -54,6 +55,7 @@ public final class Caller implements AutoCloseable {
     awaitedPeer = peer;
     awaitedPeers = null;
     awaitedTag = tag;
+    awaitsOperation = false;
     waits++;
     waiting = false;
     turns = 0;
@@ -77,6 +79,7 @@ public final class Caller implements AutoCloseable {
   public void await(Operation operation) throws JobFailedException {
     if (!operation.done) {
       expect(operation.peer, operation.signature == Signature.NONE ? operation.tag : Endpoint.ANY);
+      awaitsOperation = true;
       do {
         pause();
       } while (!operation.done);
@@ -135,9 +138,16 @@ public final class Caller implements AutoCloseable {
     } else {
       // A set flag would turn the sleep into a spin; it is put back when the call ends.
       interrupted |= Thread.interrupted();
-      long longestNanos = Math.max(1_000_000, 50_000L * endpoint.size());
-      endpoint.sleepUnlocked(Math.clamp(quietNanos / 8, MIN_PARK_NANOS, longestNanos));
+      endpoint.sleepUnlocked(sleepNanos(quietNanos));
     }
+  }
+
+  /** The limits grow with the job, so that its sleepers together never wake often. */
+  private long sleepNanos(long quietNanos) {
+    long longestNanos = Math.max(1_000_000, 50_000L * endpoint.size());
+    return awaitsOperation && endpoint.wouldBeWoken()
+        ? Math.min(8 * longestNanos, Watchdog.PUBLISH_NANOS / 2)
+        : Math.clamp(quietNanos / 8, MIN_PARK_NANOS, longestNanos);
   }
 
   /** The call and what it waits for, for messages. */

@@ -141,7 +141,9 @@ public final class Endpoint {
 
   /** Moves whatever traffic can move now, inside a call, and returns how much did. */
   public int progress() {
-    int moved = wire.poll(inbox);
+    // The watchdogs' talk must not make a long wait spin again.
+    int before = inbox.watchdogPackets;
+    int moved = wire.poll(inbox) - (inbox.watchdogPackets - before);
     return transfers.hasWork() ? moved + advanceTransfers() : moved;
   }
 
@@ -246,6 +248,11 @@ public final class Endpoint {
         && size > 1
         && !closed
         && !hasFailed();
+  }
+
+  /** Whether only a new frame can finish an operation, and that frame would wake its thread. */
+  boolean wouldBeWoken() {
+    return transport.wakesSleepers() && callers.size() == 1 && !needsProgress();
   }
 
   ReentrantLock lock() {

@@ -17,6 +17,9 @@ final class Inbox implements FrameHandler {
   private final Matcher matcher;
   private final Transfers transfers;
 
+  /** How many questions and answers about long waits have arrived. */
+  int watchdogPackets;
+
   Inbox(Endpoint endpoint, Wire wire, Matcher matcher, Transfers transfers) {
     this.endpoint = endpoint;
     this.wire = wire;
@@ -57,6 +60,8 @@ final class Inbox implements FrameHandler {
     int bodyBytes = lengthBytes - Packet.HEADER_BYTES;
     if (Packet.isCounted(type)) {
       link.received++;
+    } else if (type == Packet.ASK || type == Packet.STATE) {
+      watchdogPackets++;
     }
     if (type == Packet.MESSAGE) {
       onMessage(link, tag, first, second, frame, bodyOffset, bodyBytes);

@@ -90,7 +90,18 @@ final class Watchdog {
               state.collective().signature(),
               surveyedCall.sequence()));
     }
-    extend(survey, peer, state);
+    if (outranksUs(peer) && !state.isLeaving()) {
+      // If we are deadlocked, so is this peer, and its own survey will find that.
+      survey = null;
+      previous = null;
+    } else {
+      extend(survey, peer, state);
+    }
+  }
+
+  /** An order unlike that of neighbours, so that in a chain of waits most surveys end early. */
+  private boolean outranksUs(int peer) {
+    return Integer.compareUnsigned(Integer.reverse(peer), Integer.reverse(endpoint.rank())) < 0;
   }
 
   private void report(Caller caller, long waitedNanos) {

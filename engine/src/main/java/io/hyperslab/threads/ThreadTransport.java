@@ -105,6 +105,11 @@ final class ThreadTransport implements Transport {
   }
 
   @Override
+  public boolean wakesSleepers() {
+    return true;
+  }
+
+  @Override
   public void park(long nanos) {
     inbound.sleeper = Thread.currentThread();
     boolean empty = true;

@@ -69,7 +69,12 @@ public interface Transport extends AutoCloseable {
    */
   boolean maySpin();
 
-  /** Sleeps for at most this long; a transport that can tell returns when a frame arrives. */
+  /** Whether {@link #park} returns when a frame arrives or the job fails. */
+  default boolean wakesSleepers() {
+    return false;
+  }
+
+  /** Sleeps for at most this long. */
   default void park(long nanos) {
     LockSupport.parkNanos(nanos);
   }

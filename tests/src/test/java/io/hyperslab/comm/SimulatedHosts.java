@@ -120,6 +120,11 @@ public final class SimulatedHosts {
     }
 
     @Override
+    public boolean wakesSleepers() {
+      return inner.wakesSleepers();
+    }
+
+    @Override
     public void park(long nanos) {
       inner.park(nanos);
     }

@@ -33,19 +33,32 @@ class ContractTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3})
   void onProcesses(int size, @TempDir Path folder) throws IOException {
-    launch(size, folder, List.of());
+    launch(size, false, folder, List.of());
   }
 
   @Tag("heavy")
   @ParameterizedTest
   @ValueSource(ints = {5, 8})
   void onManyProcesses(int size, @TempDir Path folder) throws IOException {
-    launch(size, folder, List.of());
+    launch(size, false, folder, List.of());
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void overUdp(int size, @TempDir Path folder) throws IOException {
+    launch(size, true, folder, List.of());
+  }
+
+  @Tag("heavy")
+  @ParameterizedTest
+  @ValueSource(ints = {3, 5, 8})
+  void overUdpOnManyRanks(int size, @TempDir Path folder) throws IOException {
+    launch(size, true, folder, List.of());
   }
 
   @Test
   void onProcessesThatMakeNoLinuxCall(@TempDir Path folder) throws IOException {
-    launch(2, folder, List.of("-Dhyperslab.portable=true"));
+    launch(2, false, folder, List.of("-Dhyperslab.portable=true"));
   }
 
   @Test
@@ -56,7 +69,7 @@ class ContractTest {
   @Tag("heavy")
   @Test
   void sixteenProcessesStarveNone(@TempDir Path folder) throws IOException {
-    launch(16, folder, List.of(), COLLECTIVES);
+    launch(16, false, folder, List.of(), COLLECTIVES);
   }
 
   @ParameterizedTest
@@ -80,9 +93,11 @@ class ContractTest {
     assertThat(passed).hasValue(size);
   }
 
-  private static void launch(int size, Path folder, List<String> options, String... parts)
+  private static void launch(
+      int size, boolean udp, Path folder, List<String> options, String... parts)
       throws IOException {
     Launcher.ranks(size)
+        .udp(udp)
         .jvmOptions(
             Stream.concat(Stream.of("-XX:TieredStopAtLevel=1", "-ea"), options.stream()).toList())
         .run(

@@ -122,7 +122,7 @@ final class WindowRuleChecks {
     illegal("one element", () -> epoch.compareAndSwap(two, two, two, 0, INT32));
     Datatype pair = Datatype.struct(new long[] {1, 2}, new long[] {0, 4}, INT32, INT16);
     illegal("one primitive", () -> epoch.accumulate(Slab.of(heap(8)), 0, pair, Operator.SUM));
-    untimely("closed", () -> epoch.put(Slab.of(freed), 0, BYTE));
+    untimely("freed", () -> epoch.put(Slab.of(freed), 0, BYTE));
     untimely("already locked", () -> window.lockShared(next));
     untimely("already locked", window::lockAll);
     untimely("before a fence", window::fence);

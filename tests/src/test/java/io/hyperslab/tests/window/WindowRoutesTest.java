@@ -19,7 +19,6 @@ import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,17 +30,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class WindowRoutesTest {
   @TempDir Path folder;
 
-  @ParameterizedTest
-  @ValueSource(ints = {1, 2, 3})
-  void overUdp(int size) throws IOException {
-    launch(size, "udp");
-  }
-
-  @Tag("heavy")
-  @ParameterizedTest
-  @ValueSource(ints = {5, 8})
-  void overUdpOnManyRanks(int size) throws IOException {
-    launch(size, "udp");
+  @Test
+  void otherHostsAreServed() throws IOException {
+    launch(2, "udp");
   }
 
   @Test
@@ -112,9 +103,6 @@ class WindowRoutesTest {
         expect(world, Window.allocate(world, 8), !udp);
         expect(world, Window.create(world, world.allocate(8)), !udp);
         expect(world, Window.create(world, Arena.global().allocate(8)), false);
-        if (udp) {
-          ContractSuite.run(world, "windows");
-        }
       }
       Files.createTempFile(Path.of(args[0]), "passed", "");
     }

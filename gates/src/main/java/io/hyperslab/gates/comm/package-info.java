@@ -1,0 +1,5 @@
+/** Gates for messages and one-sided access. */
+@NullMarked
+package io.hyperslab.gates.comm;
+
+import org.jspecify.annotations.NullMarked;
