@@ -51,11 +51,10 @@ public final class Attributes {
   public List<AttributeMessage> list(Predicate<String> wanted) throws IOException {
     List<Entry> entries = entries(_ -> 0);
     entries.removeIf(entry -> !wanted.test(entry.name()));
-    Comparator<Entry> byName = Comparator.comparing(Entry::name);
     entries.sort(
         header.tracksAttributeOrder()
-            ? Comparator.comparingLong(Entry::order).thenComparing(byName)
-            : byName);
+            ? Comparator.comparingLong(Entry::order)
+            : Comparator.comparing(Entry::name));
     var attributes = new ArrayList<AttributeMessage>();
     var allowance = new Allowance(source, "the attributes of an object");
     for (Entry entry : entries) {

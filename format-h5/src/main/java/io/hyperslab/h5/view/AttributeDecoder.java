@@ -55,7 +55,7 @@ final class AttributeDecoder {
 
   /** A single string of fixed size is how netCDF, and most C programs, store text. */
   private boolean isText(DatatypeMessage.Text type, DataspaceMessage space) {
-    return (space.isNull() || space.shape().rank() == 0)
+    return ((space.isNull() && view != View.HDF5) || space.shape().rank() == 0)
         && (type.isCString() || (view == View.NETCDF4 && !type.spacePadded()));
   }
 
