@@ -1,6 +1,7 @@
 package io.hyperslab.tests.support;
 
 import io.hyperslab.cdf.Cdf;
+import io.hyperslab.h5.NetCdf4;
 import io.hyperslab.schema.Format;
 import java.util.List;
 
@@ -10,6 +11,6 @@ public final class Formats {
 
   /** Returns those that hold every netCDF schema of numbers. */
   public static List<Format> all() {
-    return List.of(Cdf.V5);
+    return List.of(Cdf.V5, NetCdf4.FORMAT);
   }
 }

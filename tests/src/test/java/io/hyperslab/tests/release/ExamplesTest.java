@@ -1,0 +1,83 @@
+package io.hyperslab.tests.release;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.hyperslab.tests.support.Cli;
+import io.hyperslab.tests.support.Jvm;
+import io.hyperslab.tests.support.Shared;
+import io.hyperslab.tests.support.Tools;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Runs every program in examples/ as its header tells a newcomer to. */
+class ExamplesTest {
+  private static final Map<String, String> OUTPUTS =
+      Map.ofEntries(
+          Map.entry("Quickstart", "1440 values of 288.15 K"),
+          Map.entry("TimeSeries", "5 hours: [11.5, 11.25, 10.75, 10.5, 10.25]"),
+          Map.entry("Checkpoint", "the last cell is rank 3's"),
+          Map.entry("DetachedWriting", "[0, 0, 1, -1, 2, -2]"),
+          Map.entry("SumRanks", "4 ranks sum to 6"),
+          Map.entry("HaloExchange", "4 tiles agree with the serial solution"),
+          Map.entry("Messages", "sum 6.0, farthest -5.0, rows of 2"),
+          Map.entry("HeatSolver", "saved step 20"));
+
+  @TempDir Path folder;
+
+  static List<String> names() throws IOException {
+    try (Stream<Path> files = Files.list(Shared.project().resolve("examples"))) {
+      return files
+          .map(file -> file.getFileName().toString())
+          .filter(name -> name.endsWith(".java"))
+          .map(name -> name.replace(".java", ""))
+          .sorted()
+          .toList();
+    }
+  }
+
+  static Path source(String name) {
+    return Shared.project().resolve("examples/" + name + ".java");
+  }
+
+  @ParameterizedTest
+  @MethodSource("names")
+  void printsItsResultAndNoWarning(String name) throws IOException {
+    assertThat(OUTPUTS).containsKey(name);
+    Tools.Result result = run(name);
+    assertThat(result.ok()).contains(OUTPUTS.get(name));
+    assertThat(result.err()).isEmpty();
+  }
+
+  @Test
+  @Tag("reference")
+  void xarrayDecodesTheTimeSeries() throws IOException {
+    run("TimeSeries").ok();
+    String script =
+        """
+        import sys, xarray
+        data = xarray.open_dataset(sys.argv[1])
+        last = data.temperature.sel(time="2026-01-01T04:00")
+        print(float(last), last.units, data.title)
+        """;
+    assertThat(Tools.python(script, folder.resolve("station.nc")))
+        .isEqualTo("10.25 °C Harbour weather station\n");
+  }
+
+  private Tools.Result run(String name) throws IOException {
+    Path source = source(name);
+    ProcessBuilder command =
+        Files.readString(source).contains("Job.join()")
+            ? Cli.command("run", "-np", 4, source)
+            : Jvm.command(List.of(), source);
+    return Tools.run(command.directory(folder.toFile()));
+  }
+}
