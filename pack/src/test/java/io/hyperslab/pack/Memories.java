@@ -33,10 +33,11 @@ final class Memories implements AutoCloseable {
     int skipped = random.nextBoolean() ? 0 : random.nextInt(64);
     int total = sizeBytes + skipped;
     MemorySegment memory =
-        switch (random.nextInt(8)) {
+        switch (random.nextInt(9)) {
           case 0 -> MemorySegment.ofArray(new byte[total]);
           case 1 -> MemorySegment.ofArray(new float[total / 4 + 1]);
-          case 2, 3 -> mapped(total);
+          case 2 -> MemorySegment.ofArray(new double[total / 8 + 1]);
+          case 3, 4 -> mapped(total);
           default -> arena.allocate(total, 64);
         };
     byte[] bytes = new byte[sizeBytes];

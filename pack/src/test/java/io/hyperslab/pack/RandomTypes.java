@@ -22,7 +22,8 @@ final class RandomTypes {
   }
 
   Walk next() {
-    return switch (random.nextInt(8)) {
+    return switch (random.nextInt(9)) {
+      case 8 -> ragged();
       case 0, 1 -> tree(3);
       case 2 -> tree(2).times(between(8, 40));
       case 3, 4 -> strided(item());
@@ -66,6 +67,14 @@ final class RandomTypes {
     long[] ones = new long[places.length];
     Arrays.fill(ones, 1);
     return blocks(Datatype.hindexedBlock(1, places, item.type()), item, ones, places, 1);
+  }
+
+  private Walk ragged() {
+    Walk element = primitive();
+    long[] lengths = numbers(between(8, 60), 0, 2 << random.nextInt(6), 1);
+    long[] places = numbers(lengths.length, -900, 900, 1);
+    Datatype type = Datatype.indexed(lengths, places, element.type());
+    return blocks(type, element, lengths, places, element.sizeBytes());
   }
 
   Walk rows() {

@@ -81,6 +81,7 @@ class RandomTypesTest {
       if (tier == Tier.SCALAR) {
         assertThat(twin.kernels)
             .contains("pack: unrolled scalar moves", "unpack: scalar tiles")
+            .contains("pack: scalar moves by length", "unpack: scalar moves by length")
             .noneMatch(name -> name.contains("vectors"));
       }
     }

@@ -10,7 +10,7 @@ enum Tier {
   VECTOR_128(new Tuning(0, 16, false)),
   VECTOR_256(new Tuning(0, 32, false)),
   VECTOR_512(new Tuning(0, 64, false)),
-  /** Changes between bulk copies and a kernel on trial in the middle of calls. */
+  /** Changes between bulk copies and a kernel that challenges them in the middle of calls. */
   WARMING(new Tuning(40, Tuning.PREFERRED, true));
 
   private final Tuning tuning;

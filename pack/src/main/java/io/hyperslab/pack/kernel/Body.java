@@ -20,6 +20,9 @@ import java.lang.foreign.ValueLayout;
 final class Body {
   static final ClassDesc SEGMENT = Constants.describe(MemorySegment.class);
 
+  private static final MethodTypeDesc BULK_COPY =
+      MethodTypeDesc.of(CD_void, SEGMENT, CD_long, SEGMENT, CD_long, CD_long);
+
   final CodeBuilder code;
   private final Job job;
   private final Constants constants;
@@ -28,10 +31,12 @@ final class Body {
   private final int inMemory;
   private final int inPacked;
 
-  /** Within {@link #repeat}: the slot of its counter, and the bytes of one turn. */
-  private int turn;
+  private final int length;
 
-  private int turnBytes;
+  /** If {@code shiftUnitBytes} is positive: the slot of an int that counts such units further. */
+  private int shift;
+
+  private int shiftUnitBytes;
 
   Body(CodeBuilder code, Job job, Constants constants) {
     this.code = code;
@@ -41,6 +46,7 @@ final class Body {
     packed = code.allocateLocal(TypeKind.REFERENCE);
     inMemory = code.allocateLocal(TypeKind.LONG);
     inPacked = code.allocateLocal(TypeKind.LONG);
+    length = code.allocateLocal(TypeKind.INT);
   }
 
   /**
@@ -89,35 +95,66 @@ final class Body {
   private void offset(boolean ofMemory, long memoryOffset, long packedOffset) {
     code.lload(ofMemory ? inMemory : inPacked);
     code.loadConstant(ofMemory ? memoryOffset : packedOffset).ladd();
-    if (turnBytes > 0) {
-      code.iload(turn).i2l().loadConstant((long) turnBytes).lmul().ladd();
+    if (shiftUnitBytes > 0) {
+      code.iload(shift).i2l().loadConstant((long) shiftUnitBytes).lmul().ladd();
     }
   }
 
   /** Loops over a move, advancing on both sides. */
   void repeat(int turns, int stepBytes, Runnable move) {
-    turn = code.allocateLocal(TypeKind.INT);
-    turnBytes = stepBytes;
+    int turn = code.allocateLocal(TypeKind.INT);
     code.iconst_0().istore(turn);
     Label start = code.newBoundLabel();
-    move.run();
+    shifted(turn, stepBytes, move);
     code.iinc(turn, 1).iload(turn).loadConstant(turns).if_icmplt(start);
-    turnBytes = 0;
+  }
+
+  /** Emits a move that lies further on both sides, by the units that an int variable counts. */
+  void shifted(int local, int unitBytes, Runnable move) {
+    shift = local;
+    shiftUnitBytes = unitBytes;
+    move.run();
+    shiftUnitBytes = 0;
+  }
+
+  /** Returns the slot of the int that holds a ragged item's length. */
+  int lengthLocal() {
+    return length;
   }
 
   int swapBytes() {
     return job.pattern.swapBytes;
   }
 
+  /** Returns the class of the source's or the target's segments. */
+  Class<?> segmentClass(boolean ofSource) {
+    return ofSource == job.pack ? job.memoryClass : job.packedClass;
+  }
+
+  /** Copies a power of two of bytes, with a vector if they are more than a word. */
+  void move(long memoryOffset, long packedOffset, int bytes) {
+    if (bytes <= Long.BYTES) {
+      scalarMove(memoryOffset, packedOffset, bytes);
+    } else {
+      Lanes.move(this, memoryOffset, packedOffset, bytes);
+    }
+  }
+
   void bulkMove(long memoryOffset, long packedOffset, long lengthBytes) {
     source(memoryOffset, packedOffset);
     target(memoryOffset, packedOffset);
-    var type = MethodTypeDesc.of(CD_void, SEGMENT, CD_long, SEGMENT, CD_long, CD_long);
-    code.loadConstant(lengthBytes).invokestatic(SEGMENT, "copy", type, true);
+    code.loadConstant(lengthBytes).invokestatic(SEGMENT, "copy", BULK_COPY, true);
+  }
+
+  /** Copies all of a ragged item. */
+  void bulkMoveOfLength() {
+    source(0, 0);
+    target(0, 0);
+    code.iload(length).i2l().invokestatic(SEGMENT, "copy", BULK_COPY, true);
   }
 
   /** Copies 1, 2, 4 or 8 bytes; always 8 if the job swaps. */
-  void scalarMove(long memoryOffset, long packedOffset, int bytes) {
+  private void scalarMove(long memoryOffset, long packedOffset, int bytes) {
     Scalar scalar =
         switch (bytes) {
           case 1 -> new Scalar(ValueLayout.JAVA_BYTE, ValueLayout.OfByte.class, CD_byte);

@@ -23,6 +23,16 @@ final class BulkKernel implements Kernel {
       int first) {
     MemorySegment source = pack ? memory : packed;
     MemorySegment target = pack ? packed : memory;
+    if (pattern.form == Pattern.Form.RAGGED) {
+      for (int i = 2 * first; i < 2 * (first + count); i += 2) {
+        long inMemory = base + places[i];
+        long inPacked = at + places[i + 1];
+        long length = places[i + 3] - places[i + 1];
+        Bulk.copy(
+            source, pack ? inMemory : inPacked, target, pack ? inPacked : inMemory, length, 1);
+      }
+      return;
+    }
     boolean listed = pattern.form == Pattern.Form.LISTED;
     int pieces = pattern.pieceCount();
     for (int item = 0, piece = 0; item < count; ) {
@@ -31,7 +41,7 @@ final class BulkKernel implements Kernel {
       long inPacked = at + item * pattern.packedStrideBytes + pattern.packedOffset(piece);
       long read = pack ? inMemory : inPacked;
       long written = pack ? inPacked : inMemory;
-      MemorySegment.copy(source, read, target, written, pattern.length(piece));
+      Bulk.copy(source, read, target, written, pattern.length(piece), 1);
       if (++piece == pieces) {
         piece = 0;
         item++;

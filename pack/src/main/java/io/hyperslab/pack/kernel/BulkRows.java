@@ -41,18 +41,13 @@ final class BulkRows implements Kernel {
       int count) {
     long rowBytes = pattern.length(0);
     int swapBytes = pattern.swapBytes;
-    if (swapBytes == 1) {
-      for (int i = 0; i < count; i++) {
-        MemorySegment.copy(
-            source, read + i * readStride, target, written + i * writeStride, rowBytes);
-      }
-    } else if (readStride == rowBytes && writeStride == rowBytes) {
-      Swaps.copy(source, read, target, written, count * rowBytes, swapBytes);
-    } else {
-      for (int i = 0; i < count; i++) {
-        Swaps.copy(
-            source, read + i * readStride, target, written + i * writeStride, rowBytes, swapBytes);
-      }
+    if (readStride == rowBytes && writeStride == rowBytes) {
+      Bulk.copy(source, read, target, written, count * rowBytes, swapBytes);
+      return;
+    }
+    for (int i = 0; i < count; i++) {
+      Bulk.copy(
+          source, read + i * readStride, target, written + i * writeStride, rowBytes, swapBytes);
     }
   }
 }

@@ -118,16 +118,29 @@ final class KernelClass {
     Pattern pattern = job.pattern;
     Label end = code.newLabel();
     Label test = code.newBoundLabel();
-    code.iload(index).iload(limit).if_icmpge(end).lload(BASE);
-    if (pattern.form == Pattern.Form.LISTED) {
-      code.aload(PLACES).iload(FIRST).iload(index).iadd().iaload().i2l().ladd();
+    code.iload(index).iload(limit).if_icmpge(end);
+    if (pattern.form == Pattern.Form.RAGGED) {
+      entry(code.lload(BASE), index, 0).i2l().ladd();
+      entry(code.lload(AT), index, 1).i2l().ladd();
+      entry(entry(code, index, 3), index, 1).isub().istore(body.lengthLocal());
     } else {
-      code.iload(index).i2l().loadConstant(stepItems * pattern.memoryStrideBytes).lmul().ladd();
+      code.lload(BASE);
+      if (pattern.form == Pattern.Form.LISTED) {
+        code.aload(PLACES).iload(FIRST).iload(index).iadd().iaload().i2l().ladd();
+      } else {
+        code.iload(index).i2l().loadConstant(stepItems * pattern.memoryStrideBytes).lmul().ladd();
+      }
+      code.lload(AT);
+      code.iload(index).i2l().loadConstant(stepItems * pattern.packedStrideBytes).lmul().ladd();
     }
-    code.lload(AT);
-    code.iload(index).i2l().loadConstant(stepItems * pattern.packedStrideBytes).lmul().ladd();
     body.begin(MEMORY, PACKED);
     step.run();
     code.iinc(index, 1).goto_(test).labelBinding(end);
+  }
+
+  /** Pushes {@code places[2 * (first + index) + part]}. */
+  private static CodeBuilder entry(CodeBuilder code, int index, int part) {
+    code.aload(PLACES).iload(FIRST).iload(index).iadd().iconst_1().ishl();
+    return code.loadConstant(part).iadd().iaload();
   }
 }

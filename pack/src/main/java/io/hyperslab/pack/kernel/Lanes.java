@@ -6,12 +6,12 @@ import static java.lang.constant.ConstantDescs.CD_void;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import jdk.incubator.vector.ByteVector;
+import java.util.Map;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.LongVector;
-import jdk.incubator.vector.ShortVector;
 import jdk.incubator.vector.Vector;
 import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorOperators;
@@ -30,12 +30,32 @@ final class Lanes {
   private static final ClassDesc ORDER = Constants.describe(ByteOrder.class);
   private static final ClassDesc VECTOR = Constants.describe(Vector.class);
 
+  /**
+   * The JIT compiles a vector's load from an array, or store to one, only if the lanes are the
+   * array's elements. These are the elements by the class of the segment.
+   */
+  private static final Map<Class<?>, Class<?>> ELEMENTS =
+      Map.of(
+          MemorySegment.ofArray(new byte[0]).getClass(), byte.class,
+          MemorySegment.ofArray(new short[0]).getClass(), short.class,
+          MemorySegment.ofArray(new char[0]).getClass(), short.class,
+          MemorySegment.ofArray(new int[0]).getClass(), int.class,
+          MemorySegment.ofArray(new long[0]).getClass(), long.class,
+          MemorySegment.ofArray(new float[0]).getClass(), float.class,
+          MemorySegment.ofArray(new double[0]).getClass(), double.class);
+
   private final VectorSpecies<?> species;
+
+  /** The element as the API's names spell it: "Int". */
+  private final String kind;
+
   private final ClassDesc vector;
 
-  private Lanes(VectorSpecies<?> species, Class<?> vectorType) {
-    this.species = species;
-    this.vector = Constants.describe(vectorType);
+  private Lanes(Class<?> element, int vectorBytes) {
+    String name = element.getName();
+    species = VectorShape.forBitSize(vectorBytes * Byte.SIZE).withLanes(element);
+    kind = Character.toUpperCase(name.charAt(0)) + name.substring(1);
+    vector = ClassDesc.of(Vector.class.getPackageName(), kind + "Vector");
   }
 
   /** Returns the processor's vector width, or 0 if it is too narrow to pay. */
@@ -45,46 +65,69 @@ final class Lanes {
   }
 
   static Lanes of(int laneBytes, int vectorBytes) {
-    VectorShape shape = VectorShape.forBitSize(vectorBytes * Byte.SIZE);
-    return switch (laneBytes) {
-      case Long.BYTES -> new Lanes(shape.withLanes(long.class), LongVector.class);
-      case Integer.BYTES -> new Lanes(shape.withLanes(int.class), IntVector.class);
-      case Short.BYTES -> new Lanes(shape.withLanes(short.class), ShortVector.class);
-      default -> new Lanes(shape.withLanes(byte.class), ByteVector.class);
-    };
+    Class<?> element =
+        switch (laneBytes) {
+          case Long.BYTES -> long.class;
+          case Integer.BYTES -> int.class;
+          case Short.BYTES -> short.class;
+          default -> byte.class;
+        };
+    return new Lanes(element, vectorBytes);
   }
 
-  /** Copies one vector. If the job swaps, the lanes must be its elements. */
-  void move(Body body, long memoryOffset, long packedOffset) {
-    load(body, memoryOffset, packedOffset);
-    if (body.swapBytes() > 1) {
+  /** Copies one vector, and swaps its elements if the job does. */
+  static void move(Body body, long memoryOffset, long packedOffset, int vectorBytes) {
+    boolean swaps = body.swapBytes() > 1;
+    Lanes lanes =
+        swaps
+            ? of(body.swapBytes(), vectorBytes)
+            : of(Integer.BYTES, vectorBytes).suiting(body, false).suiting(body, true);
+    lanes.load(body, memoryOffset, packedOffset);
+    if (swaps) {
       body.constant(VectorOperators.REVERSE_BYTES, VectorOperators.Unary.class);
       ClassDesc operator = Constants.describe(VectorOperators.Unary.class);
-      body.code.invokevirtual(vector, "lanewise", MethodTypeDesc.of(vector, operator));
+      body.code.invokevirtual(lanes.vector, "lanewise", MethodTypeDesc.of(lanes.vector, operator));
     }
-    store(body, memoryOffset, packedOffset);
+    lanes.store(body, memoryOffset, packedOffset);
+  }
+
+  /** Returns the lanes in which the source or the target must be accessed. */
+  private Lanes suiting(Body body, boolean source) {
+    Class<?> element = ELEMENTS.get(body.segmentClass(source));
+    return element == null ? this : new Lanes(element, species.vectorByteSize());
+  }
+
+  private void reinterpret(Body body, Lanes as) {
+    if (!as.kind.equals(kind)) {
+      body.code.invokevirtual(
+          VECTOR, "reinterpretAs" + as.kind + "s", MethodTypeDesc.of(as.vector));
+    }
   }
 
   /** Pushes a vector read from the source. */
   void load(Body body, long memoryOffset, long packedOffset) {
-    body.constant(species, VectorSpecies.class);
+    Lanes read = suiting(body, true);
+    body.constant(read.species, VectorSpecies.class);
     body.source(memoryOffset, packedOffset);
     body.constant(ByteOrder.nativeOrder(), ByteOrder.class);
     ClassDesc ofSpecies = Constants.describe(VectorSpecies.class);
-    var type = MethodTypeDesc.of(vector, ofSpecies, Body.SEGMENT, CD_long, ORDER);
-    body.code.invokestatic(vector, "fromMemorySegment", type);
+    var type = MethodTypeDesc.of(read.vector, ofSpecies, Body.SEGMENT, CD_long, ORDER);
+    body.code.invokestatic(read.vector, "fromMemorySegment", type);
+    read.reinterpret(body, this);
   }
 
   /** Pops a vector into the target. */
   void store(Body body, long memoryOffset, long packedOffset) {
+    Lanes written = suiting(body, false);
+    reinterpret(body, written);
     body.target(memoryOffset, packedOffset);
     body.constant(ByteOrder.nativeOrder(), ByteOrder.class);
     var type = MethodTypeDesc.of(CD_void, Body.SEGMENT, CD_long, ORDER);
-    body.code.invokevirtual(vector, "intoMemorySegment", type);
+    body.code.invokevirtual(written.vector, "intoMemorySegment", type);
   }
 
   /** Returns a new local variable with a mask, which unlike a constant stays in a register. */
-  int mask(Body body, long laneBits) {
+  private int mask(Body body, long laneBits) {
     body.constant(species, VectorSpecies.class);
     ClassDesc mask = Constants.describe(VectorMask.class);
     var type = MethodTypeDesc.of(mask, Constants.describe(VectorSpecies.class), CD_long);

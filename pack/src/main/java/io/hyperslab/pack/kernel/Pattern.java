@@ -20,6 +20,8 @@ public final class Pattern {
     STRIDED,
     /** Items lie at listed places in memory. */
     LISTED,
+    /** Items are single runs of any length, with listed places on both sides. */
+    RAGGED,
     /** An item is a row of some adjacent columns, each of which is packed apart. */
     BAND
   }
@@ -51,6 +53,11 @@ public final class Pattern {
   /** Items at listed places, whose runs are given as pairs of offset and length. */
   public static Pattern listed(long[] runs) {
     return dense(Form.LISTED, 0, runs);
+  }
+
+  /** Runs of any lengths. Its one piece is a typical one, from which costs are estimated. */
+  public static Pattern ragged() {
+    return new Pattern(Form.RAGGED, 0, 0, 1, new long[] {0, 0, 2 * Long.BYTES});
   }
 
   /** Rows that are strided on both sides. */

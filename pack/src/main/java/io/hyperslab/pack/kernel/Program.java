@@ -19,8 +19,4 @@ record Program(String name, Consumer<Body> exact, @Nullable Wide wide) {
    *     near the end of memory is copied exactly
    */
   record Wide(Consumer<Body> body, int items, int slackItems, long reachBytes) {}
-
-  int stepItems() {
-    return wide == null ? 1 : wide.items;
-  }
 }

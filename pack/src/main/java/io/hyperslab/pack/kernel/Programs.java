@@ -12,32 +12,44 @@ final class Programs {
   /** Keeps a loop body small enough for the JIT to inline all of it. */
   private static final int MAX_ITEM_MOVES = 48;
 
-  /** A shuffle must replace this many moves to pay. */
+  /** A shuffle must replace this many moves to pay. A masked store costs one more. */
   private static final int SHUFFLE_MOVES = 2;
 
-  /** The JIT moves no check out of a loop that has a masked store, which makes each step dear. */
-  private static final int MASKED_SHUFFLE_MOVES = 12;
+  /** Each wider move of a ragged run adds a branch that is hard to predict. */
+  private static final int RAGGED_BYTES = 32;
 
   private static final boolean HAS_VECTORS = hasVectors();
 
   private Programs() {}
 
-  /** Tells whether a kernel could gain anything over the JDK's copies. */
-  static boolean gains(Job job, Tuning tuning) {
-    int widest = usesVectors(job, tuning) ? Lanes.MOST_BYTES : Long.BYTES;
+  /** Tells whether moves of this width could gain anything over the JDK's copies. */
+  static boolean gains(Pattern pattern, int widestBytes) {
     boolean shortPiece = false;
-    for (int piece = 0; piece < job.pattern.pieceCount(); piece++) {
-      shortPiece |= job.pattern.length(piece) <= (long) MAX_PIECE_MOVES * widest;
+    for (int piece = 0; piece < pattern.pieceCount(); piece++) {
+      shortPiece |= pattern.length(piece) <= (long) MAX_PIECE_MOVES * widestBytes;
     }
-    return shortPiece || job.pattern.swapBytes > 1;
+    return shortPiece || pattern.swapBytes > 1;
   }
 
-  static boolean usesVectors(Job job, Tuning tuning) {
-    return HAS_VECTORS && !job.mapped && tuning.vectorBytes() != 0;
+  /** Tells, without loading the Vector API, whether a job is safe for it and may have a use. */
+  static boolean mayUseVectors(Job job, Tuning tuning) {
+    Pattern pattern = job.pattern;
+    boolean sparse =
+        pattern.form != Pattern.Form.RAGGED
+            && pattern.sizeBytes() <= Long.BYTES
+            && pattern.pieceCount() == 1
+            && (pattern.form == Pattern.Form.LISTED
+                || Math.abs(pattern.memoryStrideBytes) >= Lanes.MOST_BYTES);
+    return HAS_VECTORS && !job.mapped && tuning.vectorBytes() != 0 && !sparse;
   }
 
-  static Program choose(Job job, Tuning tuning) {
-    int vectorBytes = usesVectors(job, tuning) ? vectorBytes(tuning) : 0;
+  /** Returns the program for vectors of a width, which is 0 for none. */
+  static Program choose(Job job, int vectorBytes) {
+    if (job.pattern.form == Pattern.Form.RAGGED) {
+      int widest = Math.clamp(vectorBytes, Long.BYTES, RAGGED_BYTES);
+      String name = vectorBytes == 0 ? "scalar moves by length" : "moves by length" + width(widest);
+      return new Program(name, body -> RaggedMoves.emit(body, widest), null);
+    }
     if (job.pattern.swapBytes > 1) {
       return swaps(job.pattern, vectorBytes);
     }
@@ -49,8 +61,7 @@ final class Programs {
       return new Program(tiles == null ? "scalar tiles" : "tiles" + width, exact, tiles);
     }
     Program.Wide shuffle = vectorBytes == 0 ? null : VectorShuffles.of(job, vectorBytes);
-    if (shuffle != null
-        && shuffle.items() * moves.size() >= (job.pack ? SHUFFLE_MOVES : MASKED_SHUFFLE_MOVES)) {
+    if (shuffle != null && shuffle.items() * moves.size() >= SHUFFLE_MOVES + (job.pack ? 0 : 1)) {
       return new Program("shuffles" + width, exact, shuffle);
     }
     boolean vectors = false;
@@ -65,7 +76,7 @@ final class Programs {
     return module.isPresent() && Programs.class.getModule().canRead(module.get());
   }
 
-  private static int vectorBytes(Tuning tuning) {
+  static int vectorBytes(Tuning tuning) {
     return tuning.vectorBytes() == Tuning.PREFERRED ? Lanes.preferredBytes() : tuning.vectorBytes();
   }
 
@@ -75,9 +86,9 @@ final class Programs {
     long rowBytes = rows.length(0);
     Consumer<Body> row =
         body -> {
-          body.repeat((int) (rowBytes / step), step, () -> move(body, 0, 0, step));
+          body.repeat((int) (rowBytes / step), step, () -> body.move(0, 0, step));
           if (rowBytes % step != 0) {
-            move(body, rowBytes - step, rowBytes - step, step);
+            body.move(rowBytes - step, rowBytes - step, step);
           }
         };
     return new Program(vectorBytes == 0 ? "scalar swaps" : "swaps" + width(vectorBytes), row, null);
@@ -85,15 +96,6 @@ final class Programs {
 
   private static String width(int vectorBytes) {
     return " of " + vectorBytes * Byte.SIZE + "-bit vectors";
-  }
-
-  private static void move(Body body, long memoryOffset, long packedOffset, int bytes) {
-    if (bytes <= Long.BYTES) {
-      body.scalarMove(memoryOffset, packedOffset, bytes);
-    } else {
-      int laneBytes = body.swapBytes() > 1 ? body.swapBytes() : Integer.BYTES;
-      Lanes.of(laneBytes, bytes).move(body, memoryOffset, packedOffset);
-    }
   }
 
   /** Covers each piece with the widest moves that fit; its last may overlap the one before. */
@@ -112,7 +114,7 @@ final class Programs {
       for (long done = 0; done < length; done += widest) {
         int bytes = (int) Math.min(widest, Long.highestOneBit(2 * (length - done) - 1));
         long offset = Math.min(done, length - bytes);
-        moves.add(body -> move(body, inMemory + offset, inPacked + offset, bytes));
+        moves.add(body -> body.move(inMemory + offset, inPacked + offset, bytes));
       }
     }
     return moves;

@@ -1,14 +1,16 @@
 package io.hyperslab.pack.kernel;
 
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries one job from bulk copies to a generated kernel.
+ * Carries one job from bulk copies to a scalar kernel, and on to a vector kernel.
  *
- * <p>Until the JIT has compiled it, a new kernel is many times slower than bulk copies, and a
- * vector kernel stays so on a processor that lacks its instructions. So it starts on trial, with a
- * small share of the items, and takes over once it is seen to be faster.
+ * <p>Until the JIT has compiled it, a new kernel is many times slower than the one in use, and a
+ * vector kernel stays so on a processor that lacks its instructions. So each is a {@link
+ * Challenger} first, and takes over once it is seen to be faster.
  *
  * <p>Threads race on the counters. That can shift a promotion, but never changes what is copied.
  */
@@ -17,51 +19,31 @@ public final class TieredKernel {
   public static final String BULK = "bulk copies";
 
   private static final int CALL_ITEMS = 1 << 20;
+
+  /** The JIT compiles a loop sooner if it is entered often. */
   private static final int COLD_CALL_ITEMS = 512;
-  private static final int TRIAL_STEPS = 64;
-  private static final int WINS_NEEDED = 4;
-
-  private static final int TRIAL_BYTES = 16_384;
-
-  /** The JDK's swap costs a few calls of its plain copy, and one more for so many bytes. */
-  private static final int SWAPPED_BYTES_PER_RUN = 64;
-
-  private static final int SWAP_CALL_RUNS = 4;
-
-  /** How much less it costs to compile {@link WordSwaps} than to generate a kernel. */
-  private static final int WORD_SWAPS_DISCOUNT = 128;
 
   final Job job;
-  private final Tuning tuning;
   private final Kernel bulk;
-  private final boolean swapsWords;
-  private final long hotItems;
+  private final boolean duels;
 
-  private @Nullable Kernel promoted;
-  private volatile @Nullable Candidate candidate;
-  private long bulkItems;
-  private long nextTrialAt;
-  private long trials;
-  private int wins;
-  private double bulkNanosPerItem;
+  /** Set once no challenger is left. */
+  private @Nullable Kernel settled;
 
-  private record Candidate(String name, Kernel kernel, int trialItems) {}
+  private volatile Standing standing;
+  private long copiedItems;
+
+  /** The kernel in use, and those that may replace it, from the lowest tier up. */
+  private record Standing(String name, Kernel kernel, List<Challenger> challengers) {}
 
   TieredKernel(Job job, Tuning tuning) {
     this.job = job;
-    this.tuning = tuning;
+    this.duels = tuning.duels();
     Pattern pattern = job.pattern;
     boolean rows = pattern.form == Pattern.Form.STRIDED && pattern.pieceCount() == 1;
     bulk = rows ? new BulkRows(pattern, job.pack) : new BulkKernel(pattern, job.pack);
-    swapsWords = pattern.swapBytes > 1 && job.offHeap && !Programs.usesVectors(job, tuning);
-    long itemRuns =
-        pattern.swapBytes > 1
-            ? SWAP_CALL_RUNS + pattern.sizeBytes() / SWAPPED_BYTES_PER_RUN
-            : pattern.pieceCount();
-    hotItems = tuning.hotRuns() / itemRuns / (swapsWords ? WORD_SWAPS_DISCOUNT : 1);
-    if (tuning.hotRuns() == Tuning.NEVER || !Programs.gains(job, tuning)) {
-      promoted = bulk;
-    }
+    standing = new Standing(BULK, bulk, Challenger.all(job, tuning));
+    settled = standing.challengers.isEmpty() ? bulk : null;
   }
 
   /** Copies items; see {@link Kernel#copy}. */
@@ -78,7 +60,7 @@ public final class TieredKernel {
       long nextBase = base + done * pattern.memoryStrideBytes;
       long nextAt = at + done * pattern.packedStrideBytes;
       int items = (int) Math.min(count - done, CALL_ITEMS);
-      Kernel kernel = promoted;
+      Kernel kernel = settled;
       if (kernel != null) {
         kernel.copy(memory, nextBase, packed, nextAt, items, places, first + (int) done);
         done += items;
@@ -97,76 +79,60 @@ public final class TieredKernel {
       int count,
       int[] places,
       int first) {
-    Candidate tried = candidate;
-    if (tried == null && bulkItems >= hotItems) {
-      generate();
+    Standing now = standing;
+    long copied = copiedItems;
+    long items = now.kernel == bulk ? Math.min(count, COLD_CALL_ITEMS) : count;
+    Challenger due = null;
+    for (int i = now.challengers.size() - 1; i >= 0 && due == null; i--) {
+      Challenger challenger = now.challengers.get(i);
+      long waitItems = challenger.dueItems() - copied;
+      due = waitItems <= 0 ? challenger : null;
+      items = Math.min(items, waitItems);
+    }
+    if (due == null) {
+      now.kernel.copy(memory, base, packed, at, (int) items, places, first);
+      copiedItems = copied + items;
+      return (int) items;
+    }
+    if (!duels) {
+      conclude(due, true);
       return 0;
     }
-    if (tried == null) {
-      int items = Math.min(count, COLD_CALL_ITEMS);
-      bulk.copy(memory, base, packed, at, items, places, first);
-      bulkItems += items;
-      return items;
-    }
-    boolean onTrial = bulkItems >= nextTrialAt;
-    int items = Math.min(count, onTrial ? tried.trialItems : COLD_CALL_ITEMS);
+    boolean itsTurn = due.hasTurn();
+    Kernel kernel = itsTurn ? due.kernel() : now.kernel;
+    int sample = Math.min(count, due.sampleItems());
     long began = System.nanoTime();
-    (onTrial ? tried.kernel : bulk).copy(memory, base, packed, at, items, places, first);
-    double nanosPerItem = (double) (System.nanoTime() - began) / items;
-    if (onTrial) {
-      judge(tried.kernel, nanosPerItem, items);
-    } else {
-      bulkItems += items;
-      bulkNanosPerItem = nanosPerItem;
+    kernel.copy(memory, base, packed, at, sample, places, first);
+    due.record(itsTurn, System.nanoTime() - began, sample, copied);
+    if (due.hasWon() || due.hasLost()) {
+      conclude(due, due.hasWon());
     }
-    return items;
+    return sample;
   }
 
-  private void judge(Kernel kernel, double nanosPerItem, int items) {
-    wins = nanosPerItem < bulkNanosPerItem ? wins + 1 : 0;
-    if (wins >= WINS_NEEDED) {
-      promoted = kernel;
+  private synchronized void conclude(Challenger challenger, boolean won) {
+    Standing now = standing;
+    int index = now.challengers.indexOf(challenger);
+    if (index < 0) {
+      return;
     }
-    // Trials take at most half of the time. A kernel that keeps losing is tried ever less often,
-    // but a busy JIT may yet get to it.
-    double slowdown = Math.clamp(nanosPerItem / Math.max(bulkNanosPerItem, 1), 4, 10_000);
-    nextTrialAt = bulkItems + (wins > 0 ? 1 : (long) (items * slowdown) * (1 + trials++ / 2048));
-  }
-
-  private synchronized void generate() {
-    if (candidate == null) {
-      Candidate fresh =
-          swapsWords ? candidate(WordSwaps.NAME, new WordSwaps(job.pattern), 1) : generated();
-      promoted = tuning.trial() ? null : fresh.kernel;
-      candidate = fresh;
-    }
-  }
-
-  private Candidate generated() {
-    Program program = Programs.choose(job, tuning);
-    return candidate(program.name(), KernelClass.define(job, program), program.stepItems());
-  }
-
-  private Candidate candidate(String name, Kernel kernel, int stepItems) {
-    int items = Math.clamp(TRIAL_BYTES / job.pattern.sizeBytes(), 1, TRIAL_STEPS * stepItems);
-    return new Candidate(name, kernel, items);
+    List<Challenger> left = new ArrayList<>(now.challengers);
+    left.subList(won ? 0 : index, index + 1).clear();
+    Kernel kernel = won ? challenger.kernel() : now.kernel;
+    standing = new Standing(won ? challenger.name() : now.name, kernel, left);
+    settled = left.isEmpty() ? kernel : null;
   }
 
   boolean isCold() {
-    return candidate == null;
+    return standing.kernel == bulk;
   }
 
-  /** Names the kernel in use, and the one to come. */
+  /** Names the kernel in use, and the highest that may yet replace it. */
   @Override
   public String toString() {
-    if (promoted == bulk) {
-      return BULK;
-    }
-    Candidate known = candidate;
-    String name =
-        known != null
-            ? known.name
-            : swapsWords ? WordSwaps.NAME : Programs.choose(job, tuning).name();
-    return promoted != null ? name : BULK + " until hot, then " + name;
+    Standing now = standing;
+    return now.challengers.isEmpty()
+        ? now.name
+        : now.name + ", then if hot and faster " + now.challengers.getLast().name();
   }
 }

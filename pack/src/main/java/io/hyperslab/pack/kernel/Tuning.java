@@ -5,9 +5,9 @@ package io.hyperslab.pack.kernel;
  *
  * @param hotRuns how many runs of a layout are copied in bulk before it gets a kernel
  * @param vectorBytes the vector width: 0 for none, or {@link #PREFERRED}
- * @param trial whether a new kernel must first prove faster than bulk copies
+ * @param duels whether a new kernel must first prove faster than the one in use
  */
-public record Tuning(long hotRuns, int vectorBytes, boolean trial) {
+public record Tuning(long hotRuns, int vectorBytes, boolean duels) {
   /** Stands for the processor's own width, which is slow to look up. */
   public static final int PREFERRED = -1;
 
@@ -16,7 +16,7 @@ public record Tuning(long hotRuns, int vectorBytes, boolean trial) {
 
   private static final String PROPERTY = "hyperslab.kernels";
 
-  /** About 40 ms of bulk copies, which is what a kernel costs to generate and compile. */
+  /** About 80 ms of bulk copies, which is what a kernel costs to generate and compile. */
   private static final long HOT_RUNS = 1 << 23;
 
   /** Returns the tuning that the system property asks for. */

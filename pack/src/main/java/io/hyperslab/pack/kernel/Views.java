@@ -27,8 +27,11 @@ final class Views {
   private final @Nullable WeakReference<?>[] recent = new WeakReference<?>[4];
   private int next;
 
-  /** A buffer in native order, whose byte 0 is the segment's byte {@code startBytes}. */
-  record View(MemorySegment segment, long startBytes, ByteBuffer buffer) {}
+  /**
+   * Buffers in native order, whose byte 0 is the segment's byte {@code startBytes}. A source is
+   * always read through {@code readOnly}, so code compiled for writing a file also reads one.
+   */
+  record View(MemorySegment segment, long startBytes, ByteBuffer buffer, ByteBuffer readOnly) {}
 
   private Views() {}
 
@@ -49,7 +52,8 @@ final class Views {
     }
     long sizeBytes = Math.min(segment.byteSize() - startBytes, 2L * REACH_BYTES);
     ByteBuffer buffer = segment.asSlice(startBytes, sizeBytes).asByteBuffer();
-    View view = new View(segment, startBytes, buffer.order(ByteOrder.nativeOrder()));
+    ByteBuffer readOnly = buffer.asReadOnlyBuffer().order(ByteOrder.nativeOrder());
+    View view = new View(segment, startBytes, buffer.order(ByteOrder.nativeOrder()), readOnly);
     recent[next] = new WeakReference<>(view);
     next = (next + 1) % recent.length;
     return view;

@@ -41,7 +41,7 @@ final class WordSwaps implements Kernel {
       long to = written + done * writeStride;
       Views.View in = views.at(source, from + Math.min(0, (items - 1) * readStride));
       Views.View out = views.at(target, to + Math.min(0, (items - 1) * writeStride));
-      swapRows(in.buffer(), from - in.startBytes(), out.buffer(), to - out.startBytes(), items);
+      swapRows(in.readOnly(), from - in.startBytes(), out.buffer(), to - out.startBytes(), items);
     }
   }
 

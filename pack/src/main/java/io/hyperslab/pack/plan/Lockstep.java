@@ -1,8 +1,8 @@
 package io.hyperslab.pack.plan;
 
+import io.hyperslab.pack.kernel.Bulk;
 import io.hyperslab.pack.kernel.KernelCache;
 import io.hyperslab.pack.kernel.Site;
-import io.hyperslab.pack.kernel.Swaps;
 import java.lang.foreign.MemorySegment;
 
 /** Copies in one pass from layout to layout, as many rows at a time as lie evenly on both sides. */
@@ -60,11 +60,9 @@ final class Lockstep {
               rowBytes, source.rowStrideBytes(rowBytes), target.rowStrideBytes(rowBytes), swapBytes)
           .kernel(true, from, to)
           .copy(from, source.offsetBytes, to, target.offsetBytes, rows, Site.NO_PLACES, 0);
-    } else if (swapBytes == 1) {
-      MemorySegment.copy(from, source.offsetBytes, to, target.offsetBytes, rowBytes);
     } else {
       rows = 1;
-      Swaps.copy(from, source.offsetBytes, to, target.offsetBytes, rowBytes, swapBytes);
+      Bulk.copy(from, source.offsetBytes, to, target.offsetBytes, rowBytes, swapBytes);
     }
     source.position += rows * rowBytes;
     target.position += rows * rowBytes;

@@ -49,11 +49,13 @@ final class Run extends Plan {
       long length,
       MemorySegment packed,
       long at) {
-    if (pack) {
-      MemorySegment.copy(memory, base + from, packed, at, length);
-    } else {
-      MemorySegment.copy(packed, at, memory, base + from, length);
-    }
+    long place = base + from;
+    MemorySegment.copy(
+        pack ? memory : packed,
+        pack ? place : at,
+        pack ? packed : memory,
+        pack ? at : place,
+        length);
   }
 
   @Override
