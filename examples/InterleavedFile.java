@@ -33,5 +33,8 @@ void main() throws IOException {
         || IntStream.range(0, all.length).anyMatch(i -> all[i] != i / 100 % world.size())) {
       throw new IllegalStateException("the blocks are out of place");
     }
+    if (world.rank() == 0) {
+      IO.println(count + " ints are in place");
+    }
   }
 }

@@ -96,6 +96,7 @@ public final class Report {
         + System.lineSeparator();
   }
 
+  @SuppressWarnings("AnnotateFormatMethod") // The annotation is not worth a dependency.
   private static String format(String pattern, Object... values) {
     return String.format(Locale.ROOT, pattern, values);
   }

@@ -41,6 +41,7 @@ final class CopyWatch implements Copier.Progress, AutoCloseable {
     }
   }
 
+  @SuppressWarnings("SystemConsoleNull") // JDK 25 has no console without a terminal.
   private static boolean isTerminal() {
     Console console = System.console();
     return console != null && console.isTerminal();

@@ -33,6 +33,7 @@ final class Staging {
     this.meter = meter;
   }
 
+  @SuppressWarnings("MustBeClosedChecker") // The arena outlives the call: close() ends it.
   MemorySegment allocate(long sizeBytes) {
     if (sizeBytes <= HEAP_LIMIT_BYTES - heapBytes) {
       heapBytes += sizeBytes;

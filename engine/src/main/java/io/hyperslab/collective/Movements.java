@@ -11,15 +11,13 @@ public final class Movements {
   /** Up to this size in all, blocks are gathered and scattered through a tree. */
   private static final long TREE_BYTES = 512 * 1024;
 
-  private static final IntToLongFunction EMPTY = _ -> 0;
-
   private Movements() {}
 
   /** Returns when every rank has entered. */
   public static void barrier(Exchange exchange) throws IOException {
     Placement placement = exchange.placement();
     if (!placement.isOneHost()) {
-      placement.treeFromSpeaker().gather(exchange, Exchange.NOTHING, EMPTY);
+      placement.treeFromSpeaker().gather(exchange, Exchange.NOTHING, _ -> 0);
     }
     int size = placement.team().size();
     int index = placement.team().index();

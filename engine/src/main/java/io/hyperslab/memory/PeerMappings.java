@@ -61,6 +61,7 @@ final class PeerMappings {
     mappings.clear();
   }
 
+  @SuppressWarnings("MustBeClosedChecker") // The arena outlives the call: it ends with the mapping.
   private @Nullable Mapping open(Key key) {
     Arena arena = Arena.ofShared();
     try {

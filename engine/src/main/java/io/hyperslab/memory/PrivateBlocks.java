@@ -6,14 +6,14 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
-import java.util.Map;
 
 /** Allocations that no other process can map. */
 final class PrivateBlocks {
   private static final long PAGE_BYTES = 4096;
 
-  private final Map<MemorySegment, Arena> arenas = new IdentityHashMap<>(2);
+  private final IdentityHashMap<MemorySegment, Arena> arenas = new IdentityHashMap<>(2);
 
+  @SuppressWarnings("MustBeClosedChecker") // The arena outlives the call: it ends with the block.
   MemorySegment allocate(long bytes) {
     Arena arena = Arena.ofShared();
     MemorySegment memory = arena.allocate(bytes, bytes < PAGE_BYTES ? 64 : PAGE_BYTES);

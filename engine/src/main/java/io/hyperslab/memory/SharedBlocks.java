@@ -49,6 +49,7 @@ final class SharedBlocks {
   }
 
   /** Null if the budget or the file system has no room. */
+  @SuppressWarnings("MustBeClosedChecker") // The arena outlives the call: it ends with the block.
   @Nullable MemorySegment allocate(long bytes) {
     if (bytes == 0 || bytes > space.budgetBytes() - usedBytes) {
       return null;

@@ -23,6 +23,7 @@ final class Buffers implements AutoCloseable {
       Executors.newSingleThreadExecutor(
           Thread.ofPlatform().name("hyperslab-aggregator").daemon().factory());
 
+  @SuppressWarnings("MustBeClosedChecker") // The arena outlives the call: close() ends it.
   Buffers(OpenedFile opened, Settings settings) {
     this.arena = opened.offHeap().counting(Arena.ofShared());
     this.windowBytes = settings.windowBytes();

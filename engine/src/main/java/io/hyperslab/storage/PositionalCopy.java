@@ -23,6 +23,7 @@ final class PositionalCopy implements AutoCloseable {
   private @Nullable Window window;
   private @Nullable Packet packet;
 
+  @SuppressWarnings("MustBeClosedChecker") // The arena outlives the call: close() ends it.
   PositionalCopy(OpenedFile opened, boolean writing) {
     this.file = opened.file();
     this.space = opened.space();

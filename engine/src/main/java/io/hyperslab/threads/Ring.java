@@ -98,6 +98,6 @@ final class Ring {
   }
 
   private static long span(int lengthBytes) {
-    return (Long.BYTES + lengthBytes + LINE_BYTES - 1) & -LINE_BYTES;
+    return ((long) Long.BYTES + lengthBytes + LINE_BYTES - 1) & -LINE_BYTES;
   }
 }

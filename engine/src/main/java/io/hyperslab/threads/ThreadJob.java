@@ -79,6 +79,7 @@ public final class ThreadJob implements AutoCloseable {
     return transports[rank];
   }
 
+  @SuppressWarnings("MustBeClosedChecker") // The arena outlives the call: it ends with the job.
   synchronized Ring connect(int sender, int receiver, int ringBytes) {
     if (arena == null) {
       arena = Arena.ofShared();

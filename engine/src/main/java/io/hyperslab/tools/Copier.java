@@ -25,7 +25,9 @@ import java.util.OptionalInt;
  * Copies a file into any format, in parallel and in bounded memory. The copy has a temporary name
  * until it is complete. A copier is an immutable set of choices.
  *
- * {@snippet : Copier.to(NetCdf4.FORMAT).deflate(4).copy(world, source, target); }
+ * {@snippet lang = java:
+ * Copier.to(NetCdf4.FORMAT).deflate(4).copy(world, source, target);
+ * }
  */
 public final class Copier {
   private static final long ROUND_BYTES = 8 << 20;

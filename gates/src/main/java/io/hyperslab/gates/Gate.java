@@ -28,9 +28,16 @@ sealed interface Gate {
       double nanos = scores.apply(subject).nanos();
       Trial other = new Trial(subject.className(), baseline, subject.parameters());
       double ratio = nanos / scores.apply(other).nanos();
-      String form = "%s: %.0f ns, %.2f times %s; limit %.2f";
       return new Verdict(
-          ratio <= limit, String.format(Locale.ROOT, form, subject, nanos, ratio, baseline, limit));
+          ratio <= limit,
+          String.format(
+              Locale.ROOT,
+              "%s: %.0f ns, %.2f times %s; limit %.2f",
+              subject,
+              nanos,
+              ratio,
+              baseline,
+              limit));
     }
   }
 
@@ -42,9 +49,14 @@ sealed interface Gate {
     @Override
     public Verdict judge(Function<Trial, Trial.Score> scores) {
       double bytes = scores.apply(subject).allocatedBytes();
-      String form = "%s: allocates %.1f bytes a call; limit %d";
       return new Verdict(
-          bytes <= LIMIT_BYTES, String.format(Locale.ROOT, form, subject, bytes, LIMIT_BYTES));
+          bytes <= LIMIT_BYTES,
+          String.format(
+              Locale.ROOT,
+              "%s: allocates %.1f bytes a call; limit %d",
+              subject,
+              bytes,
+              LIMIT_BYTES));
     }
   }
 

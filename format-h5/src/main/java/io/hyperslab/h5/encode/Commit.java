@@ -12,7 +12,7 @@ import java.util.List;
  * file is valid after every write.
  */
 public final class Commit implements GlobalHeapWriter.Pages {
-  private record Rewrite(long address, byte[] bytes) {}
+  private record Rewrite(long address, ByteBuffer bytes) {}
 
   private final Storage storage;
   private final Allocator allocator;
@@ -56,11 +56,11 @@ public final class Commit implements GlobalHeapWriter.Pages {
   }
 
   void rewriteHeapHeader(long address, byte[] bytes) {
-    heapHeaders.add(new Rewrite(address, bytes));
+    heapHeaders.add(new Rewrite(address, ByteBuffer.wrap(bytes)));
   }
 
   void rewriteObjectHeader(long address, byte[] bytes) {
-    objectHeaders.add(new Rewrite(address, bytes));
+    objectHeaders.add(new Rewrite(address, ByteBuffer.wrap(bytes)));
   }
 
   /** Makes it all part of the file; if {@code durable}, each stage is on disk before the next. */
@@ -71,14 +71,14 @@ public final class Commit implements GlobalHeapWriter.Pages {
     if (durable) {
       storage.force();
     }
-    rewrite(List.of(new Rewrite(0, Preamble.encode(allocator.end()))), durable);
+    rewrite(List.of(new Rewrite(0, ByteBuffer.wrap(Preamble.encode(allocator.end())))), durable);
     rewrite(heapHeaders, durable);
     rewrite(objectHeaders, durable);
   }
 
   private void rewrite(List<Rewrite> stage, boolean durable) throws IOException {
     for (Rewrite rewrite : stage) {
-      storage.writeBytes(rewrite.address(), ByteBuffer.wrap(rewrite.bytes()));
+      storage.writeBytes(rewrite.address(), rewrite.bytes());
     }
     if (durable && !stage.isEmpty()) {
       storage.force();

@@ -81,7 +81,7 @@ public final class TieredKernel {
       int first) {
     Standing now = standing;
     long copied = copiedItems;
-    long items = now.kernel == bulk ? Math.min(count, COLD_CALL_ITEMS) : count;
+    long items = now.kernel.equals(bulk) ? Math.min(count, COLD_CALL_ITEMS) : count;
     Challenger due = null;
     for (int i = now.challengers.size() - 1; i >= 0 && due == null; i--) {
       Challenger challenger = now.challengers.get(i);
@@ -124,7 +124,7 @@ public final class TieredKernel {
   }
 
   boolean isCold() {
-    return standing.kernel == bulk;
+    return standing.kernel.equals(bulk);
   }
 
   /** Names the kernel in use, and the highest that may yet replace it. */

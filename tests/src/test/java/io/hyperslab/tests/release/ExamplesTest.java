@@ -26,6 +26,7 @@ class ExamplesTest {
           Map.entry("TimeSeries", "5 hours: [11.5, 11.25, 10.75, 10.5, 10.25]"),
           Map.entry("Checkpoint", "the last cell is rank 3's"),
           Map.entry("DetachedWriting", "[0, 0, 1, -1, 2, -2]"),
+          Map.entry("InterleavedFile", "4000 ints are in place"),
           Map.entry("SumRanks", "4 ranks sum to 6"),
           Map.entry("HaloExchange", "4 tiles agree with the serial solution"),
           Map.entry("Messages", "sum 6.0, farthest -5.0, rows of 2"),
