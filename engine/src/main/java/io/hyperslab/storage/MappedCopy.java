@@ -107,8 +107,8 @@ final class MappedCopy {
     Slab file =
         transfer
             .layout()
-            .over(mapping, transfer.offsetBytes() - originBytes, 1)
-            .slice(cut.fromByte(), cut.sizeBytes());
+            .partOver(
+                mapping, transfer.offsetBytes() - originBytes, cut.fromByte(), cut.sizeBytes());
     // Calling the memory the foreign side makes a swap follow its primitives.
     if (writing) {
       Slab.copy(memory, transfer.fileOrder(), file, ByteOrder.nativeOrder());

@@ -47,6 +47,22 @@ final class Binding {
     return new Slab(memory, baseBytes, items, 0);
   }
 
+  static Slab part(Typemap type, MemorySegment memory, long offsetBytes, long from, long length) {
+    Checks.range(from, length, type.sizeBytes(), "a datatype");
+    long baseBytes = Exact.plus(offsetBytes, type.originBytes());
+    Exact.plus(baseBytes, type.plan().lowBytes());
+    Exact.plus(baseBytes, type.plan().highBytes());
+    if (length > 0) {
+      type.plan()
+          .enclose(
+              baseBytes,
+              from,
+              length,
+              (at, bytes) -> Checks.range(at, bytes, memory.byteSize(), "memory"));
+    }
+    return new Slab(memory, baseBytes, type, 0).slice(from, length);
+  }
+
   static Slab across(Typemap type, long count, long baseAddress, MemorySegment[] allocations) {
     Typemap items = type.times(count);
     Binding binding = new Binding(items, allocations);

@@ -191,6 +191,17 @@ public sealed interface Datatype permits Primitive, Typemap {
     return Binding.within(Typemap.of(this), count, memory, offsetBytes);
   }
 
+  /**
+   * Binds a range of one item's packed stream, with the item's byte 0 at {@code offsetBytes}. Only
+   * that range's data must lie in the memory, which may so be a window on a larger layout.
+   *
+   * @throws IndexOutOfBoundsException if some of it would lie outside the memory
+   */
+  default Slab partOver(
+      MemorySegment memory, long offsetBytes, long fromPackedByte, long lengthBytes) {
+    return Binding.part(Typemap.of(this), memory, offsetBytes, fromPackedByte, lengthBytes);
+  }
+
   /** As {@link #over(MemorySegment)}, on an array. */
   default Slab over(byte[] array) {
     return over(MemorySegment.ofArray(array));

@@ -3,9 +3,12 @@ package io.hyperslab.pack;
 import static io.hyperslab.pack.Twin.NATIVE;
 import static io.hyperslab.pack.Twin.SWAPPED;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.function.BiConsumer;
@@ -45,6 +48,33 @@ class RandomTypesTest {
         ascending &= places[i] > places[i - 1];
       }
       assertThat(walk.type().isAscending()).isEqualTo(ascending);
+    });
+  }
+
+  @Test
+  void aPartNeedsJustTheMemoryThatItTouches() {
+    forEachSeed((walk, random) -> {
+      int[] places = walk.places(false);
+      if (places.length == 0) {
+        return;
+      }
+      int from = random.nextInt(places.length);
+      int length = 1 + random.nextInt(places.length - from);
+      var touched = Arrays.stream(places, from, from + length).summaryStatistics();
+      byte[] window = new byte[touched.getMax() - touched.getMin() + 1];
+      random.nextBytes(window);
+      MemorySegment memory = MemorySegment.ofArray(window);
+      long offset = -walk.lowBytes() - touched.getMin();
+
+      byte[] packed = new byte[length];
+      Slab.copy(walk.type().partOver(memory, offset, from, length), Slab.of(packed));
+      for (int i = 0; i < length; i++) {
+        assertThat(packed[i]).isEqualTo(window[places[from + i] - touched.getMin()]);
+      }
+      for (int shift : new int[] {-1, 1}) {
+        assertThatThrownBy(() -> walk.type().partOver(memory, offset + shift, from, length))
+            .isInstanceOf(IndexOutOfBoundsException.class);
+      }
     });
   }
 

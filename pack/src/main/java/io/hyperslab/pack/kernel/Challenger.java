@@ -135,7 +135,7 @@ final class Challenger {
     lead = Math.max(0, nanosPerItem < rival ? lead + 1 : lead - 1);
     spentNanos += Math.clamp(nanos, SAMPLE_NANOS, LONGEST_SAMPLE_NANOS);
     long least = Math.ceilDiv(LEAST_SAMPLE_BYTES, job.pattern.sizeBytes());
-    sampleItems = (int) Math.max(least, SAMPLE_NANOS / nanosPerItem);
+    sampleItems = (int) Math.max((double) least, SAMPLE_NANOS / nanosPerItem);
     // Duels take at most a third of the time, and ever less while they are lost.
     double pauseNanos = nanosPerItem * items * (2 + spentNanos / BACK_OFF_NANOS);
     dueItems = copiedItems + (lead > 0 ? 0 : 1 + (long) (pauseNanos / rival));

@@ -121,6 +121,30 @@ public abstract sealed class Plan permits Run, Repetition, Sequence {
     }
   }
 
+  /**
+   * Reports stretches that hold a range of the packed stream, and reach no further than it does.
+   */
+  public final void enclose(long base, long from, long length, Visitor visitor) {
+    if (length == sizeBytes) {
+      visitor.run(base + lowBytes, spanBytes());
+    } else if (isRun()) {
+      visitor.run(base + from, length);
+    } else {
+      long first = childAt(from);
+      long last = childAt(from + length - 1);
+      for (long index = first; index <= last; index++) {
+        Plan child = child(index);
+        long start = childStart(index);
+        long skipped = Math.max(0, from - start);
+        long bytes = Math.min(child.sizeBytes, from + length - start) - skipped;
+        child.enclose(base + childOffsetBytes(index), skipped, bytes, visitor);
+        if (this instanceof Loop && index > first) {
+          index = Math.max(index, last - 2); // The two outermost whole items enclose the rest.
+        }
+      }
+    }
+  }
+
   /** Returns the offset of a range that lies within one run, or else {@link #SCATTERED}. */
   public final long runOffsetBytes(long from, long length) {
     if (isRun()) {
