@@ -107,6 +107,11 @@
         <artifactId>gson</artifactId>
         <version>2.15.0</version>
       </dependency>
+      <dependency>
+        <groupId>io.jhdf</groupId>
+        <artifactId>jhdf</artifactId>
+        <version>0.13.0</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

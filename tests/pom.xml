@@ -19,7 +19,6 @@
     <dependency>
       <groupId>io.jhdf</groupId>
       <artifactId>jhdf</artifactId>
-      <version>0.13.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

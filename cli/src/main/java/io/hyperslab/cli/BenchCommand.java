@@ -10,6 +10,7 @@ import picocli.CommandLine.Command;
       Cdf5Bench.class,
       ViewBench.class,
       H5BlockBench.class,
+      H5ReadBench.class,
       CommBench.class,
       PackBench.class,
       ScalingBench.class

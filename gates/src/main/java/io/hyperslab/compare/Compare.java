@@ -70,7 +70,7 @@ public final class Compare implements Callable<Integer> {
         }
       }
     }
-    Files.delete(scratch);
+    Contest.delete(scratch, _ -> true);
     if (chart != null) {
       try (Writer out = Files.newBufferedWriter(chart)) {
         Chart.draw(outcomes, out);

@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 
 /**
@@ -19,26 +20,47 @@ import java.util.function.ToDoubleFunction;
  * @param title what tables call it
  * @param ours our program
  * @param peers the set-ups of which the fastest counts, case by case
- * @param target the least ratio that we aim for in a case, or NaN
+ * @param target the least ratio that we aim for in a case or in {@link #MEAN}, or NaN
+ * @param preparations programs that run first, to make input in the folder {@link #INPUT}
  */
 record Contest(
     String group,
     String title,
     Contender ours,
     List<Contender> peers,
-    ToDoubleFunction<String> target) {
+    ToDoubleFunction<String> target,
+    List<Contender> preparations) {
+  /** The case that sums up all those that have a peer and a target. */
+  static final String MEAN = "geometric mean";
+
+  /** The one entry of the scratch folder that outlasts a program's run. */
+  static final String INPUT = "input";
+
   /** Our cases with these endings vary one that the peers print without it. */
   private static final List<String> VARIANTS = List.of(".shared", ".private");
 
+  Contest(
+      String group,
+      String title,
+      Contender ours,
+      List<Contender> peers,
+      ToDoubleFunction<String> target) {
+    this(group, title, ours, peers, target, List.of());
+  }
+
   /** Runs all contenders in turn, {@code rounds} times, and compares their medians. */
   List<Outcome> run(Path folder, int rounds) throws IOException, InterruptedException {
+    for (Contender preparation : preparations) {
+      preparation.run(folder);
+    }
     var runs = new LinkedHashMap<Contender, List<Map<String, Figure>>>();
     runs.put(ours, new ArrayList<>());
     peers.forEach(peer -> runs.put(peer, new ArrayList<>()));
     for (int round = 0; round < rounds; round++) {
       for (var entry : runs.entrySet()) {
         entry.getValue().add(entry.getKey().run(folder));
-        empty(folder);
+        // Dirty pages of one program's file must not be written back during the next one's timing.
+        delete(folder, path -> !path.equals(folder) && !path.startsWith(folder.resolve(INPUT)));
       }
     }
     return judge(runs);
@@ -68,7 +90,20 @@ record Contest(
               .min(Comparator.comparingDouble(Outcome::ratio))
               .orElseGet(() -> new Outcome(title, name, unit, value, first, "", Double.NaN, goal)));
     }
+    double goal = target.applyAsDouble(MEAN);
+    if (!Double.isNaN(goal)) {
+      List<Outcome> judged =
+          outcomes.stream().filter(each -> !Double.isNaN(each.ratio() * each.target())).toList();
+      double value = mean(judged, Outcome::value);
+      double theirs = mean(judged, Outcome::peerValue);
+      String unit = judged.getFirst().unit();
+      outcomes.add(new Outcome(title, MEAN, unit, value, value, "as above", theirs, goal));
+    }
     return outcomes;
+  }
+
+  private static double mean(List<Outcome> outcomes, ToDoubleFunction<Outcome> part) {
+    return Math.exp(outcomes.stream().mapToDouble(part).map(Math::log).average().orElseThrow());
   }
 
   private static double median(
@@ -83,10 +118,9 @@ record Contest(
     return values.isEmpty() ? Double.NaN : Timing.median(values);
   }
 
-  /** Dirty pages of one program's file must not be written back during the next one's timing. */
-  private static void empty(Path folder) throws IOException {
+  static void delete(Path folder, Predicate<Path> unwanted) throws IOException {
     try (var paths = Files.walk(folder)) {
-      for (Path path : paths.skip(1).sorted(Comparator.reverseOrder()).toList()) {
+      for (Path path : paths.filter(unwanted).sorted(Comparator.reverseOrder()).toList()) {
         Files.delete(path);
       }
     }

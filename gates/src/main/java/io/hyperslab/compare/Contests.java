@@ -12,6 +12,9 @@ final class Contests {
   private static final String MPICH = "mpich";
   private static final String OPEN_MPI = "openmpi";
 
+  private static final String JAVA =
+      Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
   private final Path root;
   private final List<Contest> contests = new ArrayList<>();
 
@@ -19,8 +22,10 @@ final class Contests {
     this.root = root;
     cdf5();
     h5block();
+    h5read();
     view();
-    add("pack", "pack", both("", 1, "pack"), name -> name.contains("hand") ? NONE : 0.8);
+    scaling();
+    add("pack", "pack", both("", 1, "pack"), Contests::packTarget);
     add("comm", "comm", both("", 2, "comm"), Contests::commTarget);
     udp();
   }
@@ -44,11 +49,15 @@ final class Contests {
         _ -> NONE);
 
     String threads = "cdf5 -np 2 -l 100 --ranks threads";
-    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     String jars = root.resolve("cli/target/dist/lib") + "/*";
-    Contender bare = ours(List.of(java, "-cp", jars, "io.hyperslab.cli.Main"), threads);
+    Contender bare = ours(List.of(JAVA, "-cp", jars, "io.hyperslab.cli.Main"), threads);
     contests.add(
-        new Contest("cdf5", "`" + threads + "`, no JVM flags", bare, pnetcdf(2, 100), _ -> 1));
+        new Contest(
+            "cdf5",
+            "`" + threads + "`, no JVM flags",
+            bare,
+            pnetcdf(2, 100),
+            writeAndRead(1, NONE)));
   }
 
   private List<Contender> pnetcdf(int ranks, int edge) {
@@ -72,6 +81,43 @@ final class Contests {
         common + "-b 256 256 256 -s 4 -c 64 64 64",
         hdf5("256 4 64"),
         writeAndRead(2.5, 2));
+    add(
+        "h5block",
+        "h5block -n -J-Xmx64m -b 128 128 128 -s 4 -c 64 64 64 --deflate 4",
+        List.of(peer("h5py, one process", "h5py", 1, "deflate a.h5 128 4 64 4")),
+        writeAndRead(1.5, NONE));
+    // Ten times the steps in twelve times the time is 10/12 of the bandwidth.
+    String steps = "h5block -b 8 8 8 -a 0 --commit -s ";
+    List<String> tenth = ours(launcher(), steps + 1000).command();
+    add(
+        "h5block",
+        steps + 10_000,
+        List.of(new Contender("Hyperslab, 1,000 steps", Map.of(), tenth)),
+        writeAndRead(10 / 12.0, NONE));
+  }
+
+  private void h5read() {
+    String arguments = "h5read -np 1 " + Contest.INPUT;
+    Contender ours = ours(launcher(), arguments);
+    List<Contender> maker = List.of(peer("h5py", "h5py", 1, "h5read make " + Contest.INPUT));
+    Contender h5py = peer("h5py", "h5py", 1, "h5read read " + Contest.INPUT);
+    List<String> java = List.of(JAVA, "-Xmx6g", "-cp", System.getProperty("java.class.path"));
+    var jhdf =
+        new Contender(
+            "jHDF", Map.of(), words(java, JhdfRead.class.getName() + " " + Contest.INPUT));
+    for (var rival : List.of(Map.entry(h5py, 1), Map.entry(jhdf, 2))) {
+      String title = "`h5read` beside " + rival.getKey().name();
+      ToDoubleFunction<String> target =
+          name -> name.matches(".*\\.(whole|regions)") ? rival.getValue() : NONE;
+      contests.add(new Contest("h5read", title, ours, List.of(rival.getKey()), target, maker));
+    }
+  }
+
+  private void scaling() {
+    var peers = new ArrayList<>(both("PnetCDF varn, ", 2, "varn a.nc 200000 5"));
+    peers.addAll(both("PnetCDF varn independent, ", 2, "varn a.nc 200000 5 independent"));
+    add("scaling", "scaling", peers, name -> name.matches("regions.(write|read)") ? 2 : NONE);
+    add("scaling", "scaling --case large -J-Xmx64m", List.of(), _ -> NONE);
   }
 
   private List<Contender> hdf5(String sizes) {
@@ -114,8 +160,12 @@ final class Contests {
     return peer("Open MPI over TCP", OPEN_MPI, 2, program).with("PEER_TCP", "1");
   }
 
+  private static double packTarget(String name) {
+    return name.equals(Contest.MEAN) ? 2 : name.contains("hand") ? NONE : 0.8;
+  }
+
   private static double commTarget(String name) {
-    if (name.endsWith(".private")) {
+    if (name.endsWith(".private") || name.equals(Contest.MEAN)) {
       return NONE;
     }
     if (name.startsWith("put.") || name.endsWith(".shared")) {
@@ -130,8 +180,12 @@ final class Contests {
 
   private void add(
       String group, String arguments, List<Contender> peers, ToDoubleFunction<String> target) {
-    Contender ours = ours(List.of(root.resolve("hyperslab").toString()), arguments);
+    Contender ours = ours(launcher(), arguments);
     contests.add(new Contest(group, "`" + arguments + "`", ours, peers, target));
+  }
+
+  private List<String> launcher() {
+    return List.of(root.resolve("hyperslab").toString());
   }
 
   private static Contender ours(List<String> launch, String arguments) {

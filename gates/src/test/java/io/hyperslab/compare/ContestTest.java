@@ -17,7 +17,9 @@ class ContestTest {
 
   private static List<Outcome> outcomes(String title) {
     Contender ours = named("ours");
-    var contest = new Contest("g", title, ours, List.of(named("a"), named("b")), _ -> 2);
+    List<Contender> peers = List.of(named("a"), named("b"));
+    var contest =
+        new Contest("g", title, ours, peers, name -> name.equals(Contest.MEAN) ? Double.NaN : 2);
     return contest.judge(
         Map.of(
             ours,
@@ -35,6 +37,23 @@ class ContestTest {
         .containsExactly(
             "| t | write | 900 MiB/s |  | a | 300 | 3.00x | 2.00x |",
             "| t | send.shared | 4.00 us |  | b | 6.00 | 1.50x | 2.00x, **missed** |");
+  }
+
+  @Test
+  void theMeanCoversTheCasesWithATarget() {
+    Contender ours = named("ours");
+    var contest =
+        new Contest("g", "t", ours, List.of(named("a")), name -> name.equals("z") ? Double.NaN : 3);
+    List<Outcome> outcomes =
+        contest.judge(
+            Map.of(
+                ours,
+                List.of(Contender.parse("x 1 us\ny 4 us\nz 9 us\n")),
+                named("a"),
+                List.of(Contender.parse("x 8 us\ny 2 us\nz 1 us\n"))));
+    assertThat(outcomes.getLast().tableRow())
+        .isEqualTo(
+            "| t | geometric mean | 2.00 us |  | as above | 4.00 | 2.00x | 3.00x, **missed** |");
   }
 
   @Test

@@ -49,7 +49,7 @@ public final class Bytes {
   public Bytes bits(long value, int widthBytes) {
     int at = advance(widthBytes);
     for (int i = 0; i < widthBytes; i++) {
-      bytes[at + i] = (byte) (value >>> 8 * i);
+      bytes[at + i] = (byte) (value >>> (8 * i));
     }
     return this;
   }
