@@ -59,7 +59,7 @@ public final class Cdl {
         new CdlPrinter(file, out, withData, chosen).print(dot > 0 ? name.substring(0, dot) : name);
     out.flush();
     if (!problems.isEmpty()) {
-      throw new HyperslabException("cannot read " + problems);
+      throw new HyperslabException(file.path() + ": cannot read " + problems);
     }
   }
 

@@ -82,7 +82,7 @@ public final class Source {
     if (address < 0 || sizeBytes < 0) {
       throw corrupt(0, what + " has no valid address and size: " + address + ", " + sizeBytes);
     }
-    if (available(address, sizeBytes) < sizeBytes) {
+    if (available(address, sizeBytes) < sizeBytes || address > knownSizeBytes) {
       throw corrupt(
           address,
           "%s of %s bytes passes the end of the file at %s; the file is cut short or damaged"

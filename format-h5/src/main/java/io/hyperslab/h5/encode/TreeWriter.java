@@ -4,7 +4,6 @@ import static io.hyperslab.h5.disk.Source.UNDEFINED;
 
 import io.hyperslab.h5.disk.BTreeV2;
 import io.hyperslab.h5.disk.Cursor;
-import io.hyperslab.h5.disk.Limits;
 import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.disk.Trail;
 import java.io.IOException;
@@ -18,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * holds its children's counts and so no node can change alone. The layouts are in {@link BTreeV2}.
  */
 final class TreeWriter {
-  private static final int OVERHEAD_BYTES = 10;
   private static final int HEADER_BYTES = 38;
 
   /** Compares what is sought with the record at an offset. */
@@ -75,27 +73,15 @@ final class TreeWriter {
   private final int type;
   private final int recordBytes;
   private final int nodeBytes;
-  private final int[] capacities = new int[Limits.TREE_DEPTH + 1];
-  private final int[] totalWidths = new int[Limits.TREE_DEPTH + 1];
-  private final int countWidth;
+  private final TreeShape shape;
   private Node root;
   private long address = UNDEFINED;
 
   TreeWriter(int type, int recordBytes) {
     this.type = type;
     this.recordBytes = recordBytes;
-    // Small nodes keep commits small; these hold 10 records or more.
-    nodeBytes = (int) Cursor.align(11L * (recordBytes + 17), 512);
-    capacities[0] = (nodeBytes - OVERHEAD_BYTES) / recordBytes;
-    countWidth = Cursor.widthFor(capacities[0]);
-    long below = capacities[0];
-    for (int level = 1; below < 1L << 48; level++) {
-      totalWidths[level] = level > 1 ? Cursor.widthFor(below) : 0;
-      int pointerBytes = Long.BYTES + countWidth + totalWidths[level];
-      capacities[level] =
-          (nodeBytes - OVERHEAD_BYTES - pointerBytes) / (recordBytes + pointerBytes);
-      below = (capacities[level] + 1) * below + capacities[level];
-    }
+    shape = TreeShape.of(recordBytes);
+    nodeBytes = shape.nodeBytes;
     root = new Node(0);
   }
 
@@ -108,7 +94,7 @@ final class TreeWriter {
   }
 
   private int capacity(int level) {
-    return capacities[level];
+    return shape.capacities[level];
   }
 
   /** Returns a copy of the record that the key calls equal. */
@@ -195,8 +181,8 @@ final class TreeWriter {
       Bytes out = Bytes.signed(node.level == 0 ? "BTLF" : "BTIN").u8(0).u8(type);
       out.put(node.records, node.count * recordBytes);
       for (Node child : node.children) {
-        out.u64(save(commit, child)).bits(child.count, countWidth);
-        out.bits(child.total, totalWidths[node.level]);
+        out.u64(save(commit, child)).bits(child.count, shape.countWidth);
+        out.bits(child.total, shape.totalWidths[node.level]);
       }
       node.address = commit.add(out.checksum().padTo(nodeBytes).toArray());
     }
@@ -211,7 +197,7 @@ final class TreeWriter {
       return false;
     }
     int depth = in.u16();
-    in.require(depth < capacities.length && capacity(depth) > 0, "is too deep");
+    in.require(depth < shape.capacities.length && capacity(depth) > 0, "is too deep");
     long rootAddress = in.skip(2).address();
     if (rootAddress != UNDEFINED) {
       root = load(source, new Trail(source, "a version 2 B-tree"), rootAddress, depth, in.u16());
@@ -225,16 +211,17 @@ final class TreeWriter {
     trail.enter(nodeAddress, nodeBytes);
     Cursor whole = source.read(nodeAddress, nodeBytes, "a version 2 B-tree node");
     whole.require(count <= capacity(level), "cannot hold its records");
-    long pointerBytes = level == 0 ? 0 : Long.BYTES + countWidth + totalWidths[level];
-    Cursor in = whole.checked(OVERHEAD_BYTES + count * recordBytes + (count + 1) * pointerBytes);
+    long pointerBytes = level == 0 ? 0 : Long.BYTES + shape.countWidth + shape.totalWidths[level];
+    Cursor in =
+        whole.checked(TreeShape.OVERHEAD_BYTES + count * recordBytes + (count + 1) * pointerBytes);
     in.signature(level == 0 ? "BTLF" : "BTIN").skip(2);
     var node = new Node(level);
     node.address = nodeAddress;
     node.count = (int) count;
     System.arraycopy(in.bytes(count * recordBytes), 0, node.records, 0, node.count * recordBytes);
     for (int i = 0; level > 0 && i <= count; i++) {
-      node.children.add(load(source, trail, in.address(), level - 1, in.bits(countWidth)));
-      in.skip(totalWidths[level]);
+      node.children.add(load(source, trail, in.address(), level - 1, in.bits(shape.countWidth)));
+      in.skip(shape.totalWidths[level]);
     }
     node.recount();
     return node;

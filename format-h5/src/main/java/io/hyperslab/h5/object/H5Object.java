@@ -90,6 +90,14 @@ public final class H5Object {
     return links().list().stream().filter(any -> any.name().equals(name)).findFirst().orElse(null);
   }
 
+  /** Checks that the name of a listed link leads to it, as it may not in a damaged group. */
+  public void requireIndexed(LinkMessage listed) throws IOException {
+    if (listed.name().indexOf('\ufffd') < 0 && !listed.equals(links().find(listed.name()))) {
+      throw source.corrupt(
+          address(), "a group lists '" + listed.name() + "', but its index does not lead there");
+    }
+  }
+
   /** Returns a dataset's description. */
   public Dataset dataset() throws IOException {
     Dataset known = dataset;

@@ -72,11 +72,12 @@ final class Snapshot {
 
   List<Link> links(Group group) throws IOException {
     var links = new ArrayList<Link>();
-    for (LinkMessage stored : object(group).links().list()) {
+    H5Object parent = object(group);
+    for (LinkMessage stored : parent.links().list()) {
       String path = group.resolve(stored.name());
       Link link =
           switch (stored.kind()) {
-            case HARD -> hardLink(group, stored);
+            case HARD -> hardLink(group, parent, stored);
             case SOFT -> new Link(path, Link.Kind.SOFT, -1, stored.target());
             case EXTERNAL -> new Link(path, Link.Kind.EXTERNAL, -1, stored.target());
             case USER_DEFINED -> new Link(path, Link.Kind.UNREADABLE, -1, stored.target());
@@ -121,10 +122,12 @@ final class Snapshot {
   }
 
   /** Returns null for what the conventions show otherwise: named types and bare dimensions. */
-  private @Nullable Link hardLink(Group group, LinkMessage link) throws IOException {
+  private @Nullable Link hardLink(Group group, H5Object parent, LinkMessage link)
+      throws IOException {
     String name = link.name();
     long id = link.address();
     try {
+      parent.requireIndexed(link);
       H5Object object = file.object(id);
       if (object.kind() == H5Object.Kind.GROUP) {
         return new Link(group.resolve(name), Link.Kind.GROUP, id, "");

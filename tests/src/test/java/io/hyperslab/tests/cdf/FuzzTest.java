@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hyperslab.array.FileOptions;
 import io.hyperslab.cdf.Cdf;
+import io.hyperslab.tests.support.Fuzzing;
 import io.hyperslab.tests.support.Jvm;
 import io.hyperslab.tests.support.Tools;
 import io.hyperslab.tools.Copier;
@@ -43,18 +44,8 @@ class FuzzTest {
           .copy(path, tight);
       Files.move(tight, path, StandardCopyOption.REPLACE_EXISTING);
     }
-    ProcessBuilder jazzer =
-        Jvm.command(
-            List.of("-Xmx64m", "-XX:+UseSerialGC", "-XX:+EnableDynamicAgentLoading"),
-            "com.code_intelligence.jazzer.Jazzer",
-            "--target_class=" + HeaderFuzzer.class.getName(),
-            "--instrumentation_includes=io.hyperslab.cdf.**",
-            "--custom_hook_includes=io.hyperslab.cdf.**",
-            List.of("-seed=1", "-runs=" + RUNS, "-max_len=2048", "-timeout=60", seeds));
-    Tools.Result result = Tools.run(jazzer.directory(folder.toFile()));
-    result.ok();
-    assertThat(result.err())
-        .contains("Instrumented io.hyperslab.cdf.classic.HeaderParser", "Done " + RUNS + " runs");
+    assertThat(new Fuzzing(HeaderFuzzer.class, "io.hyperslab.cdf", 64, 2048).run(seeds, RUNS))
+        .contains("Instrumented io.hyperslab.cdf.classic.HeaderParser");
   }
 
   @Test

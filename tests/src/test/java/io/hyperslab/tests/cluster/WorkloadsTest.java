@@ -3,6 +3,7 @@ package io.hyperslab.tests.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hyperslab.aeron.Launcher;
+import io.hyperslab.bench.Report;
 import io.hyperslab.bench.Settings;
 import io.hyperslab.bench.Workload;
 import io.hyperslab.bench.cdf5.Cdf5Workload;
@@ -11,6 +12,7 @@ import io.hyperslab.bench.view.ViewWorkload;
 import io.hyperslab.comm.Communicator;
 import io.hyperslab.comm.Job;
 import io.hyperslab.comm.Ranks;
+import io.hyperslab.tests.comm.ContractSuite;
 import io.hyperslab.tests.support.Background;
 import io.hyperslab.tests.support.Jvm;
 import io.hyperslab.tests.support.Shared;

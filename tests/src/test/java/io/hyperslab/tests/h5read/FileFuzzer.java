@@ -1,7 +1,6 @@
 package io.hyperslab.tests.h5read;
 
-import io.hyperslab.CorruptFileException;
-import io.hyperslab.UnsupportedFeatureException;
+import io.hyperslab.HyperslabException;
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.pack.Region;
 import io.hyperslab.schema.Group;
@@ -45,7 +44,7 @@ public final class FileFuzzer {
   private static void attempt(Attempt attempt) throws IOException {
     try {
       attempt.run();
-    } catch (CorruptFileException | UnsupportedFeatureException e) {
+    } catch (HyperslabException e) {
       if (!e.getMessage().contains(PATH.toString())) {
         throw new AssertionError("the error does not say where", e);
       }

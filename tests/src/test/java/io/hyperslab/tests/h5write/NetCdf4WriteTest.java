@@ -47,7 +47,7 @@ class NetCdf4WriteTest {
   /** Requires that every axis's scale is the linked dataset of its name, and knows its user. */
   private static final String SCALES =
       """
-      def check_scales(path):
+      def check_scales(path, short=()):
           with netCDF4.Dataset(path) as n, h5py.File(path) as f:
               groups = [n]
               for group in groups:
@@ -58,7 +58,8 @@ class NetCdf4WriteTest {
                       assert d.shape == v.shape, name
                       for axis, dim in enumerate([] if d.is_scale else v.get_dims()):
                           scale = f[dim.group().path][dim.name]
-                          assert d.dims[axis].values() == [scale] and len(scale) == len(dim), name
+                          assert d.dims[axis].values() == [scale], name
+                          assert len(scale) == len(dim) or dim.name in short, (name, dim.name)
                           assert h5py.h5ds.is_attached(d.id, scale.id, axis), name
       """;
 
@@ -173,7 +174,7 @@ class NetCdf4WriteTest {
             assert n['time'][:].tolist() == [0, 1, 2, 3, 4] and (n.a3, n.a4, n.a5) == ('changed', 'ours', 5)
             assert n['count'][:].mask.all() and n['fleet/late'][:].tolist() == [None] * 5
             assert n['fleet/name'][:].tolist() == ['unnamed', 'Ægir', 'unnamed', 'Rán']
-        check_scales(sys.argv[1])
+        check_scales(sys.argv[1], ['buoy'])  # netCDF-C grew it, but grows no scale that has no values
         """;
     Tools.python(IMPORTS + SCALES + again, path);
   }

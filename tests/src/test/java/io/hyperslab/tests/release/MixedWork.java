@@ -45,6 +45,9 @@ final class MixedWork {
       MemorySegment received = arena.allocate(mine.byteSize(), 8);
       world.sendReceive(Slab.of(mine), next, 0, Slab.of(received), previous, 0);
       assertThat(received.toArray(ValueLayout.JAVA_INT)).isEqualTo(cells(previous));
+      MemorySegment returned = arena.allocate(mine.byteSize(), 8);
+      world.sendReceive(Slab.of(received), previous, 0, Slab.of(returned), next, 0);
+      assertThat(returned.mismatch(mine)).isNegative();
     }
     try (Window window = Window.allocate(world, mine.byteSize())) {
       try (Epoch epoch = window.lockExclusive(next)) {

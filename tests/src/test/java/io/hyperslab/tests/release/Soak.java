@@ -31,20 +31,24 @@ final class Soak {
   private Soak() {}
 
   /** Mappings count only those of files: the JVM's own anonymous ones come and go. */
-  private record Holdings(long mappings, long descriptors, int threads, long sharedFiles) {
+  private record Holdings(long mappings, long descriptors, List<String> threads, long sharedFiles) {
     static Holdings now(Path shared) throws IOException {
       try (Stream<String> maps = Files.lines(Path.of("/proc/self/maps"))) {
         return new Holdings(
             maps.filter(line -> line.contains(" /")).count(),
             count(Path.of("/proc/self/fd")),
-            (int) Thread.getAllStackTraces().keySet().stream().filter(Holdings::isOurs).count(),
+            Thread.getAllStackTraces().keySet().stream()
+                .map(Thread::getName)
+                .filter(Holdings::isOurs)
+                .sorted()
+                .toList(),
             count(shared));
       }
     }
 
-    /** The JDK keeps the threads that waited for child processes for a minute. */
-    private static boolean isOurs(Thread thread) {
-      return !thread.getName().startsWith("process reaper");
+    /** The JDK keeps the idle threads of its own pools for a minute. */
+    private static boolean isOurs(String thread) {
+      return !thread.startsWith("process reaper") && !thread.startsWith("ForkJoinPool.commonPool");
     }
 
     private static long count(Path folder) throws IOException {

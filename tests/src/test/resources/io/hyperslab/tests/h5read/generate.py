@@ -252,7 +252,8 @@ def netcdf():
         file.createVariable("z", "S1", ("z", "x"))[:] = np.array([list("abc"), list("de\0")], "S1")
         file.createVariable("bare", "i2", ("x",))[:] = [4, 5, 6]
         file.createVariable("time", "f8", "time")[:2] = [0.5, 1.5]
-        file.createVariable("both", ">i4", ("time", "station"), endian="big", compression="zlib")[:4, :3] = ramp((4, 3), "i4")
+        # Whole, since netCDF-C reads garbage where a variable is short on one of two unlimited axes.
+        file.createVariable("both", ">i4", ("time", "station"), endian="big", compression="zlib")[:6, :3] = ramp((6, 3), "i4")
         file.createVariable("own_fill", "i2", ("time", "x"), fill_value=-1)[1] = [7, 8, 9]
         file.createVariable("no_fill", ">f4", ("time",), endian="big", fill_value=False)[:2] = [1, 2]
         file.createVariable("square", "u8", ("x", "x"))[:] = ramp((3, 3), "u8")
