@@ -2,20 +2,31 @@ package io.hyperslab.tests.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A seeded Jazzer run of a target, guided by the coverage of one package tree. */
 public record Fuzzing(Class<?> target, String packageName, int heapMib, int inputBytes) {
-  /** Jazzer indexes every class that it can see, and the whole JDK would not fit a small heap. */
+  /** Jazzer indexes every class that it can see, and all of them would not fit a small heap. */
   private static final String MODULES =
       "java.instrument,java.management,java.naming,java.scripting,java.sql,jdk.attach,jdk.unsupported";
+
+  private static final String UNUSED_LIBRARIES =
+      ".*/(aeron|agrona|assertj|byte-buddy|chronicle|commons|jhdf|jmh|jna|jqwik|junit)[^/]*\\.jar";
 
   /** Requires that all the runs pass, beside the folder of seeds, and returns Jazzer's log. */
   public String run(Path seeds, long runs) throws IOException {
     ProcessBuilder jazzer =
-        Jvm.command(
+        Tools.command(
+            Jvm.JAVA,
+            "-cp",
+            Stream.of(Jvm.classPath().split(File.pathSeparator))
+                .filter(entry -> !entry.matches(UNUSED_LIBRARIES))
+                .collect(Collectors.joining(File.pathSeparator)),
             List.of(
                 "-Xmx" + heapMib + "m",
                 "-XX:+UseSerialGC",
