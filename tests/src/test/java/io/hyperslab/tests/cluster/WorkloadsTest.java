@@ -86,7 +86,11 @@ class WorkloadsTest {
   void underMpiexec(String mpi) throws IOException {
     List<String> rank = Jvm.command(Cluster.JVM_OPTIONS, Program.class, folder).command();
     Path peer = Shared.project().resolve("bench/peers/peer");
-    Tools.run(Tools.command(peer, mpi, Cluster.RANKS, rank).directory(folder.toFile())).ok();
+    ProcessBuilder mpiexec = Tools.command(peer, mpi, Cluster.RANKS, rank);
+    if (mpi.equals("mpich")) { // Hydra does not name its jobs.
+      mpiexec.environment().put("HYPERSLAB_JOB_DIR", folder.resolve("meeting").toString());
+    }
+    Tools.run(mpiexec.directory(folder.toFile())).ok();
     assertFilesEqualOneHosts();
   }
 
