@@ -127,7 +127,7 @@ final class Cdf5Run {
         verify(field, record);
       }
     }
-    try (ArrayFile file = ArrayFile.open(path)) {
+    try (ArrayFile file = ArrayFile.open(world, path)) {
       for (int i = 0; i < SCALARS; i++) {
         long found = file.readLong(file.variable(Checkpoint.scalarName(i)));
         if (found != i) {
