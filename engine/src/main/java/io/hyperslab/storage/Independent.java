@@ -16,9 +16,6 @@ final class Independent {
   /** Where runs start this close together, nearly every page is touched. */
   private static final long PAGE_BYTES = 4096;
 
-  /** The kernel lets one positional write into a file at a time, so more ranks than this map. */
-  private static final int FEW_WRITERS = 2;
-
   private final OpenedFile opened;
   private final FileHandle file;
   private final Space space;
@@ -63,7 +60,7 @@ final class Independent {
       Faults.guard(
           file.name(),
           () -> {
-            if (pieces.size() == 1) {
+            if (pieces.size() == 1 || (hasLongRuns(all) && isDense(all))) {
               copy(writing, pieces, all, positional);
               return;
             }
@@ -93,10 +90,11 @@ final class Independent {
       return false;
     }
     boolean reserved = space.allocate(cluster.startBytes(), cluster.spanBytes());
-    boolean longRuns = cluster.meanRunBytes() >= tuning.longRunBytes();
+    boolean longRuns = hasLongRuns(cluster);
     if (mapped == null
         || !(reserved ? opened.keepsReservations() : opened.reservesOnFault() && !longRuns)
-        || (longRuns && fresh && ranks <= FEW_WRITERS)) {
+        || (longRuns && fresh && ranks == 1)) {
+      // A positional write saves zeroing fresh pages, but the kernel admits one at a time.
       return false;
     }
     if (mapped.copy(true, pieces, cluster, sizeBytes)) {
@@ -116,6 +114,10 @@ final class Independent {
     // The rest of a cut file's last page reads as zeros, with no fault.
     file.requireLength(cluster.endBytes());
     return copied;
+  }
+
+  private boolean hasLongRuns(Footprint footprint) {
+    return footprint.meanRunBytes() >= tuning.longRunBytes();
   }
 
   /** Whether it is fair to reserve and cache the whole span, given that peers fill it too. */

@@ -1,5 +1,6 @@
 package io.hyperslab.bench.h5block;
 
+import org.jspecify.annotations.Nullable;
 import io.hyperslab.array.FileOptions;
 import io.hyperslab.bench.Report;
 import io.hyperslab.bench.Settings;
@@ -25,6 +26,7 @@ final class H5BlockRun {
   private final TestField field;
   private Hints inEffect = Hints.none();
   private long fileBytes;
+  private @Nullable Path previous;
 
   H5BlockRun(H5BlockWorkload workload, Communicator world, Settings settings, TestField field) {
     this.workload = workload;
@@ -63,6 +65,10 @@ final class H5BlockRun {
     if (world.rank() == 0 && Files.isRegularFile(path)) {
       Files.delete(path);
     }
+    if (world.rank() == 0 && previous != null) {
+      PageCache.evict(previous);
+    }
+    previous = path;
     phases.time(() -> {
       try (H5PartFile file = H5PartFile.create(world, path, options())) {
         FieldLayout layout = layout();
