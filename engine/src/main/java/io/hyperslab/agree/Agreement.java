@@ -38,21 +38,33 @@ public final class Agreement {
    * that names the rank, the call and the cause. Ranks that name different calls fail the job.
    */
   public static void all(Communicator ranks, String call, Step step) throws IOException {
+    any(
+        ranks,
+        call,
+        () -> {
+          step.run();
+          return false;
+        });
+  }
+
+  /** As {@link #all}, and tells whether the task returned true on any rank. */
+  public static boolean any(Communicator ranks, String call, Task<Boolean> task)
+      throws IOException {
     if (ranks.size() == 1) {
-      step.run();
-      return;
+      return task.call();
     }
+    boolean mine;
     try {
-      step.run();
+      mine = task.call();
     } catch (IOException | RuntimeException e) {
       try {
-        vote(ranks, call, e);
+        vote(ranks, call, e, false);
       } catch (IOException jobFailure) {
         e.addSuppressed(jobFailure);
       }
       throw e;
     }
-    vote(ranks, call, null);
+    return vote(ranks, call, null, mine);
   }
 
   /** As {@link #all}, with each rank's own result. */
@@ -129,18 +141,21 @@ public final class Agreement {
     return line.length() <= 300 ? line : line.substring(0, 300) + "...";
   }
 
-  private static void vote(Communicator ranks, String call, @Nullable Exception failure)
+  private static boolean vote(
+      Communicator ranks, String call, @Nullable Exception failure, boolean yes)
       throws IOException {
-    long firstFailed =
-        -meet(ranks, call, failure == null ? -ranks.size() : -ranks.rank(), 0, 0, 0)[0];
+    long[] votes =
+        meet(ranks, call, failure == null ? -ranks.size() : -ranks.rank(), yes ? 1 : 0, 0, 0);
+    long firstFailed = -votes[0];
     if (firstFailed == ranks.size()) {
-      return;
+      return votes[1] != 0;
     }
     byte[] mine = failure == null ? new byte[0] : Causes.describe(failure).getBytes(UTF_8);
     String cause = new String(ranks.broadcast(mine, (int) firstFailed), UTF_8);
     if (failure == null) {
       throw new HyperslabException(call + " failed on rank " + firstFailed + ": " + cause);
     }
+    return false;
   }
 
   /**

@@ -3,7 +3,6 @@ package io.hyperslab.file;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Slab;
-import io.hyperslab.storage.Layouts;
 import io.hyperslab.storage.Storage;
 import io.hyperslab.storage.Transfer;
 import java.util.Objects;
@@ -104,7 +103,7 @@ public record View(
   private long offsetOf(long packedByte) {
     return displacementBytes
         + packedByte / fileType.sizeBytes() * fileType.extentBytes()
-        + Layouts.offsetOf(fileType, packedByte % fileType.sizeBytes());
+        + fileType.offsetBytesOf(packedByte % fileType.sizeBytes());
   }
 
   static long requireElement(long element) {
@@ -139,16 +138,8 @@ public record View(
       return 0;
     }
     long restBytes = reachBytes % fileType.extentBytes();
-    long low = 0;
-    for (long high = Math.min(restBytes, fileType.sizeBytes()); low < high; ) {
-      long middle = (low + high) >>> 1;
-      if (Layouts.offsetOf(fileType, middle) - fileType.trueLowerBoundBytes() < restBytes) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return reachBytes / fileType.extentBytes() * fileType.sizeBytes() + low;
+    return reachBytes / fileType.extentBytes() * fileType.sizeBytes()
+        + fileType.bytesBelow(fileType.trueLowerBoundBytes() + restBytes, 0, fileType.sizeBytes());
   }
 
   /** Returns the number of elements in some memory, which must suit the view. */

@@ -3,13 +3,15 @@ package io.hyperslab.storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's own reads and writes, from any thread. A call is split into clusters of nearby pieces,
  * and each cluster is mapped or copied positionally, whichever is cheaper.
  */
-final class Independent {
+final class Independent implements AutoCloseable {
   /** Pieces further apart than this are not mapped or reserved together. */
   private static final long GAP_BYTES = 16 << 10;
 
@@ -22,6 +24,11 @@ final class Independent {
   private final Tuning tuning;
   private final @Nullable MappedCopy mapped;
   private final int ranks;
+
+  /**
+   * Fresh buffers would cost a small call more than its copy. There is one for each busy thread.
+   */
+  private final Queue<PositionalCopy> idle = new ConcurrentLinkedQueue<>();
 
   Independent(OpenedFile opened, @Nullable MappedCopy mapped, int ranks) {
     this.opened = opened;
@@ -56,23 +63,20 @@ final class Independent {
   }
 
   private void run(boolean writing, List<Piece> pieces, Footprint all) throws IOException {
-    try (PositionalCopy positional = new PositionalCopy(opened, writing)) {
-      Faults.guard(
-          file.name(),
-          () -> {
-            if (pieces.size() == 1 || (hasLongRuns(all) && isDense(all))) {
-              copy(writing, pieces, all, positional);
-              return;
-            }
-            for (List<Piece> cluster : clusters(pieces)) {
-              copy(writing, cluster, Footprint.of(cluster), positional);
-            }
-          });
-    }
+    Faults.guard(
+        file.name(),
+        () -> {
+          if (pieces.size() == 1 || (hasLongRuns(all) && isDense(all))) {
+            copy(writing, pieces, all);
+            return;
+          }
+          for (List<Piece> cluster : clusters(pieces)) {
+            copy(writing, cluster, Footprint.of(cluster));
+          }
+        });
   }
 
-  private void copy(boolean writing, List<Piece> pieces, Footprint cluster, PositionalCopy slower)
-      throws IOException {
+  private void copy(boolean writing, List<Piece> pieces, Footprint cluster) throws IOException {
     boolean large = cluster.bytes() >= tuning.longRunBytes();
     if (large || cluster.runs() > tuning.fewRuns()) {
       boolean copied = writing ? tryWrite(pieces, cluster) : tryRead(pieces, cluster);
@@ -80,7 +84,22 @@ final class Independent {
         return;
       }
     }
-    slower.copy(pieces, cluster);
+    PositionalCopy positional = idle.poll();
+    if (positional == null) {
+      positional = new PositionalCopy(opened);
+    }
+    try {
+      positional.copy(writing, pieces, cluster);
+    } finally {
+      idle.add(positional);
+    }
+  }
+
+  @Override
+  public void close() {
+    for (PositionalCopy each; (each = idle.poll()) != null; ) {
+      each.close();
+    }
   }
 
   private boolean tryWrite(List<Piece> pieces, Footprint cluster) throws IOException {

@@ -58,7 +58,13 @@ final class MappedCopy {
         Linux.advise(mapping, Linux.MADV_RANDOM);
       }
       try {
-        sweep(writing, new Sweep(pieces), mapping, startBytes);
+        if (writing) {
+          write(new Sweep(pieces), mapping, startBytes);
+        } else {
+          for (Cut cut : new Sweep(pieces).takeBelow(endBytes)) {
+            copy(false, cut, mapping, startBytes);
+          }
+        }
         Faults.deliver();
         return true;
       } catch (InternalError fault) {
@@ -68,7 +74,7 @@ final class MappedCopy {
     }
   }
 
-  private void sweep(boolean writing, Sweep sweep, MemorySegment mapping, long originBytes) {
+  private void write(Sweep sweep, MemorySegment mapping, long originBytes) {
     long folioBytes = tuning.folioBytes();
     long mappedEnd = originBytes + mapping.byteSize();
     List<List<Cut>> folios = new ArrayList<>();
@@ -82,11 +88,10 @@ final class MappedCopy {
         int index = (turn + i) % rotation;
         List<Cut> cuts = folios.get(index);
         for (Cut cut : cuts) {
-          copy(writing, cut, mapping, originBytes);
+          copy(true, cut, mapping, originBytes);
         }
         long folioStart = roundStart + index * folioBytes;
-        if (writing
-            && !tuning.portable()
+        if (!tuning.portable()
             && !cuts.isEmpty()
             && folioStart >= originBytes
             && folioStart + folioBytes <= mappedEnd) {

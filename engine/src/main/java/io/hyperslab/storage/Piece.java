@@ -80,26 +80,13 @@ record Piece(
     return transfer.offsetOf(packedByte);
   }
 
-  /** Returns the first packed byte at or past a file offset, given an earlier byte's place. */
-  long firstByteFrom(long offsetBytes, long knownByte, long knownOffsetBytes) {
-    if (offsetBytes >= endBytes) {
-      return toByte();
+  /** Returns the first packed byte at or past a file offset. */
+  long firstByteFrom(long offsetBytes) {
+    if (isRun() || offsetBytes >= endBytes) {
+      return fromByte + Math.clamp(offsetBytes - startBytes, 0, sizeBytes);
     }
-    // A packed byte takes at least one byte of the file, which bounds the search from both ends.
-    long low = Math.max(knownByte, toByte() - (endBytes - offsetBytes));
-    long high = Math.min(toByte(), knownByte + (offsetBytes - knownOffsetBytes));
-    while (low < high) {
-      long middle = (low + high) >>> 1;
-      long excess = offsetOf(middle) - offsetBytes;
-      if (excess < 0) {
-        low = middle + 1;
-        high = Math.min(high, middle - excess);
-      } else {
-        high = middle;
-        low = Math.max(low, middle - excess);
-      }
-    }
-    return low;
+    return fromByte
+        + transfer.layout().bytesBelow(offsetBytes - transfer.offsetBytes(), fromByte, sizeBytes);
   }
 
   /** Returns how many bytes from a packed byte on are contiguous in the file, up to a limit. */

@@ -7,8 +7,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The positional reads or writes of one call. Neighbouring runs share a system call, and a write
- * touches exactly its own bytes.
+ * Positional reads and writes, for one call at a time. Neighbouring runs share a system call, and a
+ * write touches exactly its own bytes.
  */
 final class PositionalCopy implements AutoCloseable {
   /** Up to this size a heap buffer is cheaper than an allocation off the heap. */
@@ -17,22 +17,30 @@ final class PositionalCopy implements AutoCloseable {
   private final FileHandle file;
   private final Space space;
   private final Tuning tuning;
-  private final boolean writing;
-  private final Arena arena;
+  private final OffHeap offHeap;
+  private @Nullable Arena arena;
+  private boolean writing;
   private MemorySegment stage = MemorySegment.NULL;
   private @Nullable Window window;
   private @Nullable Packet packet;
 
-  @SuppressWarnings("MustBeClosedChecker") // The arena outlives the call: close() ends it.
-  PositionalCopy(OpenedFile opened, boolean writing) {
+  PositionalCopy(OpenedFile opened) {
     this.file = opened.file();
     this.space = opened.space();
     this.tuning = opened.tuning();
-    this.writing = writing;
-    this.arena = opened.offHeap().counting(Arena.ofConfined());
+    this.offHeap = opened.offHeap();
   }
 
-  void copy(List<Piece> pieces, Footprint footprint) throws IOException {
+  @SuppressWarnings("MustBeClosedChecker") // The arena outlives the call: close() ends it.
+  private Arena arena() {
+    if (arena == null) {
+      arena = offHeap.counting(Arena.ofShared());
+    }
+    return arena;
+  }
+
+  void copy(boolean write, List<Piece> pieces, Footprint footprint) throws IOException {
+    writing = write;
     Sweep sweep = new Sweep(pieces);
     boolean longRuns = footprint.meanRunBytes() >= tuning.longRunBytes();
     int stepBytes = longRuns ? tuning.folioBytes() : tuning.windowBytes();
@@ -92,7 +100,7 @@ final class PositionalCopy implements AutoCloseable {
       stage =
           bytes <= SMALL_BYTES
               ? MemorySegment.ofArray(new byte[(int) bytes])
-              : arena.allocate(stage.byteSize() > SMALL_BYTES ? tuning.folioBytes() : bytes);
+              : arena().allocate(stage.byteSize() > SMALL_BYTES ? tuning.folioBytes() : bytes);
     }
     return stage.asSlice(0, bytes);
   }
@@ -100,8 +108,8 @@ final class PositionalCopy implements AutoCloseable {
   /** Goes through a copy of the file's range, where runs that abut become one. */
   private void assemble(List<Cut> cuts, long startBytes) throws IOException {
     if (window == null || packet == null) {
-      window = new Window(arena.allocate(tuning.windowBytes()));
-      packet = new Packet(arena, Math.max(1, tuning.windowBytes() / 8));
+      window = new Window(arena().allocate(tuning.windowBytes()));
+      packet = new Packet(arena(), Math.max(1, tuning.windowBytes() / 8));
     }
     window.moveTo(startBytes);
     if (writing) {
@@ -120,6 +128,8 @@ final class PositionalCopy implements AutoCloseable {
 
   @Override
   public void close() {
-    arena.close();
+    if (arena != null) {
+      arena.close();
+    }
   }
 }

@@ -295,9 +295,19 @@ public final class Storage implements Closeable {
   @Override
   public void close() throws IOException {
     closed = true;
-    try (opened) {
+    try (opened;
+        independent) {
       collective.close();
     }
+  }
+
+  /**
+   * As {@link #grow}, but on to the end of a large page, which the page cache gives only to a range
+   * that the file wholly spans. The caller trims the file in the end.
+   */
+  public void growAhead(long sizeBytes) throws IOException {
+    long folioBytes = opened.tuning().folioBytes();
+    grow(sizeBytes < folioBytes ? sizeBytes : Sweep.boundaryAfter(sizeBytes - 1, folioBytes));
   }
 
   private void require(boolean writing) {

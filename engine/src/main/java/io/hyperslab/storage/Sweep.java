@@ -49,7 +49,7 @@ final class Sweep {
       Piece piece = rest.piece();
       overlapping |= next < endBytes;
       endBytes = Math.max(endBytes, piece.endBytes());
-      long stop = piece.firstByteFrom(limitBytes, rest.fromByte(), next);
+      long stop = piece.firstByteFrom(limitBytes);
       if (stop == piece.toByte()) {
         cuts.add(rest);
       } else {

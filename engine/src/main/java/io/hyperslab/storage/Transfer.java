@@ -68,6 +68,6 @@ public record Transfer(
 
   /** Returns where a byte of the layout's packed stream lies in the file. */
   long offsetOf(long packedByte) {
-    return offsetBytes + Layouts.offsetOf(layout, packedByte);
+    return offsetBytes + layout.offsetBytesOf(packedByte);
   }
 }

@@ -254,6 +254,30 @@ public sealed interface Datatype permits Primitive, Typemap {
     joiner.flush();
   }
 
+  /** Returns where a byte of one item's packed stream lies. */
+  default long offsetBytesOf(long packedByte) {
+    Typemap type = Typemap.of(this);
+    Checks.range(packedByte, 1, type.sizeBytes(), "a packed stream");
+    return type.originBytes() + type.plan().runOffsetBytes(packedByte, 1);
+  }
+
+  /**
+   * Counts the bytes that lie below an offset, in a range of one item's packed stream. The range's
+   * bytes must ascend, as all do if the type {@link #isAscending}.
+   */
+  default long bytesBelow(long offsetBytes, long fromPackedByte, long lengthBytes) {
+    Typemap type = Typemap.of(this);
+    Checks.range(fromPackedByte, lengthBytes, type.sizeBytes(), "a packed stream");
+    if (lengthBytes == 0) {
+      return 0;
+    }
+    long lowBytes = trueLowerBoundBytes();
+    long offset =
+        Math.clamp(offsetBytes, lowBytes, lowBytes + trueExtentBytes()) - type.originBytes();
+    return type.plan().firstByteFrom(offset, fromPackedByte, fromPackedByte + lengthBytes)
+        - fromPackedByte;
+  }
+
   /** Returns a compact form for {@link #decode}, the same on every platform. */
   default byte[] encode() {
     return TypeCodec.encode(Typemap.of(this));

@@ -79,6 +79,24 @@ class RandomTypesTest {
   }
 
   @Test
+  void offsetsAndPackedBytesTranslateAsTheWalkerSays() {
+    forEachSeed((walk, random) -> {
+      int[] places = walk.places(false);
+      for (int turn = 0; turn < 20 && places.length > 0; turn++) {
+        int from = random.nextInt(places.length);
+        assertThat(walk.type().offsetBytesOf(from)).isEqualTo(walk.lowBytes() + places[from]);
+        int to = from + 1;
+        while (to < places.length && places[to] > places[to - 1]) {
+          to++;
+        }
+        int place = random.nextInt(places[from] - 2, places[to - 1] + 3);
+        assertThat(walk.type().bytesBelow(walk.lowBytes() + place, from, to - from))
+            .isEqualTo(Arrays.stream(places, from, to).filter(each -> each < place).count());
+      }
+    });
+  }
+
+  @Test
   void decodedTypesAreEqualAndPackAlike() {
     try (var memories = new Memories(folder)) {
       forEachSeed((walk, random) -> {

@@ -15,7 +15,7 @@ import java.util.Set;
  */
 final class Meter {
   private static final int BATCHES = 9;
-  private static final double FIRST_WARM_UP_SECONDS = 0.7;
+  private static final double FIRST_WARM_UP_SECONDS = 1.5;
   private static final double LATER_WARM_UP_SECONDS = 0.1;
 
   private final Communicator world;

@@ -24,7 +24,6 @@ import java.util.Optional;
  * and past that end it holds only zeros.
  */
 final class ClassicEditor implements Editor {
-  private static final long LARGE_PAGE_BYTES = 2 << 20;
 
   private final OpenFile file;
   private final Spacing spacing;
@@ -89,7 +88,7 @@ final class ClassicEditor implements Editor {
   void addFixed(Sections sections, List<StoredVariable> added, long blankFromBytes)
       throws IOException {
     if (file.ranks().rank() == 0) {
-      reach(sections.endBytes(contents.records));
+      file.storage().growAhead(sections.endBytes(contents.records));
     }
     var filler = new Filler(sections, file.fills());
     if (added.isEmpty()) {
@@ -173,7 +172,7 @@ final class ClassicEditor implements Editor {
               + " others wrote; write collectively, call extend first, or turn filling off");
     }
     requireRoomFor(records);
-    reach(contents.sections.endBytes(records));
+    file.storage().growAhead(contents.sections.endBytes(records));
     contents.records = records;
   }
 
@@ -204,14 +203,8 @@ final class ClassicEditor implements Editor {
       file.storage().flushForPeers();
     }
     if (file.ranks().rank() == 0) {
-      reach(endBytes);
+      file.storage().growAhead(endBytes);
     }
-  }
-
-  /** Lengthens the file. The page cache gives large pages only to ranges that it wholly spans. */
-  private void reach(long endBytes) throws IOException {
-    long spareBytes = endBytes < LARGE_PAGE_BYTES ? 0 : -endBytes & (LARGE_PAGE_BYTES - 1);
-    file.storage().grow(endBytes + spareBytes);
   }
 
   private void requireRoomFor(long records) throws UnsupportedFeatureException {

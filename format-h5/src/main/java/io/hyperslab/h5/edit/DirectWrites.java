@@ -4,7 +4,6 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.hyperslab.agree.Agreement;
 import io.hyperslab.comm.Communicator;
-import io.hyperslab.comm.Operator;
 import io.hyperslab.format.Access;
 import io.hyperslab.format.OpenFile;
 import io.hyperslab.h5.data.Boxes;
@@ -37,12 +36,14 @@ final class DirectWrites {
   private record Cut(
       Dataset dataset, Region region, Slab memory, ChunkWalk walk, Layouts given, Layouts stored) {}
 
+  private final OpenFile file;
   private final Model model;
   private final Iterator<Access> accesses;
   private final Deque<Cut> cuts = new ArrayDeque<>();
   private long stagedBytes;
 
-  private DirectWrites(Model model, List<Access> accesses) {
+  private DirectWrites(OpenFile file, Model model, List<Access> accesses) {
+    this.file = file;
     this.model = model;
     this.accesses = accesses.iterator();
   }
@@ -50,13 +51,21 @@ final class DirectWrites {
   /** Writes those of the accesses that are to unfiltered datasets. */
   static void write(OpenFile file, Model model, List<Access> accesses, boolean collective)
       throws IOException {
-    var writes = new DirectWrites(model, accesses);
+    var writes = new DirectWrites(file, model, accesses);
     Communicator ranks = file.ranks();
     boolean more = true;
     while (more) {
       if (collective) {
-        file.storage().writeAll(Agreement.compute(ranks, "write", writes::nextBatch));
-        more = ranks.allReduce(writes.hasMore() ? 1L : 0L, Operator.MAX) != 0;
+        var batch = new ArrayList<Transfer>();
+        more =
+            Agreement.any(
+                ranks,
+                "write",
+                () -> {
+                  batch.addAll(writes.nextBatch());
+                  return writes.hasMore();
+                });
+        file.storage().writeAll(batch);
       } else {
         file.storage().write(writes.nextBatch());
         more = writes.hasMore();
@@ -68,7 +77,7 @@ final class DirectWrites {
     return !cuts.isEmpty() || accesses.hasNext();
   }
 
-  private List<Transfer> nextBatch() {
+  private List<Transfer> nextBatch() throws IOException {
     var batch = new ArrayList<Transfer>();
     stagedBytes = 0;
     while (hasMore() && batch.size() < MOST_TRANSFERS && stagedBytes < 2 * BAND_BYTES) {
@@ -82,6 +91,15 @@ final class DirectWrites {
         cuts.pop();
       }
     }
+    long endBytes = 0;
+    for (Transfer each : batch) {
+      Datatype layout = each.layout();
+      endBytes =
+          Math.max(
+              endBytes,
+              each.offsetBytes() + layout.trueLowerBoundBytes() + layout.trueExtentBytes());
+    }
+    file.storage().growAhead(endBytes);
     return batch;
   }
 

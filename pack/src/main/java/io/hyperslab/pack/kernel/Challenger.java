@@ -15,7 +15,7 @@ final class Challenger {
   private static final int SWAP_CALL_RUNS = 4;
 
   /** How much less it costs to compile {@link WordSwaps} than to generate a kernel. */
-  private static final int WORD_SWAPS_DISCOUNT = 128;
+  private static final int WORD_SWAPS_DISCOUNT = 16;
 
   /** How many words a scalar kernel moves while the JDK copies one short run. */
   private static final int WORDS_PER_RUN = 16;

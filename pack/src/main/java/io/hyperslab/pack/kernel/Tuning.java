@@ -16,8 +16,8 @@ public record Tuning(long hotRuns, int vectorBytes, boolean duels) {
 
   private static final String PROPERTY = "hyperslab.kernels";
 
-  /** About 80 ms of bulk copies, which is what a kernel costs to generate and compile. */
-  private static final long HOT_RUNS = 1 << 23;
+  /** Cold bulk copies of so many runs take about as long as generating and compiling a kernel. */
+  private static final long HOT_RUNS = 1 << 20;
 
   /** Returns the tuning that the system property asks for. */
   public static Tuning standard() {

@@ -145,6 +145,29 @@ public abstract sealed class Plan permits Run, Repetition, Sequence {
     }
   }
 
+  /** Returns the first packed byte at or past an offset, in a range whose bytes ascend. */
+  public final long firstByteFrom(long offsetBytes, long from, long to) {
+    if (isRun()) {
+      return Math.clamp(offsetBytes, from, to);
+    }
+    long low = childAt(from);
+    for (long high = childAt(to - 1); low < high; ) {
+      long middle = (low + high + 1) >>> 1;
+      if (childOffsetBytes(middle) <= offsetBytes) {
+        low = middle;
+      } else {
+        high = middle - 1;
+      }
+    }
+    Plan child = child(low);
+    long start = childStart(low);
+    return start
+        + child.firstByteFrom(
+            offsetBytes - childOffsetBytes(low),
+            Math.max(0, from - start),
+            Math.min(child.sizeBytes, to - start));
+  }
+
   /** Returns the offset of a range that lies within one run, or else {@link #SCATTERED}. */
   public final long runOffsetBytes(long from, long length) {
     if (isRun()) {
