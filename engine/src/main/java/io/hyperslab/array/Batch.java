@@ -182,6 +182,16 @@ public final class Batch {
   }
 
   private void transferTogether() throws IOException {
+    if (!session.disk().isWritable() && !session.disk().storage().cooperates(false)) {
+      Agreement.all(
+          session.ranks(),
+          "completeAll",
+          () -> {
+            transfer(List.of(), READS, false);
+            reportRefusal();
+          });
+      return;
+    }
     var accesses = new Accesses();
     stageWrites(accesses);
     int mine = (accesses.isEmpty() ? 0 : WRITES) | (reads.isEmpty() ? 0 : READS);

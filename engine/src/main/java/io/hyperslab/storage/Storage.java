@@ -129,9 +129,14 @@ public final class Storage implements Closeable {
     independent.read(plan(false, transfers));
   }
 
+  /** Tells whether collective transfers do more than each rank's own; the same on every rank. */
+  public boolean cooperates(boolean writing) {
+    return ranks.size() > 1 && (mode == Mode.AGGREGATED || (writing && unreserved));
+  }
+
   /** As {@link #write}, but collective. */
   public void writeAll(List<Transfer> transfers) throws IOException {
-    if (ranks.size() > 1 && (mode == Mode.AGGREGATED || unreserved)) {
+    if (cooperates(true)) {
       List<Piece> pieces = Agreement.compute(ranks, "write", () -> plan(true, transfers));
       collective.write(pieces, mode == Mode.AGGREGATED);
       count(transfers);
@@ -142,7 +147,7 @@ public final class Storage implements Closeable {
 
   /** As {@link #read}, but collective. */
   public void readAll(List<Transfer> transfers) throws IOException {
-    if (ranks.size() > 1 && mode == Mode.AGGREGATED) {
+    if (cooperates(false)) {
       collective.read(Agreement.compute(ranks, "read", () -> plan(false, transfers)));
     } else {
       Agreement.all(ranks, "read", () -> read(transfers));

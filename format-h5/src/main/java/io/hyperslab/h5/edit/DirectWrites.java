@@ -51,8 +51,12 @@ final class DirectWrites {
   /** Writes those of the accesses that are to unfiltered datasets. */
   static void write(OpenFile file, Model model, List<Access> accesses, boolean collective)
       throws IOException {
-    var writes = new DirectWrites(file, model, accesses);
     Communicator ranks = file.ranks();
+    if (collective && !file.storage().cooperates(true)) {
+      Agreement.all(ranks, "write", () -> write(file, model, accesses, false));
+      return;
+    }
+    var writes = new DirectWrites(file, model, accesses);
     boolean more = true;
     while (more) {
       if (collective) {

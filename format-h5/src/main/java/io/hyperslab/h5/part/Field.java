@@ -1,8 +1,6 @@
 package io.hyperslab.h5.part;
 
-import io.hyperslab.agree.Agreement;
 import io.hyperslab.array.ArrayFile;
-import io.hyperslab.array.Batch;
 import io.hyperslab.comm.Communicator;
 import io.hyperslab.pack.Slab;
 import io.hyperslab.schema.Attribute;
@@ -44,24 +42,13 @@ public final class Field extends Attributed {
    * and differ from those that were written. Collective.
    */
   public void read(Box box, Slab... targets) throws IOException {
-    Batch batch = file.batch();
-    try {
-      Agreement.all(
-          ranks,
-          "read",
-          () -> {
-            if (targets.length != components.size()) {
-              throw new IllegalArgumentException(
-                  "the field '%s' has %s components, not %s"
-                      .formatted(name(), components.size(), targets.length));
-            }
-            for (int i = 0; i < targets.length; i++) {
-              batch.read(components.get(i), box.region(), targets[i]);
-            }
-          });
-      batch.completeAll();
-    } finally {
-      batch.cancel();
+    if (targets.length != components.size()) {
+      throw new IllegalArgumentException(
+          "the field '%s' has %s components, not %s"
+              .formatted(name(), components.size(), targets.length));
+    }
+    for (int i = 0; i < targets.length; i++) {
+      file.readAll(components.get(i), box.region(), targets[i]);
     }
   }
 

@@ -65,6 +65,24 @@ final class Body {
     code.checkcast(SEGMENT).astore(local);
   }
 
+  /**
+   * Emits moves on slices that hold just the current item. The JIT drops the slices, and checks
+   * each once in place of every access, which it fails to do for a loop that starts at a variable
+   * offset.
+   */
+  void onItemSlices(Runnable moves) {
+    Pattern pattern = job.pattern;
+    slice(memory, inMemory, pattern.lowBytes(), pattern.spanBytes());
+    slice(packed, inPacked, 0, pattern.sizeBytes());
+    moves.run();
+  }
+
+  private void slice(int segment, int offset, long lowBytes, long sizeBytes) {
+    code.aload(segment).lload(offset).loadConstant(lowBytes).ladd().loadConstant(sizeBytes);
+    code.invokeinterface(SEGMENT, "asSlice", MethodTypeDesc.of(SEGMENT, CD_long, CD_long));
+    code.astore(segment).loadConstant(-lowBytes).lstore(offset);
+  }
+
   /** Pushes a value that the JIT treats as a constant. */
   void constant(Object value, Class<?> type) {
     constants.load(code, value, type);

@@ -38,6 +38,11 @@ final class Challenger {
   /** The cost at which duels end. With the pauses, a busy JIT has had some ten seconds. */
   private static final int BUDGET_NANOS = 400_000_000;
 
+  /** Vector code this close to its rival has been compiled, so more losses will not change much. */
+  private static final int NEAR_FACTOR = 3;
+
+  private static final int NEAR_LOSSES = 1000;
+
   private final Job job;
   private final Tuning tuning;
   private final boolean vectors;
@@ -48,6 +53,7 @@ final class Challenger {
   private double rivalNanosPerItem;
   private long spentNanos;
   private int lead;
+  private int nearLosses;
 
   private Challenger(Job job, Tuning tuning, boolean vectors, long dueItems) {
     this.job = job;
@@ -133,6 +139,9 @@ final class Challenger {
       return;
     }
     lead = Math.max(0, nanosPerItem < rival ? lead + 1 : lead - 1);
+    if (vectors && lead == 0 && nanosPerItem < NEAR_FACTOR * rival) {
+      nearLosses++;
+    }
     spentNanos += Math.clamp(nanos, SAMPLE_NANOS, LONGEST_SAMPLE_NANOS);
     long least = Math.ceilDiv(LEAST_SAMPLE_BYTES, job.pattern.sizeBytes());
     sampleItems = (int) Math.max((double) least, SAMPLE_NANOS / nanosPerItem);
@@ -146,6 +155,6 @@ final class Challenger {
   }
 
   boolean hasLost() {
-    return spentNanos >= BUDGET_NANOS;
+    return spentNanos >= BUDGET_NANOS || nearLosses >= NEAR_LOSSES;
   }
 }

@@ -18,8 +18,7 @@ import java.lang.invoke.MethodHandles;
 
 /**
  * Generates the hidden class of a kernel. All its accesses go through {@code MemorySegment}, so
- * bounds and lifetimes stay checked; with constant strides the JIT moves those checks out of the
- * loops.
+ * bounds and lifetimes stay checked.
  *
  * <pre>
  * int steps = max(0, count - slackItems) / items;
@@ -94,8 +93,15 @@ final class KernelClass {
       loop(body, index, steps, wide.items(), () -> wideStep(body, wide));
       code.iload(index).loadConstant(wide.items()).imul().istore(index);
     }
-    loop(body, index, COUNT, 1, () -> program.exact().accept(body));
+    Runnable exact = () -> program.exact().accept(body);
+    loop(body, index, COUNT, 1, takesSeveralMoves() ? () -> body.onItemSlices(exact) : exact);
     code.return_();
+  }
+
+  private boolean takesSeveralMoves() {
+    Pattern pattern = job.pattern;
+    return (pattern.form == Pattern.Form.STRIDED || pattern.form == Pattern.Form.LISTED)
+        && (pattern.pieceCount() > 1 || pattern.sizeBytes() > Long.BYTES);
   }
 
   private void wideStep(Body body, Program.Wide wide) {
