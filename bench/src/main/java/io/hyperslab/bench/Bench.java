@@ -22,10 +22,10 @@ public final class Bench {
       case IPC, UDP -> {
         Launcher launcher =
             Launcher.ranks(settings.ranks())
-                .udp(settings.mode() == Settings.Mode.UDP)
-                .jvmOptions(settings.jvmOptions());
+                .withUdp(settings.mode() == Settings.Mode.UDP)
+                .withJvmOptions(settings.jvmOptions());
         if (!settings.traceFolder().isEmpty()) {
-          launcher = launcher.trace(Path.of(settings.traceFolder()));
+          launcher = launcher.withTrace(Path.of(settings.traceFolder()));
         }
         launcher.run(RankMain.class.getName(), arguments(workload, settings));
       }

@@ -82,7 +82,7 @@ final class CopyCommand implements Callable<Integer> {
       throw new HyperslabException(target + " exists; use --force to replace it");
     }
     try (var watch = new CopyWatch()) {
-      Copier watched = copier.progress(watch);
+      Copier watched = copier.withProgress(watch);
       Ranks.threads(ranks)
           .run(world -> (world.rank() == 0 ? watched : copier).copy(world, source, target));
     } catch (JobFailedException e) {
@@ -95,10 +95,10 @@ final class CopyCommand implements Callable<Integer> {
   private Copier copier() {
     Copier copier = Copier.to(to.format);
     try {
-      copier = deflateLevel == null ? copier : copier.deflate(deflateLevel);
+      copier = deflateLevel == null ? copier : copier.withDeflate(deflateLevel);
     } catch (IllegalArgumentException misuse) {
       throw new ParameterException(spec.commandLine(), Causes.describe(misuse), misuse);
     }
-    return force ? copier.options(FileOptions.defaults().replacing()) : copier;
+    return force ? copier.withOptions(FileOptions.defaults().replacing()) : copier;
   }
 }

@@ -43,12 +43,12 @@ final class RunCommand implements Callable<Integer> {
     }
     Launcher launcher =
         Launcher.ranks(ranks.count)
-            .classPath(classPath.isEmpty() && !program.endsWith(".java") ? "." : classPath)
-            .jvmOptions(ranks.jvmOptions())
-            .udp(mode == Mode.UDP)
-            .threads(mode == Mode.THREADS);
+            .withClassPath(classPath.isEmpty() && !program.endsWith(".java") ? "." : classPath)
+            .withJvmOptions(ranks.jvmOptions())
+            .withUdp(mode == Mode.UDP)
+            .withThreads(mode == Mode.THREADS);
     if (!ranks.traceFolder.isEmpty()) {
-      launcher = launcher.trace(Path.of(ranks.traceFolder));
+      launcher = launcher.withTrace(Path.of(ranks.traceFolder));
     }
     launcher.run(program, arguments);
     return 0;

@@ -94,7 +94,7 @@ public record View(
    *
    * @throws IllegalArgumentException if the view or a file cannot hold that element
    */
-  public long byteOffset(long element) {
+  public long offsetBytesOf(long element) {
     requireRoom(requireElement(element), 1);
     long packedByte = element * elementType.sizeBytes();
     return offsetOf(packedByte);

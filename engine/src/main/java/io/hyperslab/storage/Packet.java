@@ -176,6 +176,13 @@ final class Packet implements RunVisitor {
 
   /** Copies cuts between the caller's memory and a window of this rank, marking what it stores. */
   void moveAll(boolean writing, List<Cut> windowCuts, Window window) {
+    if (windowCuts.size() == 1 && windowCuts.getFirst().piece().isRun()) {
+      Cut cut = windowCuts.getFirst();
+      int at = (int) (cut.startBytes() - window.startBytes());
+      cut.piece().move(writing, cut.fromByte(), window.memory(), at, cut.sizeBytes());
+      window.mark(at, (int) cut.sizeBytes());
+      return;
+    }
     begin(windowCuts, window.startBytes());
     do {
       describeNext();

@@ -24,6 +24,6 @@ record Tuning(
     boolean portable =
         Boolean.getBoolean("hyperslab.portable") || !"Linux".equals(System.getProperty("os.name"));
     boolean nativeCalls = !portable && Tuning.class.getModule().isNativeAccessEnabled();
-    return new Tuning(2 << 20, 256 << 10, 256 << 10, 128 << 10, 16, nativeCalls, portable);
+    return new Tuning(2 << 20, 256 << 10, 1 << 20, 128 << 10, 16, nativeCalls, portable);
   }
 }

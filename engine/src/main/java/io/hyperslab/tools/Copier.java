@@ -26,7 +26,7 @@ import java.util.OptionalInt;
  * until it is complete. A copier is an immutable set of choices.
  *
  * {@snippet lang = java:
- * Copier.to(NetCdf4.FORMAT).deflate(4).copy(world, source, target);
+ * Copier.to(NetCdf4.FORMAT).withDeflate(4).copy(world, source, target);
  * }
  */
 public final class Copier {
@@ -62,7 +62,7 @@ public final class Copier {
   }
 
   /** Compresses every array at a level from 1 to 9; 0 stores them all uncompressed. */
-  public Copier deflate(int level) {
+  public Copier withDeflate(int level) {
     if (level < 0 || level > 9) {
       throw new IllegalArgumentException("the deflate level must be 0 to 9, not " + level);
     }
@@ -73,12 +73,12 @@ public final class Copier {
   }
 
   /** Creates the copy with these options, such as hints or {@link FileOptions#replacing}. */
-  public Copier options(FileOptions replacement) {
+  public Copier withOptions(FileOptions replacement) {
     return new Copier(format, deflateLevel, replacement, progress);
   }
 
   /** Reports progress to a listener. */
-  public Copier progress(Progress listener) {
+  public Copier withProgress(Progress listener) {
     return new Copier(format, deflateLevel, options, listener);
   }
 

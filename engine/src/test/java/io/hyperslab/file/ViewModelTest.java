@@ -80,7 +80,7 @@ class ViewModelTest {
             transfer(file, false, share, found, seed + 1000);
             assertThat(found).as("seed %d", seed).isEqualTo(share.values());
             if (found.length > 0) {
-              assertThat(file.view().byteOffset(share.first()))
+              assertThat(file.view().offsetBytesOf(share.first()))
                   .isEqualTo(share.offsetOf(share.first()));
             }
           }

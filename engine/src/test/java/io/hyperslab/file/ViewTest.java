@@ -62,7 +62,7 @@ class ViewTest {
     file.write(ints(1, 2));
     file.write(ints(3, 4));
     assertThat(stored()).containsExactly(1, 0, 0, 2, 0, 0, 3, 0, 0, 4);
-    assertThat(file.view().byteOffset(3)).isEqualTo(36);
+    assertThat(file.view().offsetBytesOf(3)).isEqualTo(36);
     assertThat(file.position()).isEqualTo(4);
   }
 
@@ -147,7 +147,7 @@ class ViewTest {
         .hasMessageContaining("overlap");
     Datatype early = Datatype.hindexedBlock(1, new long[] {-8}, INT32);
     assertThatThrownBy(() -> View.of(4, INT32, early)).hasMessageContaining("before the file");
-    assertThat(View.of(8, INT32, early).byteOffset(1)).isEqualTo(4);
+    assertThat(View.of(8, INT32, early).offsetBytesOf(1)).isEqualTo(4);
   }
 
   @Test

@@ -47,21 +47,21 @@ public final class Launcher {
   }
 
   /** Where the ranks look for classes before they look on the caller's class path. */
-  public Launcher classPath(String path) {
+  public Launcher withClassPath(String path) {
     return new Launcher(ranks, path, jvmOptions, mode, trace);
   }
 
   /** Options for each rank's JVM. The caller's {@code hyperslab.*} properties are passed too. */
-  public Launcher jvmOptions(List<String> options) {
+  public Launcher withJvmOptions(List<String> options) {
     return new Launcher(ranks, classPath, List.copyOf(options), mode, trace);
   }
 
   /**
    * Whether each rank is a host of its own, reached by UDP on loopback.
    *
-   * @throws IllegalStateException if the ranks are {@link #threads}
+   * @throws IllegalStateException if the ranks are {@link #withThreads}
    */
-  public Launcher udp(boolean enabled) {
+  public Launcher withUdp(boolean enabled) {
     return with(Command.Mode.UDP, enabled);
   }
 
@@ -69,9 +69,9 @@ public final class Launcher {
    * Whether the ranks are threads of one new JVM. Each runs the main method and finds its rank with
    * {@code Job.join()}; they share static fields, and {@code System.exit} ends them all.
    *
-   * @throws IllegalStateException if the ranks are to use {@link #udp}
+   * @throws IllegalStateException if the ranks are to use {@link #withUdp}
    */
-  public Launcher threads(boolean enabled) {
+  public Launcher withThreads(boolean enabled) {
     return with(Command.Mode.THREADS, enabled);
   }
 
@@ -86,7 +86,7 @@ public final class Launcher {
   }
 
   /** Records every rank's calls in this folder, in place of any earlier {@link Trace} there. */
-  public Launcher trace(Path folder) {
+  public Launcher withTrace(Path folder) {
     return new Launcher(ranks, classPath, jvmOptions, mode, folder);
   }
 

@@ -39,13 +39,13 @@ class LauncherTest {
   }
 
   private void run(Launcher launcher, String scenario) throws IOException {
-    launcher.jvmOptions(Processes.QUICK).run(FRAMES, List.of(scenario, notes.toString()));
+    launcher.withJvmOptions(Processes.QUICK).run(FRAMES, List.of(scenario, notes.toString()));
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void framesArriveWholeAndInOrder(boolean udp) throws IOException {
-    run(Launcher.ranks(3).udp(udp), "exchange");
+    run(Launcher.ranks(3).withUdp(udp), "exchange");
     assertThat(notes.resolve("done-2")).hasContent(udp ? "host 2" : "host 0");
   }
 
@@ -73,7 +73,7 @@ class LauncherTest {
     try (ExecutorService killer = Executors.newSingleThreadExecutor()) {
       Future<Boolean> killed =
           killer.submit(() -> processOf(0).isAlive() && processOf(1).destroyForcibly());
-      assertThatThrownBy(() -> run(Launcher.ranks(2).trace(folder), "waits"))
+      assertThatThrownBy(() -> run(Launcher.ranks(2).withTrace(folder), "waits"))
           .hasMessageStartingWith("rank 1 ");
       assertThat(killed.get()).isTrue();
     }
@@ -100,7 +100,7 @@ class LauncherTest {
             """);
     assertThatThrownBy(() ->
             Launcher.ranks(2)
-                .jvmOptions(List.of("-Dword=a b"))
+                .withJvmOptions(List.of("-Dword=a b"))
                 .run(source.toString(), List.of(notes.toString(), "@x 'y' ")))
         .hasMessage("rank 1 threw java.lang.Error: late at Say.main(Say.java:4)");
     assertThat(notes.resolve("said-0")).hasContent("@x 'y' a b1");
@@ -109,14 +109,14 @@ class LauncherTest {
   @Test
   void aProgramThatCannotStartGivesOneMessage() throws IOException {
     Path broken = Files.writeString(notes.resolve("Broken.java"), "class Broken { int i = ; }");
-    Launcher launcher = Launcher.ranks(2).jvmOptions(Processes.QUICK);
+    Launcher launcher = Launcher.ranks(2).withJvmOptions(Processes.QUICK);
     assertThatThrownBy(() -> launcher.run(broken.toString(), List.of()))
         .hasMessageContainingAll("does not compile", "Broken.java:1");
     assertThatThrownBy(() -> launcher.run("Missing.java", List.of()))
         .hasMessage("Missing.java: no such source file");
     assertThatThrownBy(() -> launcher.run("no.Such", List.of()))
         .hasMessageEndingWith("the class no.Such is not on the class path");
-    assertThatThrownBy(() -> launcher.udp(true).threads(true)).hasMessageContaining("UDP");
+    assertThatThrownBy(() -> launcher.withUdp(true).withThreads(true)).hasMessageContaining("UDP");
     assertThatThrownBy(() -> Launcher.ranks(0)).isInstanceOf(IllegalArgumentException.class);
   }
 

@@ -85,7 +85,7 @@ class CorpusTest {
   @CsvSource({"1,0", "3,0", "1,4", "3,4"})
   void copiesInNetCdf4AreIdenticalAndNetCdfCAppendsToThem(int ranks, int level) throws IOException {
     var pairs = new ArrayList<Path>();
-    Copier copier = Copier.to(NetCdf4.FORMAT).deflate(level);
+    Copier copier = Copier.to(NetCdf4.FORMAT).withDeflate(level);
     for (Path path : corpus()) {
       Path copy = folder.resolve(path.getFileName());
       Ranks.threads(ranks).run(world -> copier.copy(world, path, copy));

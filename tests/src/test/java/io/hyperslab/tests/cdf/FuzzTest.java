@@ -37,7 +37,7 @@ class FuzzTest {
       new RandomFile(seed).write(path);
       Path tight = folder.resolve("tight.nc");
       Copier.to(Cdf.values()[seed % 3])
-          .options(
+          .withOptions(
               FileOptions.defaults()
                   .withHint(Cdf.HEADER_ROOM, "0")
                   .withHint(Cdf.DATA_ALIGNMENT, "4"))

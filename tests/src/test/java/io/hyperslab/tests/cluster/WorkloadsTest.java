@@ -75,8 +75,8 @@ class WorkloadsTest {
   @Test
   void overLoopbackUdp() throws IOException {
     Launcher.ranks(Cluster.RANKS)
-        .udp(true)
-        .jvmOptions(List.of(Cluster.QUICK))
+        .withUdp(true)
+        .withJvmOptions(List.of(Cluster.QUICK))
         .run(Program.class.getName(), List.of(folder.toString()));
     assertFilesEqualOneHosts();
   }

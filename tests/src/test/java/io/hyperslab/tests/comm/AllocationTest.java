@@ -30,8 +30,8 @@ class AllocationTest {
   @ValueSource(booleans = {false, true})
   void smallBlockingCallsAllocateNothing(boolean threads, @TempDir Path folder) throws IOException {
     Launcher.ranks(2)
-        .threads(threads)
-        .jvmOptions(List.of("-XX:TieredStopAtLevel=1"))
+        .withThreads(threads)
+        .withJvmOptions(List.of("-XX:TieredStopAtLevel=1"))
         .run(Rank.class.getName(), List.of(folder.toString()));
     assertThat(folder.resolve("0")).hasContent("0");
     assertThat(folder.resolve("1")).hasContent("0");

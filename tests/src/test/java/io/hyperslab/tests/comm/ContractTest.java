@@ -97,8 +97,8 @@ class ContractTest {
       int size, boolean udp, Path folder, List<String> options, String... parts)
       throws IOException {
     Launcher.ranks(size)
-        .udp(udp)
-        .jvmOptions(
+        .withUdp(udp)
+        .withJvmOptions(
             Stream.concat(Stream.of("-XX:TieredStopAtLevel=1", "-ea"), options.stream()).toList())
         .run(
             Rank.class.getName(),

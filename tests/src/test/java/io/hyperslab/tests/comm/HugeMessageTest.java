@@ -33,8 +33,8 @@ class HugeMessageTest {
   void aMessageAndAReductionOverTwoGibibytes(boolean threads, @TempDir Path folder)
       throws IOException {
     Launcher.ranks(2)
-        .threads(threads)
-        .jvmOptions(List.of("-XX:MaxDirectMemorySize=5g"))
+        .withThreads(threads)
+        .withJvmOptions(List.of("-XX:MaxDirectMemorySize=5g"))
         .run(Rank.class.getName(), List.of(folder.toString()));
     assertThat(folder.toFile().list()).containsExactlyInAnyOrder("0", "1");
   }

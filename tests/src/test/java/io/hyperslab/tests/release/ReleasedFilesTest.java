@@ -46,7 +46,7 @@ class ReleasedFilesTest {
     try (var file = H5PartFile.create(release.resolve("h5part.bin"))) {
       addStep(file, 0);
     }
-    Launcher.ranks(2).trace(release.resolve("trace")).run(Traced.class.getName(), List.of());
+    Launcher.ranks(2).withTrace(release.resolve("trace")).run(Traced.class.getName(), List.of());
   }
 
   /** The job whose trace is stored. */

@@ -83,7 +83,7 @@ final class Soak {
     assertThatThrownBy(() -> Ranks.threads(3).run(world -> failHoldingAFile(world, folder)))
         .hasMessageContaining("planned");
     Launcher.ranks(2 + round % 2)
-        .udp(round % 3 == 2)
+        .withUdp(round % 3 == 2)
         .run(MixedWork.class.getName(), List.of(folder.toString()));
   }
 

@@ -51,7 +51,8 @@ class WindowFailureTest {
   @ParameterizedTest
   @CsvSource({"dies, false", "dies, true", "throws, false"})
   void aHoldingProcessFailsTheWaiter(String end, boolean udp) throws IOException {
-    Launcher launcher = Launcher.ranks(2).udp(udp).jvmOptions(List.of("-XX:TieredStopAtLevel=1"));
+    Launcher launcher =
+        Launcher.ranks(2).withUdp(udp).withJvmOptions(List.of("-XX:TieredStopAtLevel=1"));
     assertThatThrownBy(() -> launcher.run(Rank.class.getName(), List.of(folder.toString(), end)))
         .isInstanceOf(JobFailedException.class)
         .hasMessageContaining("rank 1");

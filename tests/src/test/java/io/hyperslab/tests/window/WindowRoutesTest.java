@@ -86,8 +86,8 @@ class WindowRoutesTest {
 
   private void launch(int size, String transport) throws IOException {
     Launcher.ranks(size)
-        .udp(transport.equals("udp"))
-        .jvmOptions(List.of("-XX:TieredStopAtLevel=1"))
+        .withUdp(transport.equals("udp"))
+        .withJvmOptions(List.of("-XX:TieredStopAtLevel=1"))
         .run(Rank.class.getName(), List.of(folder.toString(), transport));
     assertThat(folder.toFile().list()).hasSize(size);
   }
