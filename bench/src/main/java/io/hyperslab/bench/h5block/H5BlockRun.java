@@ -1,6 +1,5 @@
 package io.hyperslab.bench.h5block;
 
-import org.jspecify.annotations.Nullable;
 import io.hyperslab.array.FileOptions;
 import io.hyperslab.bench.Report;
 import io.hyperslab.bench.Settings;
@@ -13,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One rank's timed passes over the field. */
 final class H5BlockRun {
