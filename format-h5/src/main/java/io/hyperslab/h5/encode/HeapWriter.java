@@ -63,7 +63,7 @@ final class HeapWriter {
       return null;
     }
     if (!heap.blocks.isEmpty()) {
-      long sizeBytes = heap.prefixBytes() + heap.rows() * WIDTH * 8L + Cursor.CHECKSUM_BYTES;
+      long sizeBytes = heap.prefixBytes() + 8L * heap.rows() * WIDTH + Cursor.CHECKSUM_BYTES;
       Cursor in = source.readChecked(heap.indirectAddress, sizeBytes, "a fractal heap block");
       in.skip(heap.prefixBytes());
       for (int i = 0; i < heap.blocks.size(); i++) {
@@ -78,8 +78,8 @@ final class HeapWriter {
   /** Notes that a stored object is in use. What follows the last was never committed. */
   void keep(long id) {
     if ((id & 0xff) != HUGE) {
-      long offset = id >>> 8 & (1L << 8 * offsetBytes) - 1;
-      usedBytes = Math.max(usedBytes, offset + (id >>> 8 * (1 + offsetBytes)));
+      long offset = (id >>> 8) & ((1L << (8 * offsetBytes)) - 1);
+      usedBytes = Math.max(usedBytes, offset + (id >>> (8 * (1 + offsetBytes))));
     }
   }
 
@@ -99,7 +99,7 @@ final class HeapWriter {
     commit.write(blocks.getLast() + offset - start(blocks.size() - 1), object);
     usedBytes += object.length;
     managedCount++;
-    return offset << 8 | (long) object.length << 8 * (1 + offsetBytes);
+    return (offset << 8) | ((long) object.length << (8 * (1 + offsetBytes)));
   }
 
   private void addBlock(Commit commit) throws IOException {
@@ -159,7 +159,7 @@ final class HeapWriter {
     int row = index / WIDTH;
     return row == 0
         ? (long) index * FIRST_BLOCK_BYTES
-        : (long) (WIDTH + index % WIDTH) * FIRST_BLOCK_BYTES << (row - 1);
+        : ((long) (WIDTH + index % WIDTH) * FIRST_BLOCK_BYTES) << (row - 1);
   }
 
   private Bytes prefix(String signature, long heapOffset) {

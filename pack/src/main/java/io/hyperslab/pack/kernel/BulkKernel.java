@@ -27,7 +27,7 @@ final class BulkKernel implements Kernel {
       for (int i = 2 * first; i < 2 * (first + count); i += 2) {
         long inMemory = base + places[i];
         long inPacked = at + places[i + 1];
-        long length = places[i + 3] - places[i + 1];
+        int length = places[i + 3] - places[i + 1];
         Bulk.copy(
             source, pack ? inMemory : inPacked, target, pack ? inPacked : inMemory, length, 1);
       }
