@@ -95,7 +95,8 @@ public final class Launcher {
    * standard output and error, and rank 0 reads its input. Interrupting the caller kills them.
    *
    * @param mainClassOrSourceFile a class name, or a path that ends in {@code .java}
-   * @throws JobFailedException with the first cause, once no rank or shared memory is left
+   * @throws io.hyperslab.JobFailedException with the first cause, once no rank or shared memory is
+   *     left
    */
   public void run(String mainClassOrSourceFile, List<String> args) throws IOException {
     Launch.run(

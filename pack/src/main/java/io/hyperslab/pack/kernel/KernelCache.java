@@ -33,7 +33,7 @@ public final class KernelCache {
   public static Site rows(
       long rowBytes, long sourceStrideBytes, long targetStrideBytes, int swapBytes) {
     long key = ((rowBytes * 1021 + sourceStrideBytes) * 1021 + targetStrideBytes) * 9 + swapBytes;
-    int slot = (int) (key * 0x9E3779B97F4A7C15L >>> 56);
+    int slot = (int) ((key * 0x9E3779B97F4A7C15L) >>> 56);
     Site site = ROWS[slot];
     if (site == null || !site.isRows(rowBytes, sourceStrideBytes, targetStrideBytes, swapBytes)) {
       site = new Site(Pattern.rows(rowBytes, sourceStrideBytes, targetStrideBytes, swapBytes));
