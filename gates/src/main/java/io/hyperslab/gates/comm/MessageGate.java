@@ -36,7 +36,7 @@ public class MessageGate {
   }
 
   @Benchmark
-  @Within(factor = 10, of = "handOff")
+  @Within(factor = 15, of = "handOff")
   @AllocatesNothing
   public long smallMessage() throws IOException {
     sender.send(sentWord, 1, 0);

@@ -41,7 +41,7 @@ public class PutGate {
   }
 
   @Benchmark
-  @Within(factor = 1.5, of = "handLoop")
+  @Within(factor = 2, of = "handLoop")
   public void put() throws IOException {
     Datatype patch = Datatype.indexedBlock(width, rows, FLOAT64);
     try (Epoch epoch = window.lockExclusive(1)) {

@@ -39,7 +39,8 @@ final class Views {
     return OF_THREAD.get();
   }
 
-  @SuppressWarnings("ReferenceEquality") // equal segments can differ in size and lifetime
+  // Equal segments can differ in size and lifetime.
+  @SuppressWarnings({"ReferenceEquality", "MemorySegmentReferenceEquality"})
   View at(MemorySegment segment, long offsetBytes) {
     long startBytes = offsetBytes & -REACH_BYTES;
     for (WeakReference<?> reference : recent) {
