@@ -8,11 +8,11 @@ import java.util.Arrays;
 public final class Boxes {
   private Boxes() {}
 
-  /** Returns the elements of {@code region} that a box within its shape picks. */
-  public static Region part(Region region, Region box) {
-    long[] start = new long[region.rank()];
-    Arrays.setAll(start, axis -> region.start(axis) + box.start(axis) * region.stride(axis));
-    return Region.of(start, box.shape().lengths()).strided(strides(region));
+  /** Returns the elements of {@code outer} that a box within its shape picks. */
+  public static Region part(Region outer, Region inner) {
+    long[] start = new long[outer.rank()];
+    Arrays.setAll(start, axis -> outer.start(axis) + inner.start(axis) * outer.stride(axis));
+    return Region.of(start, inner.shape().lengths()).strided(strides(outer));
   }
 
   /** Returns the part of a region that lies inside an array; it has the same first element. */

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 
 /** Reads a stream of bits, each byte's highest first. */
+@SuppressWarnings("ByteBufferBackingArray") // a codec's buffers start where their arrays do
 final class BitReader {
   private final byte[] bytes;
   private final int end;

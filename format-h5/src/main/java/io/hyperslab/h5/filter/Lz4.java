@@ -14,6 +14,7 @@ import net.jpountz.lz4.LZ4SafeDecompressor;
  * chunk = totalSize:8 blockSize:4 (storedSize:4 block)*
  * </pre>
  */
+@SuppressWarnings("ByteBufferBackingArray") // a codec's buffers start where their arrays do
 final class Lz4 implements Codec {
   private static final LZ4SafeDecompressor BLOCKS = LZ4Factory.safeInstance().safeDecompressor();
 

@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 
 /** h5py's LZF filter: each chunk is one bare LZF block. */
+@SuppressWarnings("ByteBufferBackingArray") // a codec's buffers start where their arrays do
 final class Lzf implements Codec {
   private static final int LONG_MATCH = 7;
 

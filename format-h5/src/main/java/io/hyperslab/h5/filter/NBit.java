@@ -21,6 +21,7 @@ import java.util.List;
  *            | 4 size                                anything else, kept whole
  * </pre>
  */
+@SuppressWarnings("ByteBufferBackingArray") // a codec's buffers start where their arrays do
 final class NBit implements Codec {
   private interface Unpacker {
     void unpack(BitReader in, byte[] target, int at) throws IOException;

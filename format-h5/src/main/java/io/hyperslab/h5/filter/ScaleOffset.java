@@ -67,7 +67,7 @@ final class ScaleOffset implements Codec {
         }
       }
       for (int i = 0; i < elementBytes; i++) {
-        target.put(at + (bigEndian ? elementBytes - 1 - i : i), (byte) (value >>> 8 * i));
+        target.put(at + (bigEndian ? elementBytes - 1 - i : i), (byte) (value >>> (8 * i)));
       }
     }
     return sizeBytes;
@@ -90,7 +90,7 @@ final class ScaleOffset implements Codec {
   private static long littleEndian(ByteBuffer source, int sizeBytes) {
     long value = 0;
     for (int i = 0; i < sizeBytes; i++) {
-      value |= (source.get() & 0xffL) << 8 * i;
+      value |= (source.get() & 0xffL) << (8 * i);
     }
     return value;
   }

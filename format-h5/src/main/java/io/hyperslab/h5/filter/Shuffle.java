@@ -13,6 +13,7 @@ import java.util.List;
  * The shuffle filter: byte 0 of every element, then byte 1 of every element, and so on. Bytes that
  * make no whole element stay at the end.
  */
+@SuppressWarnings("ByteBufferBackingArray") // a codec's buffers start where their arrays do
 final class Shuffle implements Codec {
   private static final VarHandle LONG =
       MethodHandles.byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);

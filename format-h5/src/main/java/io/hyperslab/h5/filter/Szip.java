@@ -15,6 +15,7 @@ import java.util.List;
  * parameters = options pixelsPerBlock bitsPerPixel pixelsPerScanline
  * </pre>
  */
+@SuppressWarnings("ByteBufferBackingArray") // a codec's buffers start where their arrays do
 final class Szip implements Codec {
   private static final int BIG_ENDIAN_OPTION = 16;
   private static final int PREDICTION_OPTION = 32;
@@ -63,7 +64,7 @@ final class Szip implements Codec {
       long[] line = decoder.nextInterval(count);
       for (int i = 0; i < count; i++) {
         for (int b = 0; b < sampleBytes; b++) {
-          samples[at++] = (byte) (line[i] >>> 8 * (bigEndian ? sampleBytes - 1 - b : b));
+          samples[at++] = (byte) (line[i] >>> (8 * (bigEndian ? sampleBytes - 1 - b : b)));
         }
       }
     }

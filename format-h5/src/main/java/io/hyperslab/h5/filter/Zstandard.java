@@ -6,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 
 /** The Zstandard filter: each chunk is one frame. */
+@SuppressWarnings("ByteBufferBackingArray") // a codec's buffers start where their arrays do
 final class Zstandard implements Codec {
   @Override
   public int id() {

@@ -73,7 +73,7 @@ final class ExtensibleArray implements ChunkIndex {
     int level = Cursor.log2(index / smallestEntries + 1);
     in.require(level < levels, "has too few levels for its entries");
     index -= ((1L << level) - 1) * smallestEntries;
-    long blockEntries = (long) smallestEntries << (level + 1) / 2;
+    long blockEntries = (long) smallestEntries << ((level + 1) / 2);
     long block = index / blockEntries;
     in.skip(inlineBytes);
     long address =
@@ -90,7 +90,7 @@ final class ExtensibleArray implements ChunkIndex {
     if (address == Source.UNDEFINED) {
       return address;
     }
-    long blocks = 1L << level / 2;
+    long blocks = 1L << (level / 2);
     boolean paged = pages.splits(blockEntries);
     long bitmapBytes = paged ? blocks * Math.ceilDiv(blockEntries, 8 * pages.pageEntries()) : 0;
     Cursor in = block(address, "EASB", offsetBytes + bitmapBytes + blocks * source.addressBytes());
@@ -123,6 +123,6 @@ final class ExtensibleArray implements ChunkIndex {
 
   /** Returns the number of data blocks in the levels before one. */
   private static long blocksBefore(int level) {
-    return ((2L + level % 2) << level / 2) - 2;
+    return ((2L + level % 2) << (level / 2)) - 2;
   }
 }

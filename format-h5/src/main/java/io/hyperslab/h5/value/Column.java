@@ -1,6 +1,7 @@
 package io.hyperslab.h5.value;
 
 /** Equally spaced elements in an array, such as one member of many compounds. */
+@SuppressWarnings("ArrayRecordComponent") // never compared
 public record Column(byte[] bytes, int startBytes, int strideBytes) {
   /** Returns the elements that lie end to end from the start of an array. */
   public static Column dense(byte[] bytes, long elementBytes) {
