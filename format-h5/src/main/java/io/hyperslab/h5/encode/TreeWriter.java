@@ -19,6 +19,12 @@ import org.jspecify.annotations.Nullable;
 final class TreeWriter {
   private static final int HEADER_BYTES = 38;
 
+  /**
+   * No node but the root may be emptier than this. The HDF5 library refills a node only when it
+   * shrinks to exactly this share, and breaks the tree if one that started below it runs empty.
+   */
+  private static final int MERGE_PERCENT = 40;
+
   /** Compares what is sought with the record at an offset. */
   @FunctionalInterface
   interface Key {
@@ -145,11 +151,12 @@ final class TreeWriter {
     return isLast;
   }
 
-  /** Appending leaves the left node nearly full, since nothing more is likely to go there. */
+  /** Appending leaves the left node as full as it may, since nothing more is likely to go there. */
   private void split(Node parent, int index, boolean appending) {
     Node left = parent.children.get(index);
     var right = new Node(left.level);
-    int kept = appending ? left.count - 3 : left.count / 2;
+    int least = capacity(left.level) * MERGE_PERCENT / 100;
+    int kept = appending ? left.count - 1 - least : left.count / 2;
     right.count = left.count - kept - 1;
     System.arraycopy(
         left.records, (kept + 1) * recordBytes, right.records, 0, right.count * recordBytes);
@@ -170,7 +177,12 @@ final class TreeWriter {
     if (address == UNDEFINED) {
       long rootAddress = root.count == 0 ? UNDEFINED : save(commit, root);
       Bytes out = Bytes.signed("BTHD").u8(0).u8(type).u32(nodeBytes).u16(recordBytes);
-      out.u16(root.level).u8(100).u8(40).u64(rootAddress).u16(root.count).u64(root.total);
+      out.u16(root.level)
+          .u8(100)
+          .u8(MERGE_PERCENT)
+          .u64(rootAddress)
+          .u16(root.count)
+          .u64(root.total);
       address = commit.add(out.checksum().toArray());
     }
     return address;

@@ -8,6 +8,7 @@ import io.hyperslab.RangeException;
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.array.FileOptions;
 import io.hyperslab.h5.Hdf5;
+import io.hyperslab.h5.NetCdf4;
 import io.hyperslab.h5.disk.Lookup3;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
@@ -139,6 +140,34 @@ class StoredFormsTest {
             print(len(crowd), f['packed30000'][6:9])
         """;
     assertThat(Tools.python(judge, path, colliding)).isEqualToIgnoringWhitespace("16 [6 0 8]");
+  }
+
+  @Test
+  void theLibraryEmptiesTreesThatGrewInOrder() throws IOException {
+    Path path = folder.resolve("a.nc");
+    int count = 1234;
+    Schema.Builder schema = Schema.builder();
+    Encoding single = Encoding.defaults().withChunk(Shape.of(1));
+    Variable series = schema.variable("series", Primitive.INT32, single, schema.unlimited("time"));
+    Group crowd = schema.group("crowd");
+    for (int i = 0; i < count; i++) {
+      schema.attribute(crowd, "n" + i, i).group(crowd.resolve("n" + i));
+    }
+    try (ArrayFile file = ArrayFile.create(path, NetCdf4.FORMAT, schema.build())) {
+      file.write(series, Region.at(0).sized(count), IntStream.range(0, count).toArray());
+    }
+    String judge =
+        """
+        import h5py, sys
+        with h5py.File(sys.argv[1], 'r+') as f:
+            crowd, series = f['crowd'], f['series']
+            for i in range(len(series) - 1, 1, -1):
+                series.resize((i,))
+                del crowd['n%d' % i], crowd.attrs['n%d' % i]
+        with h5py.File(sys.argv[1]) as f:
+            print(*f['crowd'], *f['crowd'].attrs, f['series'][:])
+        """;
+    assertThat(Tools.python(judge, path)).isEqualToIgnoringWhitespace("n0 n1 n0 n1 [0 1]");
   }
 
   /** Returns three pairs of names whose hashes in a group's index are equal. */
