@@ -36,6 +36,8 @@ public record Fuzzing(Class<?> target, String packageName, int heapMib, int inpu
             "--target_class=" + target.getName(),
             "--instrumentation_includes=" + packageName + ".**",
             "--custom_hook_includes=" + packageName + ".**",
+            // The peak that libFuzzer would check is inherited from the JVM that starts it.
+            "-rss_limit_mb=0",
             List.of("-seed=1", "-runs=" + runs, "-max_len=" + inputBytes, "-timeout=60", seeds));
     Tools.Result result = Tools.run(jazzer.directory(seeds.getParent().toFile()));
     result.ok();
