@@ -22,6 +22,7 @@ import java.util.HexFormat;
 final class Linux {
   static final int MADV_RANDOM = 1;
   static final int MADV_HUGEPAGE = 14;
+  static final int MADV_POPULATE_READ = 22;
 
   private static final int O_WRONLY_CLOEXEC = 0x80001;
   private static final int FALLOC_FL_KEEP_SIZE = 1;

@@ -1,6 +1,7 @@
 package io.hyperslab.storage;
 
 import io.hyperslab.pack.Slab;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
@@ -18,16 +19,21 @@ import java.util.List;
 final class MappedCopy {
   private static final int MAX_ROTATION = 8;
 
+  /** The most that one mapping for writing covers; see {@link CacheMisses}. */
+  private static final int MAPPED_FOLIOS = 64;
+
   private final OpenedFile opened;
   private final Tuning tuning;
   private final int rotation;
   private final int turn;
+  private final CacheMisses misses;
 
   MappedCopy(OpenedFile opened, int rank, int ranks) {
     this.opened = opened;
     this.tuning = opened.tuning();
     this.rotation = Math.min(ranks, MAX_ROTATION);
     this.turn = rank % rotation;
+    this.misses = new CacheMisses(opened);
   }
 
   /**
@@ -35,15 +41,38 @@ final class MappedCopy {
    *
    * @return false if the range could not be mapped or faulted, with any part of it copied
    */
-  boolean copy(boolean writing, List<Piece> pieces, Footprint footprint, long fileBytes) {
-    boolean huge = footprint.spanBytes() >= tuning.folioBytes() / 2;
+  boolean copy(boolean writing, List<Piece> pieces, Footprint footprint, long fileBytes)
+      throws IOException {
+    long folioBytes = tuning.folioBytes();
+    boolean huge = footprint.spanBytes() >= folioBytes / 2;
     long startBytes = footprint.startBytes();
     long endBytes = footprint.endBytes();
     if (huge) {
       // A huge folio takes one fault only if the mapping covers all of it.
-      startBytes -= startBytes % tuning.folioBytes();
-      endBytes = Math.min(fileBytes, Sweep.boundaryAfter(endBytes - 1, tuning.folioBytes()));
+      startBytes -= startBytes % folioBytes;
+      endBytes = Math.min(fileBytes, Sweep.boundaryAfter(endBytes - 1, folioBytes));
     }
+    Sweep sweep = new Sweep(pieces);
+    if (!writing) {
+      return copy(false, sweep, startBytes, endBytes, huge);
+    }
+    long stepBytes = MAPPED_FOLIOS / rotation * rotation * folioBytes;
+    for (long at = sweep.nextOffsetBytes(); at != Sweep.DONE; at = sweep.nextOffsetBytes()) {
+      long from = Math.max(startBytes, at - at % stepBytes);
+      long to = Math.min(endBytes, Sweep.boundaryAfter(at, stepBytes));
+      // Mapping would extend a truncated file, and so hide the loss.
+      opened.space().requireIntact();
+      if (!copy(true, sweep, from, to, huge)) {
+        return false;
+      }
+      if (huge && tuning.nativeCalls()) {
+        misses.offset(Math.ceilDiv(to - from, folioBytes), at - at % folioBytes, to);
+      }
+    }
+    return true;
+  }
+
+  private boolean copy(boolean writing, Sweep sweep, long startBytes, long endBytes, boolean huge) {
     try (Arena arena = Arena.ofConfined()) {
       Mapper mapper = writing ? opened.writer() : opened.reader();
       MemorySegment mapping = mapper.map(startBytes, endBytes - startBytes, arena).orElse(null);
@@ -59,9 +88,9 @@ final class MappedCopy {
       }
       try {
         if (writing) {
-          write(new Sweep(pieces), mapping, startBytes);
+          write(sweep, mapping, startBytes);
         } else {
-          for (Cut cut : new Sweep(pieces).takeBelow(endBytes)) {
+          for (Cut cut : sweep.takeBelow(endBytes)) {
             copy(false, cut, mapping, startBytes);
           }
         }
@@ -78,7 +107,7 @@ final class MappedCopy {
     long folioBytes = tuning.folioBytes();
     long mappedEnd = originBytes + mapping.byteSize();
     List<List<Cut>> folios = new ArrayList<>();
-    for (long at = sweep.nextOffsetBytes(); at != Sweep.DONE; at = sweep.nextOffsetBytes()) {
+    for (long at = sweep.nextOffsetBytes(); at < mappedEnd; at = sweep.nextOffsetBytes()) {
       long roundStart = at - at % (rotation * folioBytes);
       folios.clear();
       for (int i = 1; i <= rotation; i++) {

@@ -27,11 +27,13 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** One rank's buffers, and its timed passes over the checkpoint. */
 final class Cdf5Run {
   private static final long PAGE_BYTES = 4096;
+  private static final int PATTERN_CELLS = 1 << 18;
   private static final byte POISON = (byte) 0xA5;
   private static final List<String> REPORTED_HINTS =
       List.of("storage", "cb_nodes", "cb_buffer_size", "striping_factor", "striping_unit");
@@ -44,6 +46,12 @@ final class Cdf5Run {
   private final Path path;
   private final List<MemorySegment> fields = new ArrayList<>();
 
+  /**
+   * A stretch of the right values. Filling and checking a cell at a time would set the JIT to work,
+   * and it would still hold a core when the timing starts.
+   */
+  private final MemorySegment pattern;
+
   /** For each record, where each field is read to; the second needs none for the fixed fields. */
   private final List<List<MemorySegment>> targets = new ArrayList<>();
 
@@ -54,6 +62,9 @@ final class Cdf5Run {
     this.report = report;
     checkpoint = new Checkpoint(world, options.edge());
     path = Path.of(options.file());
+    int[] cells = new int[PATTERN_CELLS];
+    Arrays.fill(cells, world.rank());
+    pattern = arena.allocateFrom(JAVA_INT, cells);
     fields.addAll(allocate(arena, FIELDS));
     if (options.read()) {
       targets.add(fields);
@@ -75,8 +86,8 @@ final class Cdf5Run {
   void write() throws IOException {
     int rank = world.rank();
     for (MemorySegment field : fields) {
-      for (long offset = 0; offset < field.byteSize(); offset += Integer.BYTES) {
-        field.set(JAVA_INT, offset, rank);
+      for (long at = 0; at < field.byteSize(); at += pattern.byteSize()) {
+        MemorySegment.copy(pattern, 0, field, at, patternBytes(field, at));
       }
     }
     if (rank == 0 && Files.isRegularFile(path)) {
@@ -157,19 +168,25 @@ final class Cdf5Run {
 
   private void verify(int field, int record) throws HyperslabException {
     MemorySegment values = target(field, record);
-    int rank = world.rank();
-    for (long offset = 0; offset < values.byteSize(); offset += Integer.BYTES) {
-      if (values.get(JAVA_INT, offset) != rank) {
+    for (long at = 0; at < values.byteSize(); at += pattern.byteSize()) {
+      long bytes = patternBytes(values, at);
+      long wrong = MemorySegment.mismatch(values, at, at + bytes, pattern, 0, bytes);
+      if (wrong >= 0) {
+        long cell = (at + wrong) / Integer.BYTES;
         throw new HyperslabException(
             "%s, record %s: cell %s of rank %s reads back as %s"
                 .formatted(
                     Checkpoint.fieldName(field),
                     record,
-                    offset / Integer.BYTES,
-                    rank,
-                    values.get(JAVA_INT, offset)));
+                    cell,
+                    world.rank(),
+                    values.getAtIndex(JAVA_INT, cell)));
       }
     }
+  }
+
+  private long patternBytes(MemorySegment field, long at) {
+    return Math.min(pattern.byteSize(), field.byteSize() - at);
   }
 
   private void describe(ArrayFile file, double seconds) throws IOException {

@@ -61,7 +61,6 @@ final class H5BlockRun {
   }
 
   void write(Path path, Phases phases) throws IOException {
-    field.fill();
     if (world.rank() == 0 && Files.isRegularFile(path)) {
       Files.delete(path);
     }

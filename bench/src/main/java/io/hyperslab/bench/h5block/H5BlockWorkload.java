@@ -62,6 +62,9 @@ public record H5BlockWorkload(
       var writes = new Phases("write", world, report, verbosity, field.totalBytes());
       var reads = new Phases("read", world, report, verbosity, field.totalBytes());
       Agreement.onRoot(world, "bench", () -> prepareFolder());
+      if (write) {
+        field.fill();
+      }
       for (int i = 0; i < settings.repetitions(); i++) {
         Path path = Path.of(folder, i + ".h5");
         if (write) {
