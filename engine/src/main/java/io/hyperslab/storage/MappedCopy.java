@@ -56,7 +56,7 @@ final class MappedCopy {
     if (!writing) {
       return copy(false, sweep, startBytes, endBytes, huge);
     }
-    long stepBytes = MAPPED_FOLIOS / rotation * rotation * folioBytes;
+    long stepBytes = folioBytes * rotation * (MAPPED_FOLIOS / rotation);
     for (long at = sweep.nextOffsetBytes(); at != Sweep.DONE; at = sweep.nextOffsetBytes()) {
       long from = Math.max(startBytes, at - at % stepBytes);
       long to = Math.min(endBytes, Sweep.boundaryAfter(at, stepBytes));
