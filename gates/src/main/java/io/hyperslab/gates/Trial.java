@@ -17,14 +17,15 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 /** One benchmark method with one value for each of its parameters. */
 record Trial(String className, String method, Map<String, String> parameters) {
   private static final int ITERATIONS = 12;
-  private static final TimeValue ITERATION_TIME = TimeValue.milliseconds(100);
+  private static final long ITERATION_MILLIS = 100;
 
   /** The cost of one call. */
   record Score(double nanos, double allocatedBytes) {}
 
   /**
    * Measures in a new JVM. Noise and cold code only ever add to a cost, so the least iteration
-   * counts, and there is no separate warm-up. Each later attempt runs longer.
+   * counts, and there is no separate warm-up. Each later attempt has longer iterations, which
+   * spreads JMH's own garbage, about 6 KB an iteration, over more calls on a slow machine.
    */
   Score measure(int attempt) throws RunnerException {
     ChainedOptionsBuilder options =
@@ -34,8 +35,8 @@ record Trial(String className, String method, Map<String, String> parameters) {
             .timeUnit(TimeUnit.NANOSECONDS)
             .forks(1)
             .warmupIterations(0)
-            .measurementIterations(ITERATIONS * attempt)
-            .measurementTime(ITERATION_TIME)
+            .measurementIterations(ITERATIONS)
+            .measurementTime(TimeValue.milliseconds(ITERATION_MILLIS * attempt))
             .addProfiler(GCProfiler.class)
             .shouldFailOnError(true)
             .verbosity(VerboseMode.SILENT);
