@@ -101,8 +101,14 @@ public final class Exchange implements AutoCloseable {
     return scratch[index];
   }
 
+  /** May wait for the peer's receive whatever the size, so ranks must not do this in a circle. */
   void send(int peer, Slab source, long fromByte, long bytes) throws JobFailedException {
     messages.send(requireNonNull(caller), prepare(peer, source, fromByte, bytes), true);
+  }
+
+  /** Sends nothing, without waiting for the receive; for calls in which no rank can run ahead. */
+  void signal(int peer) throws JobFailedException {
+    messages.signal(requireNonNull(caller), prepare(peer, NOTHING, 0, 0));
   }
 
   void receive(int peer, Slab target, long fromByte, long bytes) throws JobFailedException {

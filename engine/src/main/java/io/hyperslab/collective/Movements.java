@@ -24,7 +24,7 @@ public final class Movements {
     for (int distance = 1; placement.speaks() && distance < size; distance <<= 1) {
       int after = index + distance < size ? index + distance : index + distance - size;
       int before = index >= distance ? index - distance : index - distance + size;
-      exchange.send(placement.speaker(after), Exchange.NOTHING, 0, 0);
+      exchange.signal(placement.speaker(after));
       exchange.receive(placement.speaker(before), Exchange.NOTHING, 0, 0);
     }
     if (!placement.isOneHost()) {

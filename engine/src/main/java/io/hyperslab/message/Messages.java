@@ -64,13 +64,19 @@ public final class Messages {
     } else if (!wire.fitsFrame(link, send.lengthBytes)) {
       sendEagerly(link, send);
       awaitFlush(caller, link);
-    } else if (!trySend(link, send)) {
-      caller.expect(send.peer, Endpoint.ANY);
-      do {
-        caller.pause();
-      } while (!trySend(link, send));
+    } else {
+      sendWhenThereIsRoom(caller, link, send);
     }
     recycle(send);
+  }
+
+  /**
+   * Sends an empty message and recycles the operation. Unlike {@link #send} it never waits for the
+   * receive, however much the peer has stored, so its user must keep few of them unread.
+   */
+  public void signal(Caller caller, Operation empty) throws JobFailedException {
+    sendWhenThereIsRoom(caller, wire.link(empty.peer), empty);
+    recycle(empty);
   }
 
   /** Starts a send; {@code attended} promises that this call will wait for it. */
@@ -144,6 +150,16 @@ public final class Messages {
 
   private static boolean isEager(Link link, Operation send) {
     return send.lengthBytes <= link.eagerBytes && !link.throttled;
+  }
+
+  private void sendWhenThereIsRoom(Caller caller, Link link, Operation send)
+      throws JobFailedException {
+    if (!trySend(link, send)) {
+      caller.expect(send.peer, Endpoint.ANY);
+      do {
+        caller.pause();
+      } while (!trySend(link, send));
+    }
   }
 
   private boolean trySend(Link link, Operation send) {

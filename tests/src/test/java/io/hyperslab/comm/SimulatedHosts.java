@@ -43,6 +43,12 @@ public final class SimulatedHosts {
     return new Ranks(size, tiny, inner -> new Counted(inner, Transport.MIN_FRAME_BYTES + 3));
   }
 
+  /** The ranks, whose every send waits for its receive, as after a flood of unread messages. */
+  public Ranks unbuffered() {
+    Tuning none = new Tuning(-1, Long.MAX_VALUE, Duration.ZERO, Duration.ZERO, true);
+    return new Ranks(size, none, inner -> new Counted(inner, Integer.MAX_VALUE));
+  }
+
   /** The frames of messages that a rank has sent so far. */
   public long frames(int rank) {
     return frames.get(rank);

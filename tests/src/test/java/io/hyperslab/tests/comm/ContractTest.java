@@ -84,6 +84,13 @@ class ContractTest {
     runOnEvery(3, new SimulatedHosts(3, rank -> rank / 2).cramped());
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"00", "00000", "012", "0001122"})
+  void noCallCountsOnASendReturningEarly(String hosts) throws IOException {
+    var simulated = new SimulatedHosts(hosts.length(), rank -> hosts.charAt(rank) - '0');
+    runOnEvery(hosts.length(), simulated.unbuffered());
+  }
+
   private static void runOnEvery(int size, Ranks ranks, String... parts) throws IOException {
     AtomicInteger passed = new AtomicInteger();
     ranks.run(world -> {

@@ -42,6 +42,7 @@ record MessageContract(Communicator world, int rank, int next, int previous) {
     wildcardsKeepEachSendersOrder();
     probesAndRequests();
     aFloodArrivesInOrder();
+    unreadMessagesStopNoBarrier();
     threadsShareARank();
     Check.equal(NO_RANK, world.sendReceive(word(1), NO_RANK, 0, word(2), NO_RANK, 0).source());
   }
@@ -179,6 +180,23 @@ record MessageContract(Communicator world, int rank, int next, int previous) {
     for (long i = 0; i < 400; i++) {
       world.receive(Slab.of(data), previous, 8);
       Check.equal(i, data[0]);
+    }
+    Request.awaitAll(sends);
+  }
+
+  /** The barriers pace the sends, so that every sender hears that its receiver is full. */
+  private void unreadMessagesStopNoBarrier() throws IOException {
+    List<Request> sends = new ArrayList<>();
+    Slab data = Slab.of(new long[2000]);
+    for (int round = 0; round < 16; round++) {
+      for (int i = 0; i < 10; i++) {
+        sends.add(world.startSend(data, next, 9));
+      }
+      world.barrier();
+    }
+    Slab target = Slab.of(new long[2000]);
+    for (int i = 0; i < sends.size(); i++) {
+      Check.equal(new Status(previous, 9, data.sizeBytes()), world.receive(target, previous, 9));
     }
     Request.awaitAll(sends);
   }

@@ -4,6 +4,7 @@ import static io.hyperslab.tests.comm.Round.slabs;
 import static io.hyperslab.tests.comm.Round.value;
 
 import io.hyperslab.comm.Communicator;
+import io.hyperslab.comm.Request;
 import io.hyperslab.pack.Slab;
 import io.hyperslab.tests.comm.Memory.Buffer;
 import java.io.IOException;
@@ -41,10 +42,11 @@ record MovementContract(Communicator world) {
       Check.equal(Optional.empty(), world.tryProbe(Communicator.ANY_RANK, Communicator.ANY_TAG));
     }
     world.barrier();
-    world.send(IGNORED, last, 0);
+    Request send = world.startSend(IGNORED, last, 0);
     for (int rank = 0; world.rank() == last && rank <= last; rank++) {
       world.receive(IGNORED, rank, 0);
     }
+    send.await();
   }
 
   private void arraysOfUnknownLength() throws IOException {

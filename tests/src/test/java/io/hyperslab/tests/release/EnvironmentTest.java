@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hyperslab.aeron.Launcher;
 import io.hyperslab.comm.Ranks;
+import io.hyperslab.comm.SimulatedHosts;
 import io.hyperslab.tests.support.Jvm;
 import io.hyperslab.tests.support.Tools;
 import java.io.IOException;
@@ -34,6 +35,11 @@ class EnvironmentTest {
   @Test
   void threadsNeedNoFlagAndPrintNoWarning() throws IOException {
     assertThat(Jvm.run(List.of(), Threads.class, folder)).isEqualTo(new Tools.Result(0, "", ""));
+  }
+
+  @Test
+  void filesNeedNoRoomForUnreadMessages() throws IOException {
+    new SimulatedHosts(5, rank -> rank / 2).unbuffered().run(world -> MixedWork.run(world, folder));
   }
 
   @Test
