@@ -127,15 +127,25 @@ public final class Driver implements AutoCloseable {
     return false;
   }
 
-  /** Turns the driver once on the caller's thread, unless another is doing so. */
-  public void help() {
+  /**
+   * Turns the driver once on the caller's thread, unless another is doing so, and returns whether
+   * it had work. Its own thread then rests for a while.
+   */
+  public boolean help() {
     // An interrupted thread cannot map a new log.
-    if (!Thread.currentThread().isInterrupted()) {
-      if (!helped) {
-        helped = true;
-      }
-      turn();
+    if (Thread.currentThread().isInterrupted()) {
+      return false;
     }
+    if (!helped) {
+      helped = true;
+    }
+    return turn() > 0;
+  }
+
+  /** Ends the rest of the driver's own thread, for a helper that leaves work undone. */
+  public void handBack() {
+    helped = false;
+    LockSupport.unpark(thread);
   }
 
   private int turn() {

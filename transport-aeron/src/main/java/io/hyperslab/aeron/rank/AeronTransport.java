@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One rank's end of a job of processes. */
 final class AeronTransport implements Transport {
+  private static final int MOST_DRIVER_TURNS = 32;
+
   private final Routes routes;
   private final Failure failure;
   private final Resources resources;
@@ -143,11 +145,26 @@ final class AeronTransport implements Transport {
     if (frames == 0 && networked) {
       outbox.probe();
       if (networkDriver != null) {
-        networkDriver.help();
-        frames = inbox.poll(handler);
+        frames = helpAndPoll(networkDriver, handler);
       }
     }
     return frames;
+  }
+
+  /**
+   * A turn of the driver sends only one datagram of a stream, and a caller that gets no frame may
+   * go to sleep. So it either finishes the driver's work or hands that back.
+   */
+  private int helpAndPoll(Driver driver, FrameHandler handler) {
+    for (int turn = 0; turn < MOST_DRIVER_TURNS; turn++) {
+      boolean worked = driver.help();
+      int frames = inbox.poll(handler);
+      if (frames > 0 || !worked) {
+        return frames;
+      }
+    }
+    driver.handBack();
+    return 0;
   }
 
   @Override
