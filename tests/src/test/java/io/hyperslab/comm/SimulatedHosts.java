@@ -32,6 +32,11 @@ public final class SimulatedHosts {
     this.crossings = new AtomicLongArray(size);
   }
 
+  /** One rank for each digit, on the host of that number. */
+  public static SimulatedHosts of(String digits) {
+    return new SimulatedHosts(digits.length(), rank -> digits.charAt(rank) - '0');
+  }
+
   /** The ranks, with the usual limits. */
   public Ranks ranks() {
     return new Ranks(size, Tuning.fromProperties(), inner -> new Counted(inner, Integer.MAX_VALUE));

@@ -75,8 +75,7 @@ class ContractTest {
   @ParameterizedTest
   @ValueSource(strings = {"0001122", "0120120", "012", "0111111111"})
   void onSimulatedHosts(String hosts) throws IOException {
-    var simulated = new SimulatedHosts(hosts.length(), rank -> hosts.charAt(rank) - '0');
-    runOnEvery(hosts.length(), simulated.ranks(), COLLECTIVES);
+    runOnEvery(hosts.length(), SimulatedHosts.of(hosts).ranks(), COLLECTIVES);
   }
 
   @Test
@@ -87,8 +86,7 @@ class ContractTest {
   @ParameterizedTest
   @ValueSource(strings = {"00", "00000", "012", "0001122"})
   void noCallCountsOnASendReturningEarly(String hosts) throws IOException {
-    var simulated = new SimulatedHosts(hosts.length(), rank -> hosts.charAt(rank) - '0');
-    runOnEvery(hosts.length(), simulated.unbuffered());
+    runOnEvery(hosts.length(), SimulatedHosts.of(hosts).unbuffered());
   }
 
   private static void runOnEvery(int size, Ranks ranks, String... parts) throws IOException {

@@ -44,7 +44,7 @@ class WindowRoutesTest {
   @ParameterizedTest
   @ValueSource(strings = {"01", "00101"})
   void onSimulatedHosts(String hosts) throws IOException {
-    new SimulatedHosts(hosts.length(), rank -> hosts.charAt(rank) - '0')
+    SimulatedHosts.of(hosts)
         .ranks()
         .run(world -> {
           try (Window window = Window.allocate(world, 8)) {
