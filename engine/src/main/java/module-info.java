@@ -11,22 +11,22 @@ module io.hyperslab.engine {
   exports io.hyperslab.schema;
   exports io.hyperslab.tools;
   exports io.hyperslab.window;
-  exports io.hyperslab.agree to
+  exports io.hyperslab.internal.ranks.vote to
       io.hyperslab.aeron,
       io.hyperslab.cdf,
       io.hyperslab.h5;
-  exports io.hyperslab.convert to
+  exports io.hyperslab.internal.arrays.convert to
       io.hyperslab.cdf,
       io.hyperslab.h5;
-  exports io.hyperslab.format to
+  exports io.hyperslab.internal.arrays.format to
       io.hyperslab.cdf,
       io.hyperslab.h5;
-  exports io.hyperslab.storage to
+  exports io.hyperslab.internal.storage to
       io.hyperslab.cdf,
       io.hyperslab.h5;
-  exports io.hyperslab.transport to
+  exports io.hyperslab.internal.ranks.transport to
       io.hyperslab.aeron;
 
-  uses io.hyperslab.format.Driver;
-  uses io.hyperslab.transport.TransportProvider;
+  uses io.hyperslab.internal.arrays.format.Driver;
+  uses io.hyperslab.internal.ranks.transport.TransportProvider;
 }

@@ -5,6 +5,6 @@ module io.hyperslab.cdf {
 
   exports io.hyperslab.cdf;
 
-  provides io.hyperslab.format.Driver with
+  provides io.hyperslab.internal.arrays.format.Driver with
       io.hyperslab.cdf.classic.ClassicDriver;
 }

@@ -11,6 +11,6 @@ module io.hyperslab.h5 {
 
   uses io.hyperslab.h5.codec.Codec;
 
-  provides io.hyperslab.format.Driver with
+  provides io.hyperslab.internal.arrays.format.Driver with
       io.hyperslab.h5.driver.H5Driver;
 }

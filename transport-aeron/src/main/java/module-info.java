@@ -13,6 +13,6 @@ module io.hyperslab.aeron {
 
   exports io.hyperslab.aeron;
 
-  provides io.hyperslab.transport.TransportProvider with
+  provides io.hyperslab.internal.ranks.transport.TransportProvider with
       io.hyperslab.aeron.rank.AeronProvider;
 }

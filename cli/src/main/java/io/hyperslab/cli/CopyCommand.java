@@ -2,12 +2,12 @@ package io.hyperslab.cli;
 
 import io.hyperslab.HyperslabException;
 import io.hyperslab.JobFailedException;
-import io.hyperslab.agree.Causes;
 import io.hyperslab.array.FileOptions;
 import io.hyperslab.cdf.Cdf;
 import io.hyperslab.comm.Ranks;
 import io.hyperslab.h5.Hdf5;
 import io.hyperslab.h5.NetCdf4;
+import io.hyperslab.internal.ranks.vote.Causes;
 import io.hyperslab.schema.Format;
 import io.hyperslab.tools.Copier;
 import java.io.IOException;

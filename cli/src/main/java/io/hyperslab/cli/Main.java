@@ -2,7 +2,7 @@ package io.hyperslab.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.hyperslab.agree.Causes;
+import io.hyperslab.internal.ranks.vote.Causes;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

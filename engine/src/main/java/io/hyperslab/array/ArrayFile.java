@@ -1,9 +1,9 @@
 package io.hyperslab.array;
 
 import io.hyperslab.UnsupportedFeatureException;
-import io.hyperslab.agree.Agreement;
 import io.hyperslab.comm.Communicator;
-import io.hyperslab.format.Placement;
+import io.hyperslab.internal.arrays.format.Placement;
+import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;

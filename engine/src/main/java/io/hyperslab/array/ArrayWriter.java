@@ -1,6 +1,6 @@
 package io.hyperslab.array;
 
-import io.hyperslab.agree.Agreement;
+import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Slab;
 import io.hyperslab.schema.Values;

@@ -1,15 +1,15 @@
 package io.hyperslab.array;
 
 import io.hyperslab.RangeException;
-import io.hyperslab.agree.Agreement;
 import io.hyperslab.array.Receipt.State;
-import io.hyperslab.format.Access;
-import io.hyperslab.format.Accesses;
-import io.hyperslab.format.Growth;
+import io.hyperslab.internal.arrays.format.Access;
+import io.hyperslab.internal.arrays.format.Accesses;
+import io.hyperslab.internal.arrays.format.Growth;
+import io.hyperslab.internal.ranks.trace.Span;
+import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Slab;
 import io.hyperslab.schema.Variable;
-import io.hyperslab.trace.Span;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;

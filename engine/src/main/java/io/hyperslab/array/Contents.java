@@ -1,8 +1,8 @@
 package io.hyperslab.array;
 
 import io.hyperslab.HyperslabException;
-import io.hyperslab.agree.Causes;
 import io.hyperslab.hint.Hints;
+import io.hyperslab.internal.ranks.vote.Causes;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Attribute;

@@ -1,6 +1,6 @@
 package io.hyperslab.array;
 
-import io.hyperslab.convert.Elements;
+import io.hyperslab.internal.arrays.convert.Elements;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Numbers;

@@ -1,7 +1,7 @@
 package io.hyperslab.array;
 
 import io.hyperslab.HyperslabException;
-import io.hyperslab.format.Catalog;
+import io.hyperslab.internal.arrays.format.Catalog;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;

@@ -1,8 +1,8 @@
 package io.hyperslab.array;
 
 import io.hyperslab.RangeException;
-import io.hyperslab.convert.Conversion;
-import io.hyperslab.format.Accesses;
+import io.hyperslab.internal.arrays.convert.Conversion;
+import io.hyperslab.internal.arrays.format.Accesses;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;

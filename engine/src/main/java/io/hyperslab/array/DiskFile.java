@@ -3,12 +3,12 @@ package io.hyperslab.array;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hyperslab.HyperslabException;
-import io.hyperslab.agree.Agreement;
 import io.hyperslab.array.FileOptions.Choice;
 import io.hyperslab.comm.Communicator;
-import io.hyperslab.format.OpenFile;
 import io.hyperslab.hint.Hints;
-import io.hyperslab.storage.Storage;
+import io.hyperslab.internal.arrays.format.OpenFile;
+import io.hyperslab.internal.ranks.vote.Agreement;
+import io.hyperslab.internal.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;

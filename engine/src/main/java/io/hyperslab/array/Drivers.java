@@ -2,9 +2,9 @@ package io.hyperslab.array;
 
 import io.hyperslab.CorruptFileException;
 import io.hyperslab.UnsupportedFeatureException;
-import io.hyperslab.agree.Agreement;
-import io.hyperslab.format.Driver;
-import io.hyperslab.format.OpenFile;
+import io.hyperslab.internal.arrays.format.Driver;
+import io.hyperslab.internal.arrays.format.OpenFile;
+import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.schema.Format;
 import java.io.IOException;
 import java.nio.ByteBuffer;

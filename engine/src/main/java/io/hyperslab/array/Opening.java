@@ -1,12 +1,12 @@
 package io.hyperslab.array;
 
-import io.hyperslab.agree.Agreement;
 import io.hyperslab.array.FileOptions.Choice;
 import io.hyperslab.comm.Communicator;
-import io.hyperslab.format.Driver;
+import io.hyperslab.internal.arrays.format.Driver;
+import io.hyperslab.internal.ranks.trace.Span;
+import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.schema.Format;
 import io.hyperslab.schema.Schema;
-import io.hyperslab.trace.Span;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

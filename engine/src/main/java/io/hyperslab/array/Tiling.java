@@ -1,6 +1,7 @@
 package io.hyperslab.array;
 
-import io.hyperslab.format.Placement;
+import io.hyperslab.internal.arrays.format.Placement;
+import io.hyperslab.internal.storage.Transfer;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
@@ -10,7 +11,6 @@ import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Encoding;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Variable;
-import io.hyperslab.storage.Transfer;
 import java.io.Serializable;
 import java.nio.ByteOrder;
 import java.util.ArrayList;

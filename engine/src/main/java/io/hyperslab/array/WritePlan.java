@@ -2,14 +2,14 @@ package io.hyperslab.array;
 
 import io.hyperslab.HyperslabException;
 import io.hyperslab.comm.Communicator;
-import io.hyperslab.format.Access;
-import io.hyperslab.format.Accesses;
 import io.hyperslab.hint.Hints;
+import io.hyperslab.internal.arrays.format.Access;
+import io.hyperslab.internal.arrays.format.Accesses;
+import io.hyperslab.internal.storage.Storage;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.pack.Slab;
 import io.hyperslab.schema.Group;
-import io.hyperslab.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;

@@ -1,6 +1,6 @@
 package io.hyperslab.comm;
 
-import io.hyperslab.message.Collective;
+import io.hyperslab.internal.ranks.message.Collective;
 import io.hyperslab.pack.Shape;
 import java.io.IOException;
 import java.util.Arrays;

@@ -1,10 +1,10 @@
 package io.hyperslab.comm;
 
-import io.hyperslab.collective.Movements;
-import io.hyperslab.message.Caller;
-import io.hyperslab.message.Collective;
-import io.hyperslab.message.Group;
-import io.hyperslab.message.Signature;
+import io.hyperslab.internal.ranks.collective.Movements;
+import io.hyperslab.internal.ranks.message.CallSignature;
+import io.hyperslab.internal.ranks.message.Caller;
+import io.hyperslab.internal.ranks.message.Collective;
+import io.hyperslab.internal.ranks.message.RankGroup;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Slab;
 import java.io.IOException;
@@ -40,12 +40,12 @@ public final class Communicator extends ReductionCalls implements AutoCloseable 
   public static final int ANY_TAG = -1;
 
   static {
-    Group.openCommunicatorsWith(communicator -> ((Communicator) communicator).group);
+    RankGroup.openCommunicatorsWith(communicator -> ((Communicator) communicator).group);
   }
 
   private final boolean ownedByJob;
 
-  Communicator(Group group, boolean ownedByJob) {
+  Communicator(RankGroup group, boolean ownedByJob) {
     super(group);
     this.ownedByJob = ownedByJob;
   }
@@ -55,7 +55,7 @@ public final class Communicator extends ReductionCalls implements AutoCloseable 
    * closing only to free what was allocated from it.
    */
   public static Communicator self() {
-    return new Communicator(Group.world(Job.alone()), false);
+    return new Communicator(RankGroup.world(Job.alone()), false);
   }
 
   /** Returns whether all ranks share one host. */
@@ -133,7 +133,7 @@ public final class Communicator extends ReductionCalls implements AutoCloseable 
   Communicator split(Collective kind, long arguments, int colour, int key) throws IOException {
     long[] own = {colour, key, newContext()};
     long[] all = new long[own.length * size()];
-    try (var call = exchange.begin(kind, Signature.NO_ROOT, arguments, 0)) {
+    try (var call = exchange.begin(kind, CallSignature.NO_ROOT, arguments, 0)) {
       Movements.allGather(call, Slab.of(own), Slab.of(all));
       call.complete();
     }
@@ -145,7 +145,8 @@ public final class Communicator extends ReductionCalls implements AutoCloseable 
             .toList();
     int[] members = ranks.stream().mapToInt(group::jobRank).toArray();
     long context = all[3 * ranks.getFirst() + 2];
-    return new Communicator(new Group(endpoint, context, members, ranks.indexOf(rank())), false);
+    return new Communicator(
+        new RankGroup(endpoint, context, members, ranks.indexOf(rank())), false);
   }
 
   private long newContext() {

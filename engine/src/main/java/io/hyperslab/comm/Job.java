@@ -1,15 +1,15 @@
 package io.hyperslab.comm;
 
-import io.hyperslab.memory.LoanedMemory;
-import io.hyperslab.memory.ProcessMemory;
-import io.hyperslab.message.Caller;
-import io.hyperslab.message.Collective;
-import io.hyperslab.message.Endpoint;
-import io.hyperslab.message.Group;
-import io.hyperslab.message.Tuning;
-import io.hyperslab.threads.ThreadJob;
-import io.hyperslab.transport.Transport;
-import io.hyperslab.transport.TransportProvider;
+import io.hyperslab.internal.ranks.memory.LoanedMemory;
+import io.hyperslab.internal.ranks.memory.ProcessMemory;
+import io.hyperslab.internal.ranks.message.Caller;
+import io.hyperslab.internal.ranks.message.Collective;
+import io.hyperslab.internal.ranks.message.Endpoint;
+import io.hyperslab.internal.ranks.message.MessageLimits;
+import io.hyperslab.internal.ranks.message.RankGroup;
+import io.hyperslab.internal.ranks.threads.ThreadJob;
+import io.hyperslab.internal.ranks.transport.Transport;
+import io.hyperslab.internal.ranks.transport.TransportProvider;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ServiceLoader;
@@ -31,7 +31,7 @@ public final class Job implements AutoCloseable {
 
   Job(Endpoint endpoint) {
     this.endpoint = endpoint;
-    this.world = new Communicator(Group.world(endpoint), true);
+    this.world = new Communicator(RankGroup.world(endpoint), true);
   }
 
   /**
@@ -79,7 +79,7 @@ public final class Job implements AutoCloseable {
     return new Endpoint(
         new ThreadJob(1).transport(0),
         new LoanedMemory(new LoanedMemory.Loans()),
-        Tuning.fromProperties());
+        MessageLimits.fromProperties());
   }
 
   /** Runs a program as this rank, which {@link #join} returns meanwhile. */
@@ -98,7 +98,7 @@ public final class Job implements AutoCloseable {
     if (processRank != null && !processRank.endpoint.isClosed()) {
       throw new IllegalStateException("this process has already joined its job");
     }
-    Tuning tuning = Tuning.fromProperties();
+    MessageLimits tuning = MessageLimits.fromProperties();
     for (TransportProvider provider : ServiceLoader.load(TransportProvider.class)) {
       Transport transport = provider.join().orElse(null);
       if (transport != null) {

@@ -2,14 +2,14 @@ package io.hyperslab.comm;
 
 import io.hyperslab.HyperslabException;
 import io.hyperslab.JobFailedException;
-import io.hyperslab.memory.Usability;
-import io.hyperslab.message.Arrival;
-import io.hyperslab.message.Caller;
-import io.hyperslab.message.Endpoint;
-import io.hyperslab.message.Group;
-import io.hyperslab.message.Messages;
-import io.hyperslab.message.Operation;
-import io.hyperslab.message.Signature;
+import io.hyperslab.internal.ranks.memory.Usability;
+import io.hyperslab.internal.ranks.message.Arrival;
+import io.hyperslab.internal.ranks.message.CallSignature;
+import io.hyperslab.internal.ranks.message.Caller;
+import io.hyperslab.internal.ranks.message.Endpoint;
+import io.hyperslab.internal.ranks.message.Messages;
+import io.hyperslab.internal.ranks.message.Operation;
+import io.hyperslab.internal.ranks.message.RankGroup;
 import io.hyperslab.pack.Slab;
 import java.io.IOException;
 import java.util.Optional;
@@ -19,14 +19,14 @@ import org.jspecify.annotations.Nullable;
 abstract sealed class MessageCalls permits MovementCalls {
   private static final int STATUSES_KEPT = 256;
 
-  final Group group;
+  final RankGroup group;
   final Endpoint endpoint;
   private final Messages messages;
 
   /** Recent statuses, so that a loop of receives allocates none. */
   private @Nullable Status @Nullable [] statuses;
 
-  MessageCalls(Group group) {
+  MessageCalls(RankGroup group) {
     this.group = group;
     this.endpoint = group.endpoint();
     this.messages = endpoint.messages();
@@ -195,7 +195,8 @@ abstract sealed class MessageCalls permits MovementCalls {
   }
 
   private Operation prepare(Slab slab, int peer, int tag) {
-    return messages.prepare(slab, 0, slab.sizeBytes(), peer, group.context(), tag, Signature.NONE);
+    return messages.prepare(
+        slab, 0, slab.sizeBytes(), peer, group.context(), tag, CallSignature.NONE);
   }
 
   private int checkSend(Slab source, int destination, int tag) {

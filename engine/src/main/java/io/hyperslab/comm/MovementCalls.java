@@ -1,13 +1,13 @@
 package io.hyperslab.comm;
 
-import static io.hyperslab.message.Signature.NO_ROOT;
+import static io.hyperslab.internal.ranks.message.CallSignature.NO_ROOT;
 
-import io.hyperslab.collective.AllToAll;
-import io.hyperslab.collective.Exchange;
-import io.hyperslab.collective.Movements;
-import io.hyperslab.memory.Usability;
-import io.hyperslab.message.Collective;
-import io.hyperslab.message.Group;
+import io.hyperslab.internal.ranks.collective.AllToAll;
+import io.hyperslab.internal.ranks.collective.Exchange;
+import io.hyperslab.internal.ranks.collective.Movements;
+import io.hyperslab.internal.ranks.memory.Usability;
+import io.hyperslab.internal.ranks.message.Collective;
+import io.hyperslab.internal.ranks.message.RankGroup;
 import io.hyperslab.pack.Slab;
 import java.io.IOException;
 import java.util.Arrays;
@@ -22,7 +22,7 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
 
   final Exchange exchange;
 
-  MovementCalls(Group group) {
+  MovementCalls(RankGroup group) {
     super(group);
     this.exchange = new Exchange(group);
   }
@@ -71,7 +71,7 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
     long bytes = source.sizeBytes();
     if (rank() == root) {
       Usability.requireWritable(target);
-      Buffers.requireSize("target", target, size(), bytes);
+      BufferChecks.requireSize("target", target, size(), bytes);
     }
     try (var call = exchange.begin(Collective.GATHER, root, bytes, bytes)) {
       Movements.gather(call, source, target, root);
@@ -88,8 +88,8 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
     group.requireRank(root);
     Usability.requireReadable(source);
     if (rank() == root) {
-      Buffers.requireBlocks(targets, size(), true);
-      Buffers.requireSize("root's own target", targets.get(root), 1, source.sizeBytes());
+      BufferChecks.requireBlocks(targets, size(), true);
+      BufferChecks.requireSize("root's own target", targets.get(root), 1, source.sizeBytes());
     }
     try (var call = exchange.begin(Collective.GATHER, root, VARYING, source.sizeBytes())) {
       Movements.gather(call, source, index -> targets.get(index), root);
@@ -108,7 +108,7 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
     long bytes = target.sizeBytes();
     if (rank() == root) {
       Usability.requireReadable(source);
-      Buffers.requireSize("source", source, size(), bytes);
+      BufferChecks.requireSize("source", source, size(), bytes);
     }
     try (var call = exchange.begin(Collective.SCATTER, root, bytes, bytes)) {
       Movements.scatter(call, source, target, root);
@@ -125,8 +125,8 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
     group.requireRank(root);
     Usability.requireWritable(target);
     if (rank() == root) {
-      Buffers.requireBlocks(sources, size(), false);
-      Buffers.requireSize("root's own source", sources.get(root), 1, target.sizeBytes());
+      BufferChecks.requireBlocks(sources, size(), false);
+      BufferChecks.requireSize("root's own source", sources.get(root), 1, target.sizeBytes());
     }
     try (var call = exchange.begin(Collective.SCATTER, root, VARYING, target.sizeBytes())) {
       Movements.scatter(call, index -> sources.get(index), target, root);
@@ -142,7 +142,7 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
     Usability.requireReadable(source);
     Usability.requireWritable(target);
     long bytes = source.sizeBytes();
-    Buffers.requireSize("target", target, size(), bytes);
+    BufferChecks.requireSize("target", target, size(), bytes);
     try (var call = exchange.begin(Collective.ALL_GATHER, NO_ROOT, bytes, bytes)) {
       Movements.allGather(call, source, target);
       call.complete();
@@ -156,9 +156,9 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
    */
   public void allGather(Slab source, List<Slab> targets) throws IOException {
     Usability.requireReadable(source);
-    Buffers.requireBlocks(targets, size(), true);
-    Buffers.requireSize("rank's own target", targets.get(rank()), 1, source.sizeBytes());
-    long sizes = Buffers.hashOfSizes(targets);
+    BufferChecks.requireBlocks(targets, size(), true);
+    BufferChecks.requireSize("rank's own target", targets.get(rank()), 1, source.sizeBytes());
+    long sizes = BufferChecks.hashOfSizes(targets);
     try (var call = exchange.begin(Collective.ALL_GATHER, NO_ROOT, sizes, source.sizeBytes())) {
       Movements.allGather(call, source, targets);
       call.complete();
@@ -190,7 +190,7 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
       throw new IllegalArgumentException(
           "a source of %d bytes cannot be cut into %d equal blocks".formatted(bytes, size()));
     }
-    Buffers.requireSize("target", target, 1, bytes);
+    BufferChecks.requireSize("target", target, 1, bytes);
     if (bytes > 0 && source.equals(target)) {
       throw new IllegalArgumentException("allToAll needs a target apart from its source");
     }
@@ -205,9 +205,9 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
    * target must be as large as what is sent to it. Collective.
    */
   public void allToAll(List<Slab> sources, List<Slab> targets) throws IOException {
-    long bytes = Buffers.requireBlocks(sources, size(), false);
-    Buffers.requireBlocks(targets, size(), true);
-    Buffers.requireSize(
+    long bytes = BufferChecks.requireBlocks(sources, size(), false);
+    BufferChecks.requireBlocks(targets, size(), true);
+    BufferChecks.requireSize(
         "rank's own target", targets.get(rank()), 1, sources.get(rank()).sizeBytes());
     try (var call = exchange.begin(Collective.ALL_TO_ALL, NO_ROOT, VARYING, bytes)) {
       AllToAll.run(call, sources::get, targets::get);

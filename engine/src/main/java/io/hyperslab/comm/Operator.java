@@ -2,10 +2,10 @@ package io.hyperslab.comm;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hyperslab.collective.Arithmetic;
-import io.hyperslab.collective.Combiner;
-import io.hyperslab.collective.Reduction;
-import io.hyperslab.collective.UserReduction;
+import io.hyperslab.internal.ranks.collective.Arithmetic;
+import io.hyperslab.internal.ranks.collective.Combiner;
+import io.hyperslab.internal.ranks.collective.Reduction;
+import io.hyperslab.internal.ranks.collective.UserReduction;
 import io.hyperslab.pack.Datatype;
 import java.lang.foreign.MemorySegment;
 

@@ -2,11 +2,11 @@ package io.hyperslab.comm;
 
 import io.hyperslab.HyperslabException;
 import io.hyperslab.JobFailedException;
-import io.hyperslab.memory.LoanedMemory;
-import io.hyperslab.message.Endpoint;
-import io.hyperslab.message.Tuning;
-import io.hyperslab.threads.ThreadJob;
-import io.hyperslab.transport.Transport;
+import io.hyperslab.internal.ranks.memory.LoanedMemory;
+import io.hyperslab.internal.ranks.message.Endpoint;
+import io.hyperslab.internal.ranks.message.MessageLimits;
+import io.hyperslab.internal.ranks.threads.ThreadJob;
+import io.hyperslab.internal.ranks.transport.Transport;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ public final class Ranks {
   private static final int MAX_RANKS = 4096;
 
   private final int size;
-  private final Tuning tuning;
+  private final MessageLimits tuning;
   private final UnaryOperator<Transport> wrapper;
 
   /** What each rank does. */
@@ -31,7 +31,7 @@ public final class Ranks {
     void run(Communicator world) throws Exception;
   }
 
-  Ranks(int size, Tuning tuning, UnaryOperator<Transport> wrapper) {
+  Ranks(int size, MessageLimits tuning, UnaryOperator<Transport> wrapper) {
     this.size = size;
     this.tuning = tuning;
     this.wrapper = wrapper;
@@ -43,7 +43,7 @@ public final class Ranks {
       throw new IllegalArgumentException(
           "the number of ranks must be from 1 to %d, not %d".formatted(MAX_RANKS, size));
     }
-    return new Ranks(size, Tuning.fromProperties(), UnaryOperator.identity());
+    return new Ranks(size, MessageLimits.fromProperties(), UnaryOperator.identity());
   }
 
   /** Returns these ranks with a limit on each wait, past which the job fails; zero for none. */

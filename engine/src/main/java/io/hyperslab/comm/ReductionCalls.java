@@ -1,12 +1,12 @@
 package io.hyperslab.comm;
 
-import static io.hyperslab.message.Signature.NO_ROOT;
+import static io.hyperslab.internal.ranks.message.CallSignature.NO_ROOT;
 
-import io.hyperslab.collective.Exchange;
-import io.hyperslab.collective.Reductions;
-import io.hyperslab.memory.Usability;
-import io.hyperslab.message.Collective;
-import io.hyperslab.message.Group;
+import io.hyperslab.internal.ranks.collective.Exchange;
+import io.hyperslab.internal.ranks.collective.Reductions;
+import io.hyperslab.internal.ranks.memory.Usability;
+import io.hyperslab.internal.ranks.message.Collective;
+import io.hyperslab.internal.ranks.message.RankGroup;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Slab;
 import java.io.IOException;
@@ -20,7 +20,7 @@ abstract sealed class ReductionCalls extends MovementCalls permits Communicator 
   private final long[] word = new long[1];
   private final Slab wordSlab = Slab.of(word);
 
-  ReductionCalls(Group group) {
+  ReductionCalls(RankGroup group) {
     super(group);
   }
 
@@ -32,7 +32,7 @@ abstract sealed class ReductionCalls extends MovementCalls permits Communicator 
   public void reduce(Slab source, Slab target, Operator operator, int root) throws IOException {
     group.requireRank(root);
     if (rank() == root) {
-      Buffers.requireResult(source, target);
+      BufferChecks.requireResult(source, target);
     }
     try (var call = begin(Collective.REDUCE, root, source, operator)) {
       reductions.reduce(source, target, root);
@@ -45,7 +45,7 @@ abstract sealed class ReductionCalls extends MovementCalls permits Communicator 
    * the same bits, and so does every run with the same ranks on the same hosts. Collective.
    */
   public void allReduce(Slab source, Slab target, Operator operator) throws IOException {
-    Buffers.requireResult(source, target);
+    BufferChecks.requireResult(source, target);
     try (var call = begin(Collective.ALL_REDUCE, NO_ROOT, source, operator)) {
       reductions.allReduce(source, target);
       call.complete();
@@ -69,7 +69,7 @@ abstract sealed class ReductionCalls extends MovementCalls permits Communicator 
    * Collective.
    */
   public void scan(Slab source, Slab target, Operator operator) throws IOException {
-    Buffers.requireResult(source, target);
+    BufferChecks.requireResult(source, target);
     try (var call = begin(Collective.SCAN, NO_ROOT, source, operator)) {
       reductions.scan(source, target, true);
       call.complete();
@@ -78,7 +78,7 @@ abstract sealed class ReductionCalls extends MovementCalls permits Communicator 
 
   /** As {@link #scan} without this rank's source. Rank 0's target is unchanged. Collective. */
   public void exclusiveScan(Slab source, Slab target, Operator operator) throws IOException {
-    Buffers.requireResult(source, target);
+    BufferChecks.requireResult(source, target);
     try (var call = begin(Collective.EXCLUSIVE_SCAN, NO_ROOT, source, operator)) {
       reductions.scan(source, target, false);
       call.complete();
@@ -88,7 +88,7 @@ abstract sealed class ReductionCalls extends MovementCalls permits Communicator 
   /** Combines the ranks' sources, and gives each rank an equal block of the result. Collective. */
   public void reduceScatter(Slab source, Slab target, Operator operator) throws IOException {
     long bytes = target.sizeBytes();
-    Buffers.requireSize("source", source, size(), bytes);
+    BufferChecks.requireSize("source", source, size(), bytes);
     reduceScatter(
         IntStream.range(0, size()).mapToObj(rank -> source.slice(rank * bytes, bytes)).toList(),
         target,
@@ -101,14 +101,14 @@ abstract sealed class ReductionCalls extends MovementCalls permits Communicator 
    * @param sources one for each rank, as large as its target, and all of one primitive
    */
   public void reduceScatter(List<Slab> sources, Slab target, Operator operator) throws IOException {
-    long bytes = Buffers.requireBlocks(sources, size(), false);
-    Buffers.requireResult(sources.get(rank()), target);
+    long bytes = BufferChecks.requireBlocks(sources, size(), false);
+    BufferChecks.requireResult(sources.get(rank()), target);
     Slab all = Slab.concat(sources.toArray(Slab[]::new));
     sources.stream()
         .filter(each -> each.sizeBytes() > 0)
-        .forEach(each -> Buffers.requireItems(each, operator));
-    Primitive element = Buffers.requireItems(all, operator);
-    long arguments = hash(Buffers.hashOfSizes(sources), element, operator);
+        .forEach(each -> BufferChecks.requireItems(each, operator));
+    Primitive element = BufferChecks.requireItems(all, operator);
+    long arguments = hash(BufferChecks.hashOfSizes(sources), element, operator);
     try (var call = exchange.begin(Collective.REDUCE_SCATTER, NO_ROOT, arguments, bytes)) {
       reductions.use(operator.reduction, element).reduceScatter(sources, target);
       call.complete();
@@ -134,7 +134,7 @@ abstract sealed class ReductionCalls extends MovementCalls permits Communicator 
   private Exchange begin(Collective kind, int root, Slab source, Operator operator)
       throws IOException {
     Usability.requireReadable(source);
-    Primitive element = Buffers.requireItems(source, operator);
+    Primitive element = BufferChecks.requireItems(source, operator);
     long bytes = source.sizeBytes();
     Exchange call = exchange.begin(kind, root, hash(bytes, element, operator), bytes);
     reductions.use(operator.reduction, element);

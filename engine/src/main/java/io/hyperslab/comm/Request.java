@@ -1,9 +1,9 @@
 package io.hyperslab.comm;
 
 import io.hyperslab.HyperslabException;
-import io.hyperslab.message.Caller;
-import io.hyperslab.message.Endpoint;
-import io.hyperslab.message.Operation;
+import io.hyperslab.internal.ranks.message.Caller;
+import io.hyperslab.internal.ranks.message.Endpoint;
+import io.hyperslab.internal.ranks.message.Operation;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;

@@ -1,8 +1,8 @@
 package io.hyperslab.file;
 
+import io.hyperslab.internal.storage.Storage;
+import io.hyperslab.internal.storage.Transfer;
 import io.hyperslab.pack.Slab;
-import io.hyperslab.storage.Storage;
-import io.hyperslab.storage.Transfer;
 import java.io.IOException;
 import java.util.List;
 

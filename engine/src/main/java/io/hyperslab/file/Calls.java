@@ -1,12 +1,12 @@
 package io.hyperslab.file;
 
-import io.hyperslab.agree.Agreement;
-import io.hyperslab.agree.Agreement.Task;
 import io.hyperslab.comm.Communicator;
-import io.hyperslab.memory.Confinement;
+import io.hyperslab.internal.ranks.memory.Confinement;
+import io.hyperslab.internal.ranks.vote.Agreement;
+import io.hyperslab.internal.ranks.vote.Agreement.Task;
+import io.hyperslab.internal.storage.Storage;
+import io.hyperslab.internal.storage.Transfer;
 import io.hyperslab.pack.Slab;
-import io.hyperslab.storage.Storage;
-import io.hyperslab.storage.Transfer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -104,7 +104,7 @@ final class Calls implements AutoCloseable {
   FileRequest startCollective(boolean writing, Position position, Slab memory) {
     try {
       Call call = place(writing, position, memory);
-      Staging staging = Confinement.isConfined(memory) ? new Staging(call) : null;
+      ConfinedCopy staging = Confinement.isConfined(memory) ? new ConfinedCopy(call) : null;
       Call movable = staging == null ? call : staging.call();
       return collectives.start(() -> transferAll(writing, position, () -> movable), staging);
     } catch (RuntimeException misuse) {

@@ -1,6 +1,6 @@
 package io.hyperslab.file;
 
-import io.hyperslab.storage.Futures;
+import io.hyperslab.internal.storage.Futures;
 import java.io.IOException;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FileRequest {
   private final Future<Long> count;
-  private volatile @Nullable Staging staging;
+  private volatile @Nullable ConfinedCopy staging;
   private volatile boolean awaited;
 
-  FileRequest(Future<Long> count, @Nullable Staging staging) {
+  FileRequest(Future<Long> count, @Nullable ConfinedCopy staging) {
     this.count = count;
     this.staging = staging;
   }
@@ -31,7 +31,7 @@ public final class FileRequest {
    * @return the number of elements moved
    */
   public synchronized long await() throws IOException {
-    try (Staging copy = staging) {
+    try (ConfinedCopy copy = staging) {
       long moved = Futures.await(count);
       if (copy != null) {
         copy.deliver(moved);

@@ -1,7 +1,7 @@
 package io.hyperslab.file;
 
-import io.hyperslab.agree.Agreement.Task;
-import io.hyperslab.storage.Futures;
+import io.hyperslab.internal.ranks.vote.Agreement.Task;
+import io.hyperslab.internal.storage.Futures;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -18,7 +18,7 @@ final class Lane implements AutoCloseable {
   private @Nullable ExecutorService thread;
 
   /** Queues a transfer, which works on the staged copy if there is one. */
-  synchronized FileRequest start(Task<Long> transfer, @Nullable Staging staging) {
+  synchronized FileRequest start(Task<Long> transfer, @Nullable ConfinedCopy staging) {
     if (thread == null) {
       thread =
           Executors.newSingleThreadExecutor(

@@ -1,13 +1,13 @@
 package io.hyperslab.file;
 
-import io.hyperslab.agree.Agreement;
 import io.hyperslab.comm.Communicator;
 import io.hyperslab.hint.Aggregation;
 import io.hyperslab.hint.Hints;
+import io.hyperslab.internal.ranks.trace.Span;
+import io.hyperslab.internal.ranks.vote.Agreement;
+import io.hyperslab.internal.storage.Storage;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Slab;
-import io.hyperslab.storage.Storage;
-import io.hyperslab.trace.Span;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -68,7 +68,7 @@ public final class ParallelFile implements Closeable {
       Communicator own = ranks.duplicate();
       Storage storage = null;
       try {
-        storage = Opening.storage(own, path, access, hints);
+        storage = RawOpening.storage(own, path, access, hints);
         return new ParallelFile(own, path, storage, access != Access.READ);
       } catch (IOException | RuntimeException e) {
         try (own;

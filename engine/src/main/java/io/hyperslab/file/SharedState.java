@@ -2,9 +2,9 @@ package io.hyperslab.file;
 
 import static io.hyperslab.pack.Primitive.INT64;
 
-import io.hyperslab.agree.Agreement.Task;
 import io.hyperslab.comm.Communicator;
 import io.hyperslab.comm.Operator;
+import io.hyperslab.internal.ranks.vote.Agreement.Task;
 import io.hyperslab.pack.Slab;
 import io.hyperslab.window.Epoch;
 import io.hyperslab.window.Window;

@@ -1,10 +1,10 @@
 package io.hyperslab.file;
 
+import io.hyperslab.internal.storage.Storage;
+import io.hyperslab.internal.storage.Transfer;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Slab;
-import io.hyperslab.storage.Storage;
-import io.hyperslab.storage.Transfer;
 import java.util.Objects;
 
 /**

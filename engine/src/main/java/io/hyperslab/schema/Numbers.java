@@ -1,8 +1,8 @@
 package io.hyperslab.schema;
 
 import io.hyperslab.RangeException;
-import io.hyperslab.convert.Conversion;
-import io.hyperslab.convert.Elements;
+import io.hyperslab.internal.arrays.convert.Conversion;
+import io.hyperslab.internal.arrays.convert.Elements;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Slab;
 import java.lang.foreign.MemorySegment;

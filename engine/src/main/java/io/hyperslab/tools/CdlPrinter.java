@@ -4,8 +4,8 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
 import io.hyperslab.HyperslabException;
 import io.hyperslab.UnsupportedFeatureException;
-import io.hyperslab.agree.Causes;
 import io.hyperslab.array.ArrayFile;
+import io.hyperslab.internal.ranks.vote.Causes;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;

@@ -1,11 +1,11 @@
 package io.hyperslab.tools;
 
-import io.hyperslab.agree.Agreement;
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.array.Batch;
 import io.hyperslab.array.FileOptions;
 import io.hyperslab.comm.Communicator;
 import io.hyperslab.comm.Operator;
+import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Format;

@@ -2,8 +2,8 @@ package io.hyperslab.tools;
 
 import io.hyperslab.HyperslabException;
 import io.hyperslab.UnsupportedFeatureException;
-import io.hyperslab.agree.Causes;
 import io.hyperslab.array.ArrayFile;
+import io.hyperslab.internal.ranks.vote.Causes;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;

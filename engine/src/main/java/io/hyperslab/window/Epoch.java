@@ -1,10 +1,10 @@
 package io.hyperslab.window;
 
 import io.hyperslab.comm.Operator;
-import io.hyperslab.onesided.Access;
-import io.hyperslab.onesided.IntegerCell;
-import io.hyperslab.onesided.Placement;
-import io.hyperslab.onesided.Update;
+import io.hyperslab.internal.ranks.onesided.IntegerCell;
+import io.hyperslab.internal.ranks.onesided.OpenEpoch;
+import io.hyperslab.internal.ranks.onesided.TargetLayout;
+import io.hyperslab.internal.ranks.onesided.Update;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Slab;
@@ -32,10 +32,10 @@ import java.io.IOException;
 public final class Epoch implements AutoCloseable {
   static final int EVERY_RANK = -1;
 
-  private final Access access;
+  private final OpenEpoch access;
   private final int rank;
 
-  Epoch(Access access, int rank) {
+  Epoch(OpenEpoch access, int rank) {
     this.access = access;
     this.rank = rank;
   }
@@ -50,12 +50,12 @@ public final class Epoch implements AutoCloseable {
 
   /** Copies the source to the target's memory. */
   public void put(Slab source, long offsetBytes, Datatype type) throws IOException {
-    access.put(target(), source, Placement.matching(source, offsetBytes, type));
+    access.put(target(), source, TargetLayout.matching(source, offsetBytes, type));
   }
 
   /** Copies from the target's memory to the result. */
   public void get(Slab result, long offsetBytes, Datatype type) throws IOException {
-    access.get(target(), result, Placement.matching(result, offsetBytes, type));
+    access.get(target(), result, TargetLayout.matching(result, offsetBytes, type));
   }
 
   /**
@@ -66,7 +66,7 @@ public final class Epoch implements AutoCloseable {
    */
   public void accumulate(Slab source, long offsetBytes, Datatype type, Operator operator)
       throws IOException {
-    Placement placement = Placement.matching(source, offsetBytes, type);
+    TargetLayout placement = TargetLayout.matching(source, offsetBytes, type);
     access.update(target(), Update.of(operator, placement, false), source, null, placement);
   }
 
@@ -77,7 +77,7 @@ public final class Epoch implements AutoCloseable {
   public void fetchAndOp(
       Slab source, Slab result, long offsetBytes, Datatype type, Operator operator)
       throws IOException {
-    Placement placement = Placement.matching(source, offsetBytes, type);
+    TargetLayout placement = TargetLayout.matching(source, offsetBytes, type);
     access.update(target(), Update.of(operator, placement, true), source, result, placement);
   }
 
@@ -100,7 +100,7 @@ public final class Epoch implements AutoCloseable {
   public void compareAndSwap(
       Slab expected, Slab replacement, Slab result, long offsetBytes, Datatype type)
       throws IOException {
-    Placement placement = Placement.matching(expected, offsetBytes, type);
+    TargetLayout placement = TargetLayout.matching(expected, offsetBytes, type);
     placement.requireMatch(replacement);
     Slab operands = Slab.concat(expected, replacement);
     access.update(target(), Update.compareAndSwap(placement), operands, result, placement);

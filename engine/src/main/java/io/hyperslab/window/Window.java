@@ -1,10 +1,10 @@
 package io.hyperslab.window;
 
 import io.hyperslab.comm.Communicator;
-import io.hyperslab.memory.Confinement;
-import io.hyperslab.message.Group;
-import io.hyperslab.onesided.LockMode;
-import io.hyperslab.onesided.OpenWindow;
+import io.hyperslab.internal.ranks.memory.Confinement;
+import io.hyperslab.internal.ranks.message.RankGroup;
+import io.hyperslab.internal.ranks.onesided.LockMode;
+import io.hyperslab.internal.ranks.onesided.OpenWindow;
 import io.hyperslab.pack.Slab;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -32,7 +32,7 @@ public final class Window implements AutoCloseable {
     if (sizeBytes < 0) {
       throw new IllegalArgumentException("a window cannot hold " + sizeBytes + " bytes");
     }
-    return new Window(OpenWindow.open(Group.of(ranks), null, sizeBytes));
+    return new Window(OpenWindow.open(RankGroup.of(ranks), null, sizeBytes));
   }
 
   /**
@@ -52,7 +52,7 @@ public final class Window implements AutoCloseable {
           "a window cannot expose confined memory, since other threads serve it;"
               + " use Communicator.allocate or Arena.ofShared");
     }
-    return new Window(OpenWindow.open(Group.of(ranks), memory, memory.byteSize()));
+    return new Window(OpenWindow.open(RankGroup.of(ranks), memory, memory.byteSize()));
   }
 
   /**

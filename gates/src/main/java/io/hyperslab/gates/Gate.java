@@ -17,16 +17,16 @@ sealed interface Gate {
   /** Whether a gate held, and the figures. */
   record Verdict(boolean passed, String text) {}
 
-  Trial subject();
+  GateCase subject();
 
-  Verdict judge(Function<Trial, Trial.Score> scores);
+  Verdict judge(Function<GateCase, GateCase.Score> scores);
 
   /** See {@link Within}. */
-  record Ratio(Trial subject, String baseline, double limit) implements Gate {
+  record Ratio(GateCase subject, String baseline, double limit) implements Gate {
     @Override
-    public Verdict judge(Function<Trial, Trial.Score> scores) {
+    public Verdict judge(Function<GateCase, GateCase.Score> scores) {
       double nanos = scores.apply(subject).nanos();
-      Trial other = new Trial(subject.className(), baseline, subject.parameters());
+      GateCase other = new GateCase(subject.className(), baseline, subject.parameters());
       double ratio = nanos / scores.apply(other).nanos();
       return new Verdict(
           ratio <= limit,
@@ -42,12 +42,12 @@ sealed interface Gate {
   }
 
   /** See {@link AllocatesNothing}. */
-  record Allocation(Trial subject) implements Gate {
+  record Allocation(GateCase subject) implements Gate {
     /** Half of the smallest object. */
     private static final int LIMIT_BYTES = 8;
 
     @Override
-    public Verdict judge(Function<Trial, Trial.Score> scores) {
+    public Verdict judge(Function<GateCase, GateCase.Score> scores) {
       double bytes = scores.apply(subject).allocatedBytes();
       return new Verdict(
           bytes <= LIMIT_BYTES,
@@ -69,7 +69,7 @@ sealed interface Gate {
       for (Method method : Class.forName(className).getMethods()) {
         if (entry.getUsername().equals(className + "." + method.getName())) {
           for (var parameters : combinations(entry.getParams().orElse(Map.of()))) {
-            gates.addAll(declaredOn(method, new Trial(className, method.getName(), parameters)));
+            gates.addAll(declaredOn(method, new GateCase(className, method.getName(), parameters)));
           }
         }
       }
@@ -77,7 +77,7 @@ sealed interface Gate {
     return gates;
   }
 
-  private static List<Gate> declaredOn(Method method, Trial subject) {
+  private static List<Gate> declaredOn(Method method, GateCase subject) {
     List<Gate> gates = new ArrayList<>();
     for (Within within : method.getAnnotationsByType(Within.class)) {
       gates.add(new Ratio(subject, within.of(), within.factor()));

@@ -41,11 +41,11 @@ public final class Gates {
 
   /** Returns the gates that missed on every attempt. */
   static List<Gate> run(
-      List<Gate> gates, BiFunction<Trial, Integer, Trial.Score> meter, PrintStream out) {
+      List<Gate> gates, BiFunction<GateCase, Integer, GateCase.Score> meter, PrintStream out) {
     List<Gate> open = gates;
     for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
       int number = attempt;
-      Map<Trial, Trial.Score> scores = new HashMap<>();
+      Map<GateCase, GateCase.Score> scores = new HashMap<>();
       List<Gate> missed = new ArrayList<>();
       for (Gate gate : open) {
         Gate.Verdict verdict =
@@ -61,7 +61,7 @@ public final class Gates {
     return open;
   }
 
-  private static Trial.Score measure(Trial trial, int attempt) {
+  private static GateCase.Score measure(GateCase trial, int attempt) {
     try {
       return trial.measure(attempt);
     } catch (RunnerException e) {

@@ -11,11 +11,11 @@ import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
 
 class GatesTest {
-  private static final Trial OURS = new Trial("a.Case", "ours", Map.of());
+  private static final GateCase OURS = new GateCase("a.Case", "ours", Map.of());
   private static final Gate RATIO = new Gate.Ratio(OURS, "hand", 1.5);
   private static final Gate ALLOCATION = new Gate.Allocation(OURS);
 
-  private static List<Gate> failures(BiFunction<Trial, Integer, Trial.Score> meter) {
+  private static List<Gate> failures(BiFunction<GateCase, Integer, GateCase.Score> meter) {
     var out = new PrintStream(OutputStream.nullOutputStream());
     return Gates.run(List.of(RATIO, ALLOCATION), meter, out);
   }
@@ -26,7 +26,7 @@ class GatesTest {
     List<Gate> failed =
         failures((trial, _) -> {
           measured.add(trial.method());
-          return new Trial.Score(trial.equals(OURS) ? 1.4e9 : 1e9, 0.5);
+          return new GateCase.Score(trial.equals(OURS) ? 1.4e9 : 1e9, 0.5);
         });
     assertThat(failed).isEmpty();
     assertThat(measured).containsExactly("ours", "hand");
@@ -36,18 +36,18 @@ class GatesTest {
   void noiseThatEndsPasses() {
     assertThat(
             failures((trial, attempt) ->
-                new Trial.Score(trial.equals(OURS) && attempt < Gates.ATTEMPTS ? 900 : 100, 0)))
+                new GateCase.Score(trial.equals(OURS) && attempt < Gates.ATTEMPTS ? 900 : 100, 0)))
         .isEmpty();
   }
 
   @Test
   void aLastingSlowdownFails() {
-    assertThat(failures((trial, _) -> new Trial.Score(trial.equals(OURS) ? 160 : 100, 0)))
+    assertThat(failures((trial, _) -> new GateCase.Score(trial.equals(OURS) ? 160 : 100, 0)))
         .containsExactly(RATIO);
   }
 
   @Test
   void oneObjectACallFails() {
-    assertThat(failures((_, _) -> new Trial.Score(100, 16))).containsExactly(ALLOCATION);
+    assertThat(failures((_, _) -> new GateCase.Score(100, 16))).containsExactly(ALLOCATION);
   }
 }

@@ -1,7 +1,7 @@
 package io.hyperslab.pack;
 
-import io.hyperslab.pack.plan.Copier;
 import io.hyperslab.pack.plan.Exact;
+import io.hyperslab.pack.plan.LayoutCopier;
 import io.hyperslab.pack.plan.Plan;
 import io.hyperslab.pack.plan.Signature;
 import java.lang.foreign.MemorySegment;
@@ -309,7 +309,7 @@ public final class Slab {
       long read, Slab to, long written, long length, boolean swap, boolean sourceTyped) {
     Slab typed = sourceTyped ? this : to;
     if (swap && typed.signature.widestBytes() > 1) {
-      Copier copier = Copier.ofThisThread();
+      LayoutCopier copier = LayoutCopier.ofThisThread();
       copier.source().set(memory, baseBytes, plan, read);
       copier.target().set(to.memory, to.baseBytes, to.plan, written);
       copier.swap(length, typed.signature, typed.phaseBytes, sourceTyped);
@@ -318,7 +318,7 @@ public final class Slab {
     } else if (plan.isRun()) {
       to.plan.move(false, to.memory, to.baseBytes, written, length, memory, baseBytes + read);
     } else {
-      Copier copier = Copier.ofThisThread();
+      LayoutCopier copier = LayoutCopier.ofThisThread();
       copier.source().set(memory, baseBytes, plan, read);
       copier.target().set(to.memory, to.baseBytes, to.plan, written);
       copier.copy(length);
@@ -354,7 +354,7 @@ public final class Slab {
         parts.leaf(i).move(pack, first - parts.start(i), packed, at + first - from, bytes, swap);
       }
     } else if (swap && signature.widestBytes() > 1) {
-      Copier copier = Copier.ofThisThread();
+      LayoutCopier copier = LayoutCopier.ofThisThread();
       (pack ? copier.source() : copier.target()).set(memory, baseBytes, plan, fromByte + from);
       (pack ? copier.target() : copier.source()).set(packed, at);
       copier.swap(length, signature, phaseBytes, pack);

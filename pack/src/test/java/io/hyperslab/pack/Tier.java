@@ -1,21 +1,21 @@
 package io.hyperslab.pack;
 
 import io.hyperslab.pack.kernel.KernelCache;
-import io.hyperslab.pack.kernel.Tuning;
+import io.hyperslab.pack.kernel.KernelTiers;
 
 /** Tunings that put every layout on one tier at once, whatever the processor. */
 enum Tier {
-  BULK(new Tuning(Tuning.NEVER, 0, false)),
-  SCALAR(new Tuning(0, 0, false)),
-  VECTOR_128(new Tuning(0, 16, false)),
-  VECTOR_256(new Tuning(0, 32, false)),
-  VECTOR_512(new Tuning(0, 64, false)),
+  BULK(new KernelTiers(KernelTiers.NEVER, 0, false)),
+  SCALAR(new KernelTiers(0, 0, false)),
+  VECTOR_128(new KernelTiers(0, 16, false)),
+  VECTOR_256(new KernelTiers(0, 32, false)),
+  VECTOR_512(new KernelTiers(0, 64, false)),
   /** Changes between bulk copies and a kernel that challenges them in the middle of calls. */
-  WARMING(new Tuning(40, Tuning.PREFERRED, true));
+  WARMING(new KernelTiers(40, KernelTiers.PREFERRED, true));
 
-  private final Tuning tuning;
+  private final KernelTiers tuning;
 
-  Tier(Tuning tuning) {
+  Tier(KernelTiers tuning) {
     this.tuning = tuning;
   }
 
@@ -29,7 +29,7 @@ enum Tier {
     try {
       code.run();
     } finally {
-      KernelCache.reset(Tuning.standard());
+      KernelCache.reset(KernelTiers.standard());
     }
   }
 }

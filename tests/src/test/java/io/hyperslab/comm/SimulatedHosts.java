@@ -2,11 +2,11 @@ package io.hyperslab.comm;
 
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 
-import io.hyperslab.message.Tuning;
-import io.hyperslab.transport.FrameHandler;
-import io.hyperslab.transport.SharedSpace;
-import io.hyperslab.transport.TraceSink;
-import io.hyperslab.transport.Transport;
+import io.hyperslab.internal.ranks.message.MessageLimits;
+import io.hyperslab.internal.ranks.transport.FrameHandler;
+import io.hyperslab.internal.ranks.transport.SharedSpace;
+import io.hyperslab.internal.ranks.transport.TraceSink;
+import io.hyperslab.internal.ranks.transport.Transport;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
@@ -39,18 +39,19 @@ public final class SimulatedHosts {
 
   /** The ranks, with the usual limits. */
   public Ranks ranks() {
-    return new Ranks(size, Tuning.fromProperties(), inner -> new Counted(inner, Integer.MAX_VALUE));
+    return new Ranks(
+        size, MessageLimits.fromProperties(), inner -> new Counted(inner, Integer.MAX_VALUE));
   }
 
   /** The ranks, with limits so low that splitting, offering and throttling are routine. */
   public Ranks cramped() {
-    Tuning tiny = new Tuning(300, 2000, Duration.ZERO, Duration.ZERO, true);
+    MessageLimits tiny = new MessageLimits(300, 2000, Duration.ZERO, Duration.ZERO, true);
     return new Ranks(size, tiny, inner -> new Counted(inner, Transport.MIN_FRAME_BYTES + 3));
   }
 
   /** The ranks, whose every send waits for its receive, as after a flood of unread messages. */
   public Ranks unbuffered() {
-    Tuning none = new Tuning(-1, Long.MAX_VALUE, Duration.ZERO, Duration.ZERO, true);
+    MessageLimits none = new MessageLimits(-1, Long.MAX_VALUE, Duration.ZERO, Duration.ZERO, true);
     return new Ranks(size, none, inner -> new Counted(inner, Integer.MAX_VALUE));
   }
 

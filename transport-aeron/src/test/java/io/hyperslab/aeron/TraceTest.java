@@ -8,7 +8,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import io.hyperslab.CorruptFileException;
 import io.hyperslab.aeron.trace.Recorder;
-import io.hyperslab.transport.TraceSink;
+import io.hyperslab.internal.ranks.transport.TraceSink;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Files;

@@ -1,10 +1,10 @@
 package io.hyperslab.bench.h5block;
 
-import io.hyperslab.agree.Agreement;
 import io.hyperslab.bench.Report;
 import io.hyperslab.bench.Settings;
 import io.hyperslab.bench.Workload;
 import io.hyperslab.comm.Communicator;
+import io.hyperslab.internal.ranks.vote.Agreement;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Files;

@@ -42,7 +42,7 @@ public enum Layout {
   }
 
   /** Builds the datatype, and returns what binds it to the buffers, as each MPI_Pack call does. */
-  public Supplier<Slab> binder(Buffers buffers) {
+  public Supplier<Slab> binder(PackBuffers buffers) {
     MemorySegment header = buffers.header();
     MemorySegment memory = buffers.memory();
     Datatype type = type(buffers);
@@ -54,7 +54,7 @@ public enum Layout {
     };
   }
 
-  private Datatype type(Buffers buffers) {
+  private Datatype type(PackBuffers buffers) {
     return switch (this) {
       case VECTOR -> Datatype.vector(128_000, 1, 3, FLOAT64);
       case STRUCT_VECTOR -> {
@@ -79,7 +79,7 @@ public enum Layout {
   }
 
   /** Packs with a loop written for this layout. */
-  public void packByHand(Buffers buffers) {
+  public void packByHand(PackBuffers buffers) {
     MemorySegment memory = buffers.memory();
     MemorySegment packed = buffers.packed();
     switch (this) {
@@ -97,7 +97,7 @@ public enum Layout {
   }
 
   /** Unpacks with a loop written for this layout. */
-  public void unpackByHand(Buffers buffers) {
+  public void unpackByHand(PackBuffers buffers) {
     MemorySegment memory = buffers.memory();
     MemorySegment packed = buffers.packed();
     switch (this) {

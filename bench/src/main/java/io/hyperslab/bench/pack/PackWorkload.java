@@ -41,20 +41,20 @@ public record PackWorkload(String only, int warmUpMillis) implements Workload {
       return;
     }
     try (Arena arena = Arena.ofConfined()) {
-      List<Operation> operations = operations(Buffers.allocate(arena));
+      List<PackCase> operations = operations(PackBuffers.allocate(arena));
       long turnNanos = warmUpMillis * 1_000_000L / WARM_UP_ROUNDS;
       for (int round = 0; round < WARM_UP_ROUNDS; round++) {
-        for (Operation operation : operations) {
+        for (PackCase operation : operations) {
           operation.warmUp(turnNanos / (operation.isByHand() ? HAND_WARM_UP_DIVISOR : 1));
         }
       }
       for (int i = 0; i < settings.repetitions(); i++) {
-        for (Operation operation : operations) {
+        for (PackCase operation : operations) {
           report.add(operation.name(), operation.microseconds(), "us");
         }
       }
-      Buffers spare = Buffers.allocate(arena);
-      for (Operation operation : operations) {
+      PackBuffers spare = PackBuffers.allocate(arena);
+      for (PackCase operation : operations) {
         if (!operation.isByHand()) {
           report.fact(operation.name(), operation.kernel());
           if (!operation.agreesWithHandLoop(spare)) {
@@ -65,12 +65,12 @@ public record PackWorkload(String only, int warmUpMillis) implements Workload {
     }
   }
 
-  private List<Operation> operations(Buffers buffers) {
-    List<Operation> operations = new ArrayList<>();
+  private List<PackCase> operations(PackBuffers buffers) {
+    List<PackCase> operations = new ArrayList<>();
     for (Layout layout : layouts(only)) {
       for (boolean packs : new boolean[] {true, false}) {
-        operations.add(new Operation(layout, packs, false, buffers));
-        operations.add(new Operation(layout, packs, true, buffers));
+        operations.add(new PackCase(layout, packs, false, buffers));
+        operations.add(new PackCase(layout, packs, true, buffers));
       }
     }
     return operations;

@@ -22,18 +22,18 @@ final class LargeVariable implements Trial {
   private static final long ELEMENTS_PER_MIB = (1 << 20) / Long.BYTES;
   private static final long BLOCK_ELEMENTS = 16 * ELEMENTS_PER_MIB;
 
-  private final Site site;
+  private final ScalingRun site;
   private final long length;
   private long matches;
   private long expected;
 
-  LargeVariable(Site site, long mebibytes) {
+  LargeVariable(ScalingRun site, long mebibytes) {
     this.site = site;
     length = mebibytes * ELEMENTS_PER_MIB;
   }
 
   void measure(Report report) throws IOException {
-    Site.Seconds seconds = site.time(this);
+    ScalingRun.Seconds seconds = site.time(this);
     double mebibytes = length * Long.BYTES / Timing.MIB;
     report.add("large.write", mebibytes / seconds.writing(), "MiB/s");
     report.add("large.read", mebibytes / seconds.reading(), "MiB/s");

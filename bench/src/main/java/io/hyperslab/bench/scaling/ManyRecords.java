@@ -22,7 +22,7 @@ final class ManyRecords implements Trial {
   private final int[] values;
   private final int[] found;
 
-  ManyRecords(Site site, int count) {
+  ManyRecords(ScalingRun site, int count) {
     world = site.world();
     this.count = count;
     values = new int[count * ROW];

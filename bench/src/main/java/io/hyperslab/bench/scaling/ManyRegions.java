@@ -24,7 +24,7 @@ final class ManyRegions implements Trial {
   private final int[] values;
   private final int[] found;
 
-  ManyRegions(Site site, int count) {
+  ManyRegions(ScalingRun site, int count) {
     rows = Math.multiplyExact(count, site.world().size());
     int[] order = shuffled(rows);
     var mine = new ArrayList<Region>(count);

@@ -21,7 +21,7 @@ final class ManyVariables implements Trial {
   private final int[] values;
   private final int[] found;
 
-  ManyVariables(Site site, int count) {
+  ManyVariables(ScalingRun site, int count) {
     world = site.world();
     names = new String[count];
     Arrays.setAll(names, i -> "variable_" + i);

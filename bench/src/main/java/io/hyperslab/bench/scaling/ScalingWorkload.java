@@ -36,7 +36,7 @@ public record ScalingWorkload(String file, List<Case> cases, int shrink) impleme
 
   @Override
   public void run(Communicator world, Settings settings, Report report) throws IOException {
-    var site = new Site(world, Path.of(file), settings);
+    var site = new ScalingRun(world, Path.of(file), settings);
     report.fact("writes", settings.destination());
     for (Case each : cases) {
       switch (each) {
@@ -54,15 +54,19 @@ public record ScalingWorkload(String file, List<Case> cases, int shrink) impleme
   }
 
   private void compare(
-      String name, int fullCount, BiFunction<Site, Integer, Trial> trials, Site site, Report report)
+      String name,
+      int fullCount,
+      BiFunction<ScalingRun, Integer, Trial> trials,
+      ScalingRun site,
+      Report report)
       throws IOException {
     int tenth = Math.max(1, fullCount / shrink / 10);
     Trial small = trials.apply(site, tenth);
     Trial full = trials.apply(site, 10 * tenth);
     for (int i = 0; i < site.settings().repetitions(); i++) {
       // The full job goes first, so that a cold JVM counts against the ratio and never for it.
-      Site.Seconds fullTime = site.time(full);
-      Site.Seconds smallTime = site.time(small);
+      ScalingRun.Seconds fullTime = site.time(full);
+      ScalingRun.Seconds smallTime = site.time(small);
       add(name + ".write", fullTime.writing(), smallTime.writing(), report);
       add(name + ".read", fullTime.reading(), smallTime.reading(), report);
     }

@@ -1,11 +1,11 @@
 package io.hyperslab.cdf.classic;
 
 import io.hyperslab.CorruptFileException;
-import io.hyperslab.agree.Agreement;
 import io.hyperslab.cdf.Cdf;
-import io.hyperslab.format.Container;
-import io.hyperslab.format.Driver;
-import io.hyperslab.format.OpenFile;
+import io.hyperslab.internal.arrays.format.Container;
+import io.hyperslab.internal.arrays.format.Driver;
+import io.hyperslab.internal.arrays.format.OpenFile;
+import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.schema.Format;
 import io.hyperslab.schema.Schema;
 import java.io.IOException;
@@ -47,9 +47,9 @@ public final class ClassicDriver implements Driver {
         () -> {
           var spacing = Spacing.of(file.hints());
           var header = new Header(Version.of(format));
-          new Addition(header, file.fills()).apply(file.path(), schema);
-          var contents = new Contents(header, Sections.NONE, 0);
-          var publisher = new Publisher(file, spacing, contents, new byte[0]);
+          new HeaderAddition(header, file.fills()).apply(file.path(), schema);
+          var contents = new ClassicState(header, Sections.NONE, 0);
+          var publisher = new HeaderPublisher(file, spacing, contents, new byte[0]);
           contents.sections = publisher.arrange(spacing.dataStartBytes(header.sizeBytes()), 0);
           publisher.start();
           var editor = new ClassicEditor(file, spacing, contents, publisher);
@@ -61,8 +61,8 @@ public final class ClassicDriver implements Driver {
   @Override
   public Container open(OpenFile file) throws IOException {
     var spacing = Spacing.of(file.hints());
-    Snapshot snapshot = Snapshot.take(file);
-    Contents contents = snapshot.contents();
+    CommittedHeader snapshot = CommittedHeader.take(file);
+    ClassicState contents = snapshot.contents();
     if (!file.isWritable()) {
       return new ClassicFile(file, spacing, contents, Optional.empty());
     }
@@ -74,7 +74,7 @@ public final class ClassicDriver implements Driver {
                   .formatted(contents.lastValueEndBytes())
               + " into zeros");
     }
-    var publisher = new Publisher(file, spacing, contents, snapshot.bytes);
+    var publisher = new HeaderPublisher(file, spacing, contents, snapshot.bytes);
     if (snapshot.parsed.records() == HeaderParser.Parsed.STREAMING) {
       // Otherwise every record would count as committed as soon as the file reached its end.
       publisher.publishRecords(false);

@@ -1,11 +1,11 @@
 package io.hyperslab.cdf.classic;
 
 import io.hyperslab.UnsupportedFeatureException;
-import io.hyperslab.agree.Agreement;
 import io.hyperslab.comm.Operator;
-import io.hyperslab.format.Access;
-import io.hyperslab.format.Editor;
-import io.hyperslab.format.OpenFile;
+import io.hyperslab.internal.arrays.format.Access;
+import io.hyperslab.internal.arrays.format.Editor;
+import io.hyperslab.internal.arrays.format.OpenFile;
+import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Dimension;
@@ -27,14 +27,14 @@ final class ClassicEditor implements Editor {
 
   private final OpenFile file;
   private final Spacing spacing;
-  private final Contents contents;
+  private final ClassicState contents;
   private final Header header;
-  private final Publisher publisher;
+  private final HeaderPublisher publisher;
 
   /** The record count when the ranks last met. */
   private long agreedRecords;
 
-  ClassicEditor(OpenFile file, Spacing spacing, Contents contents, Publisher publisher) {
+  ClassicEditor(OpenFile file, Spacing spacing, ClassicState contents, HeaderPublisher publisher) {
     this.file = file;
     this.spacing = spacing;
     this.contents = contents;
@@ -48,7 +48,7 @@ final class ClassicEditor implements Editor {
     growTogether(0, List.of());
     int fixedCount = header.fixedVariables.size();
     int recordCount = header.recordVariables.size();
-    var addition = new Addition(header, file.fills());
+    var addition = new HeaderAddition(header, file.fills());
     try {
       addition.apply(file.path(), schema);
       publisher.markStale();
@@ -90,7 +90,7 @@ final class ClassicEditor implements Editor {
     if (file.ranks().rank() == 0) {
       file.storage().growAhead(sections.endBytes(contents.records));
     }
-    var filler = new Filler(sections, file.fills());
+    var filler = new ClassicFiller(sections, file.fills());
     if (added.isEmpty()) {
       return;
     }
@@ -118,7 +118,7 @@ final class ClassicEditor implements Editor {
 
   @Override
   public void renameAttribute(Node owner, String oldName, String name) throws IOException {
-    Map<String, StoredAttribute> list = header.attributesOf(owner.path());
+    Map<String, ClassicAttribute> list = header.attributesOf(owner.path());
     Name next = checked(name);
     if (list.containsKey(next.text) || next.text.equals(HeaderEncoder.SPACER.text)) {
       throw new IllegalArgumentException("the attribute name " + next + " is taken");
@@ -131,7 +131,8 @@ final class ClassicEditor implements Editor {
     Name name = Name.of(text);
     Optional<String> fault = name.fault();
     if (fault.isPresent()) {
-      throw Addition.refusal(file.path(), header.version, "the name " + name + ": " + fault.get());
+      throw HeaderAddition.refusal(
+          file.path(), header.version, "the name " + name + ": " + fault.get());
     }
     return name;
   }
@@ -165,7 +166,7 @@ final class ClassicEditor implements Editor {
       growTogether(records, writes);
       return;
     }
-    if (new Filler(contents.sections, file.fills()).fillsAny(header.recordVariables)) {
+    if (new ClassicFiller(contents.sections, file.fills()).fillsAny(header.recordVariables)) {
       throw new IllegalStateException(
           file.path()
               + ": one rank cannot add records that are filled, since it might overwrite what"
@@ -192,11 +193,11 @@ final class ClassicEditor implements Editor {
   private void addRecords(long records, List<Access> writes) throws IOException {
     Sections sections = contents.sections;
     long endBytes = sections.endBytes(records);
-    var filler = new Filler(sections, file.fills());
+    var filler = new ClassicFiller(sections, file.fills());
     if (filler.fillsAny(header.recordVariables)) {
       long startBytes = sections.endBytes(agreedRecords);
       var out = new SpanWriter(file.storage(), file.ranks(), startBytes, endBytes, false);
-      Filler.Records added = filler.records(header.recordVariables);
+      ClassicFiller.Records added = filler.records(header.recordVariables);
       added.spare(writes, header);
       added.putAll(out);
       out.flush();
@@ -210,7 +211,7 @@ final class ClassicEditor implements Editor {
   private void requireRoomFor(long records) throws UnsupportedFeatureException {
     long limit = Math.min(header.version.maxRecords(), contents.sections.maxRecords());
     if (records > limit) {
-      throw Addition.refusal(
+      throw HeaderAddition.refusal(
           file.path(), header.version, records + " records: the limit is " + limit);
     }
   }

@@ -1,12 +1,12 @@
 package io.hyperslab.cdf.classic;
 
 import io.hyperslab.CorruptFileException;
-import io.hyperslab.agree.Agreement;
-import io.hyperslab.format.Access;
-import io.hyperslab.format.Container;
-import io.hyperslab.format.Editor;
-import io.hyperslab.format.OpenFile;
-import io.hyperslab.format.Placement;
+import io.hyperslab.internal.arrays.format.Access;
+import io.hyperslab.internal.arrays.format.Container;
+import io.hyperslab.internal.arrays.format.Editor;
+import io.hyperslab.internal.arrays.format.OpenFile;
+import io.hyperslab.internal.arrays.format.Placement;
+import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.pack.Slab;
@@ -36,12 +36,12 @@ final class ClassicFile implements Container {
   private final OpenFile file;
   private final Spacing spacing;
   private final Optional<Editor> editor;
-  private Contents contents;
+  private ClassicState contents;
 
   /** A length that the file is known to have, which spares most reads a system call. */
   private volatile long presentBytes;
 
-  ClassicFile(OpenFile file, Spacing spacing, Contents contents, Optional<Editor> editor) {
+  ClassicFile(OpenFile file, Spacing spacing, ClassicState contents, Optional<Editor> editor) {
     this.file = file;
     this.spacing = spacing;
     this.contents = contents;
@@ -89,7 +89,7 @@ final class ClassicFile implements Container {
   @Override
   public List<Attribute> attributes(Node owner) {
     return contents.header.attributesOf(owner.path()).values().stream()
-        .map(StoredAttribute::attribute)
+        .map(ClassicAttribute::attribute)
         .toList();
   }
 
@@ -157,7 +157,7 @@ final class ClassicFile implements Container {
   @Override
   public void refresh() throws IOException {
     if (editor.isEmpty()) {
-      contents = Snapshot.take(file).contents();
+      contents = CommittedHeader.take(file).contents();
     }
   }
 

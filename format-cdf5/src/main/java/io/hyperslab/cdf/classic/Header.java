@@ -21,7 +21,7 @@ final class Header {
 
   final Version version;
   final List<StoredDimension> dimensions = new ArrayList<>();
-  final Map<String, StoredAttribute> attributes = new LinkedHashMap<>();
+  final Map<String, ClassicAttribute> attributes = new LinkedHashMap<>();
   final List<StoredVariable> variables = new ArrayList<>();
   final List<StoredVariable> fixedVariables = new ArrayList<>();
   final List<StoredVariable> recordVariables = new ArrayList<>();
@@ -63,7 +63,7 @@ final class Header {
     return found;
   }
 
-  Map<String, StoredAttribute> attributesOf(String path) {
+  Map<String, ClassicAttribute> attributesOf(String path) {
     return path.equals(Group.ROOT.path()) ? attributes : stored(path).attributes;
   }
 
@@ -110,9 +110,9 @@ final class Header {
   }
 
   /** Sets an attribute, or with null removes it, and returns the one that it replaces. */
-  @Nullable StoredAttribute set(
-      Map<String, StoredAttribute> list, String name, @Nullable StoredAttribute attribute) {
-    StoredAttribute old = attribute == null ? list.remove(name) : list.put(name, attribute);
+  @Nullable ClassicAttribute set(
+      Map<String, ClassicAttribute> list, String name, @Nullable ClassicAttribute attribute) {
+    ClassicAttribute old = attribute == null ? list.remove(name) : list.put(name, attribute);
     sizeBytes += (attribute == null ? 0 : bytesOf(attribute)) - (old == null ? 0 : bytesOf(old));
     return old;
   }
@@ -137,13 +137,13 @@ final class Header {
   }
 
   /** Renames an attribute, which keeps its place in the list. */
-  void rename(Map<String, StoredAttribute> list, String oldName, Name name) {
+  void rename(Map<String, ClassicAttribute> list, String oldName, Name name) {
     var all = new ArrayList<>(list.values());
     list.clear();
-    for (StoredAttribute attribute : all) {
+    for (ClassicAttribute attribute : all) {
       Name next = attribute.name().text.equals(oldName) ? name : attribute.name();
       sizeBytes += bytesOf(next) - bytesOf(attribute.name());
-      list.put(next.text, new StoredAttribute(next, attribute.type(), attribute.values()));
+      list.put(next.text, new ClassicAttribute(next, attribute.type(), attribute.values()));
     }
   }
 
@@ -151,7 +151,7 @@ final class Header {
     return version.countBytes() + Sections.align(name.stored.length, 4);
   }
 
-  private long bytesOf(StoredAttribute attribute) {
+  private long bytesOf(ClassicAttribute attribute) {
     long valueBytes = Sections.align(attribute.values().bits().byteSize(), 4);
     return bytesOf(attribute.name()) + 4 + version.countBytes() + valueBytes;
   }
@@ -160,7 +160,7 @@ final class Header {
     long counts = variable.axes.size() + 3L;
     long bytes =
         bytesOf(variable.name()) + counts * version.countBytes() + 8 + version.offsetBytes();
-    for (StoredAttribute attribute : variable.attributes.values()) {
+    for (ClassicAttribute attribute : variable.attributes.values()) {
       bytes += bytesOf(attribute);
     }
     return bytes;

@@ -102,8 +102,8 @@ final class HeaderEncoder {
   }
 
   /** attr = name nc_type nelems [values ...] */
-  private void attributes(Map<String, StoredAttribute> attributes) {
-    for (StoredAttribute attribute : attributes.values()) {
+  private void attributes(Map<String, ClassicAttribute> attributes) {
+    for (ClassicAttribute attribute : attributes.values()) {
       name(attribute.name());
       out.putInt(attribute.type().tag);
       count(attribute.values().count());

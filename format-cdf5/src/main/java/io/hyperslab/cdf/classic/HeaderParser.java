@@ -1,8 +1,8 @@
 package io.hyperslab.cdf.classic;
 
+import io.hyperslab.internal.storage.Storage;
 import io.hyperslab.schema.Encoding;
 import io.hyperslab.schema.Numbers;
-import io.hyperslab.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -63,7 +63,7 @@ final class HeaderParser {
     for (long left = list(Header.DIMENSION_LIST, "dimensions"); left > 0; left--) {
       dimension();
     }
-    Map<String, StoredAttribute> globals = attributes();
+    Map<String, ClassicAttribute> globals = attributes();
     irregular = globals.remove(HeaderEncoder.SPACER.text) != null;
     globals.forEach((name, attribute) -> header.set(header.attributes, name, attribute));
     for (long left = list(Header.VARIABLE_LIST, "variables"); left > 0; left--) {
@@ -94,8 +94,8 @@ final class HeaderParser {
     header.addDimension(name, length);
   }
 
-  private Map<String, StoredAttribute> attributes() throws IOException {
-    var attributes = new LinkedHashMap<String, StoredAttribute>();
+  private Map<String, ClassicAttribute> attributes() throws IOException {
+    var attributes = new LinkedHashMap<String, ClassicAttribute>();
     for (long left = list(Header.ATTRIBUTE_LIST, "attributes"); left > 0; left--) {
       int at = in.position();
       Name name = name("an attribute's name");
@@ -107,7 +107,7 @@ final class HeaderParser {
             countAt, "attribute %s has %s values, more than the file holds".formatted(name, count));
       }
       Numbers values = type.decode(in.padded(count * type.sizeBytes, "an attribute's value"));
-      if (attributes.put(name.text, new StoredAttribute(name, type, values)) != null) {
+      if (attributes.put(name.text, new ClassicAttribute(name, type, values)) != null) {
         throw in.corrupt(at, "attribute " + name + " is defined twice");
       }
     }
@@ -121,7 +121,7 @@ final class HeaderParser {
       throw in.corrupt(at, "variable " + name + " is defined twice");
     }
     List<StoredDimension> axes = axes(name);
-    Map<String, StoredAttribute> attributes = attributes();
+    Map<String, ClassicAttribute> attributes = attributes();
     NcType type = type("variable", name);
     // The stored size is redundant, and wrong for large variables.
     in.word(version.countBytes(), "a variable's size");

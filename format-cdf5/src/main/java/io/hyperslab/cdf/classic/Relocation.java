@@ -1,6 +1,6 @@
 package io.hyperslab.cdf.classic;
 
-import io.hyperslab.storage.Storage;
+import io.hyperslab.internal.storage.Storage;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 
@@ -28,7 +28,7 @@ final class Relocation {
     out.put(to.fixedStartBytes(), from.fixedBytes(), copyOf(from.fixedStartBytes()));
   }
 
-  void records(SpanWriter out, Filler.Records added) throws IOException {
+  void records(SpanWriter out, ClassicFiller.Records added) throws IOException {
     if (to.recordStrideBytes() == 0) {
       return;
     }

@@ -2,11 +2,11 @@ package io.hyperslab.cdf.classic;
 
 import static java.nio.ByteOrder.BIG_ENDIAN;
 
-import io.hyperslab.format.Accesses;
+import io.hyperslab.internal.arrays.format.Accesses;
+import io.hyperslab.internal.storage.Transfer;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Slab;
-import io.hyperslab.storage.Transfer;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;

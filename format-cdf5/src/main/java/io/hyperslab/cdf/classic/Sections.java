@@ -1,6 +1,6 @@
 package io.hyperslab.cdf.classic;
 
-import io.hyperslab.storage.Storage;
+import io.hyperslab.internal.storage.Storage;
 
 /**
  * Where the data lies.

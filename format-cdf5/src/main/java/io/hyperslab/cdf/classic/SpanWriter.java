@@ -1,7 +1,7 @@
 package io.hyperslab.cdf.classic;
 
 import io.hyperslab.comm.Communicator;
-import io.hyperslab.storage.Storage;
+import io.hyperslab.internal.storage.Storage;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package io.hyperslab.cdf.classic;
 
 import io.hyperslab.RangeException;
-import io.hyperslab.format.DefaultFill;
+import io.hyperslab.internal.arrays.format.DefaultFill;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
@@ -28,7 +28,7 @@ final class StoredVariable {
   final long slabBytes;
 
   final long offsetBytes;
-  final Map<String, StoredAttribute> attributes;
+  final Map<String, ClassicAttribute> attributes;
 
   private Name name;
   private Variable variable;
@@ -40,7 +40,7 @@ final class StoredVariable {
       NcType type,
       List<StoredDimension> axes,
       Encoding encoding,
-      Map<String, StoredAttribute> attributes,
+      Map<String, ClassicAttribute> attributes,
       long offsetBytes) {
     this.name = name;
     this.type = type;
@@ -114,7 +114,7 @@ final class StoredVariable {
 
   /** Returns {@code _FillValue}, in the variable's type even if the file has it in another. */
   Numbers fillValue() {
-    StoredAttribute own = attributes.get(Attribute.FILL_VALUE);
+    ClassicAttribute own = attributes.get(Attribute.FILL_VALUE);
     if (own == null
         || own.values().count() != 1
         || (own.type() == NcType.CHAR) != (type == NcType.CHAR)) {

@@ -1,10 +1,10 @@
 package io.hyperslab.cdf.classic;
 
-import io.hyperslab.format.Access;
-import io.hyperslab.format.Accesses;
+import io.hyperslab.internal.arrays.format.Access;
+import io.hyperslab.internal.arrays.format.Accesses;
+import io.hyperslab.internal.storage.Transfer;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Region;
-import io.hyperslab.storage.Transfer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;

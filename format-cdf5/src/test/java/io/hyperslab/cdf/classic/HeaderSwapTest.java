@@ -82,7 +82,7 @@ class HeaderSwapTest {
       case 1 -> header.rename(some, Name.of("r".repeat(1 + random.nextInt(40))));
       case 2 -> header.rename(header.dimensions.getFirst(), Name.of("longer_than_before"));
       default ->
-          new Addition(header, true)
+          new HeaderAddition(header, true)
               .apply(PATH, Schema.builder().attribute(some.variable(), "note", "").build());
     }
   }
@@ -95,6 +95,6 @@ class HeaderSwapTest {
       Variable variable = schema.variable(prefix + i, INT16, x);
       schema.attribute(variable, "note", "n".repeat(random.nextInt(80)));
     }
-    new Addition(header, true).apply(PATH, schema.build());
+    new HeaderAddition(header, true).apply(PATH, schema.build());
   }
 }

@@ -1,16 +1,16 @@
 package io.hyperslab.h5.data;
 
 import io.hyperslab.UnsupportedFeatureException;
-import io.hyperslab.agree.Agreement;
-import io.hyperslab.format.OpenFile;
 import io.hyperslab.h5.disk.Limits;
 import io.hyperslab.h5.value.References;
 import io.hyperslab.h5.value.ValueDecoder;
 import io.hyperslab.h5.value.Verbatim;
+import io.hyperslab.internal.arrays.format.OpenFile;
+import io.hyperslab.internal.ranks.vote.Agreement;
+import io.hyperslab.internal.storage.Transfer;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Slab;
 import io.hyperslab.schema.Values;
-import io.hyperslab.storage.Transfer;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package io.hyperslab.h5.data;
 
-import io.hyperslab.agree.Agreement;
 import io.hyperslab.h5.filter.ChunkBuffer;
-import io.hyperslab.storage.Transfer;
+import io.hyperslab.internal.ranks.vote.Agreement;
+import io.hyperslab.internal.storage.Transfer;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

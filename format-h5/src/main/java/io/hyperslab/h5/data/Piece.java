@@ -2,9 +2,9 @@ package io.hyperslab.h5.data;
 
 import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.filter.Pipeline;
+import io.hyperslab.internal.storage.Transfer;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Slab;
-import io.hyperslab.storage.Transfer;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 

@@ -1,7 +1,7 @@
 package io.hyperslab.h5.data;
 
-import io.hyperslab.format.OpenFile;
 import io.hyperslab.h5.disk.Limits;
+import io.hyperslab.internal.arrays.format.OpenFile;
 import java.util.Map;
 import java.util.Set;
 

@@ -1,11 +1,11 @@
 package io.hyperslab.h5.data;
 
-import io.hyperslab.format.Placement;
 import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.index.Chunk;
 import io.hyperslab.h5.index.ChunkWalk;
 import io.hyperslab.h5.message.DatatypeMessage;
 import io.hyperslab.h5.value.Verbatim;
+import io.hyperslab.internal.arrays.format.Placement;
 import io.hyperslab.pack.Shape;
 import java.io.IOException;
 import java.util.ArrayList;

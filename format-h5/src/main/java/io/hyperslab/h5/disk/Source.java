@@ -2,7 +2,7 @@ package io.hyperslab.h5.disk;
 
 import io.hyperslab.CorruptFileException;
 import io.hyperslab.UnsupportedFeatureException;
-import io.hyperslab.format.OpenFile;
+import io.hyperslab.internal.arrays.format.OpenFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;

@@ -4,7 +4,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.hyperslab.CorruptFileException;
 import io.hyperslab.UnsupportedFeatureException;
-import io.hyperslab.format.OpenFile;
+import io.hyperslab.internal.arrays.format.OpenFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.OptionalLong;

@@ -1,16 +1,16 @@
 package io.hyperslab.h5.driver;
 
-import io.hyperslab.agree.Agreement;
-import io.hyperslab.format.Container;
-import io.hyperslab.format.Driver;
-import io.hyperslab.format.OpenFile;
 import io.hyperslab.h5.Hdf5;
 import io.hyperslab.h5.NetCdf4;
 import io.hyperslab.h5.data.ReadTuning;
 import io.hyperslab.h5.disk.Superblock;
 import io.hyperslab.h5.edit.WritableFile;
+import io.hyperslab.h5.view.Conventions;
 import io.hyperslab.h5.view.ReadOnlyFile;
-import io.hyperslab.h5.view.View;
+import io.hyperslab.internal.arrays.format.Container;
+import io.hyperslab.internal.arrays.format.Driver;
+import io.hyperslab.internal.arrays.format.OpenFile;
+import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.schema.Format;
 import io.hyperslab.schema.Schema;
 import java.io.IOException;
@@ -31,7 +31,7 @@ public final class H5Driver implements Driver {
   @Override
   public Set<String> hintKeys() {
     var keys = new HashSet<>(ReadTuning.HINT_KEYS);
-    keys.add(View.HINT);
+    keys.add(Conventions.HINT);
     keys.addAll(WritableFile.HINT_KEYS);
     return keys;
   }

@@ -28,7 +28,7 @@ final class ChunkPlan {
   ChunkPlan(List<Share> shares, int rankCount) {
     var jobs = new LinkedHashMap<Place, Job>();
     for (Share share : shares) {
-      Dataset dataset = share.dataset();
+      DatasetNode dataset = share.dataset();
       for (var walk = new ChunkWalk(share.region(), dataset.tile());
           dataset.isFiltered() && walk.next(); ) {
         jobs.computeIfAbsent(

@@ -2,18 +2,18 @@ package io.hyperslab.h5.edit;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hyperslab.agree.Agreement;
 import io.hyperslab.comm.Communicator;
-import io.hyperslab.format.OpenFile;
 import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.encode.Allocator;
 import io.hyperslab.h5.filter.ChunkBuffer;
 import io.hyperslab.h5.filter.Pipeline;
 import io.hyperslab.h5.index.Chunk;
+import io.hyperslab.internal.arrays.format.OpenFile;
+import io.hyperslab.internal.ranks.vote.Agreement;
+import io.hyperslab.internal.storage.Transfer;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Slab;
-import io.hyperslab.storage.Transfer;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -58,7 +58,7 @@ final class ChunkStore {
 
   /** Reads a chunk, or gives fill values if it is new or about to be {@code replaced}. */
   void load(Place place, boolean replaced, ChunkBuffer target) throws IOException {
-    Dataset dataset = place.dataset();
+    DatasetNode dataset = place.dataset();
     int chunkBytes = (int) dataset.tileBytes();
     Chunk chunk = replaced ? null : find(place);
     if (chunk == null) {

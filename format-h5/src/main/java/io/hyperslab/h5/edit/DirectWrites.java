@@ -2,18 +2,18 @@ package io.hyperslab.h5.edit;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
-import io.hyperslab.agree.Agreement;
 import io.hyperslab.comm.Communicator;
-import io.hyperslab.format.Access;
-import io.hyperslab.format.OpenFile;
 import io.hyperslab.h5.data.Boxes;
 import io.hyperslab.h5.data.Layouts;
 import io.hyperslab.h5.index.ChunkWalk;
+import io.hyperslab.internal.arrays.format.Access;
+import io.hyperslab.internal.arrays.format.OpenFile;
+import io.hyperslab.internal.ranks.vote.Agreement;
+import io.hyperslab.internal.storage.Transfer;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Slab;
-import io.hyperslab.storage.Transfer;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
@@ -34,7 +34,12 @@ final class DirectWrites {
 
   /** A write that is being cut; {@code walk} yields chunks, or bands if the memory is scattered. */
   private record Cut(
-      Dataset dataset, Region region, Slab memory, ChunkWalk walk, Layouts given, Layouts stored) {}
+      DatasetNode dataset,
+      Region region,
+      Slab memory,
+      ChunkWalk walk,
+      Layouts given,
+      Layouts stored) {}
 
   private final OpenFile file;
   private final Model model;
@@ -107,7 +112,7 @@ final class DirectWrites {
     return batch;
   }
 
-  private void start(Dataset dataset, Region region, Slab memory, List<Transfer> batch) {
+  private void start(DatasetNode dataset, Region region, Slab memory, List<Transfer> batch) {
     if (dataset.isFiltered()) {
       return;
     }

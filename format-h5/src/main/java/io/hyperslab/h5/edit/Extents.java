@@ -32,10 +32,11 @@ final class Extents {
   }
 
   /** Returns a shape that is at least {@code least}, and as long as its dimensions. */
-  static Shape shapeWith(Model model, Dataset dataset, Shape least, Map<Axis, Long> newLengths) {
+  static Shape shapeWith(
+      Model model, DatasetNode dataset, Shape least, Map<DimensionNode, Long> newLengths) {
     long[] lengths = least.lengths();
     for (int i = 0; i < lengths.length; i++) {
-      Axis axis = dataset.axes.get(i);
+      DimensionNode axis = dataset.axes.get(i);
       long shared =
           axis != null && model.binds(axis) ? newLengths.getOrDefault(axis, axis.length) : 0;
       lengths[i] = Math.max(Math.max(lengths[i], shared), dataset.shape.length(i));
@@ -44,7 +45,7 @@ final class Extents {
   }
 
   /** Refuses a shape that the file, or the heap, has no room for. */
-  static void requireHoldable(Model model, Dataset dataset, Shape shape)
+  static void requireHoldable(Model model, DatasetNode dataset, Shape shape)
       throws UnsupportedFeatureException {
     if (Encodings.product(shape.lengths()) * dataset.elementBytes > 0x1p60) {
       throw model.refusal(dataset.path(), "the shape " + shape + " takes over 2^60 bytes");
@@ -62,23 +63,23 @@ final class Extents {
   }
 
   /** Returns every dataset that must grow if these do, with its new shape. Changes nothing. */
-  Map<Dataset, Shape> plan(Map<Dataset, Shape> wanted) throws UnsupportedFeatureException {
-    var lengths = new LinkedHashMap<Axis, Long>();
+  Map<DatasetNode, Shape> plan(Map<DatasetNode, Shape> wanted) throws UnsupportedFeatureException {
+    var lengths = new LinkedHashMap<DimensionNode, Long>();
     wanted.forEach((dataset, shape) -> {
       for (int i = 0; i < shape.rank(); i++) {
-        Axis axis = dataset.axes.get(i);
+        DimensionNode axis = dataset.axes.get(i);
         if (axis != null && model.binds(axis) && shape.length(i) > axis.length) {
           lengths.merge(axis, shape.length(i), Math::max);
         }
       }
     });
     var affected = new LinkedHashSet<>(wanted.keySet());
-    for (Axis axis : lengths.keySet()) {
+    for (DimensionNode axis : lengths.keySet()) {
       affected.addAll(axis.users);
       affected.add(requireNonNull(axis.scale));
     }
-    var shapes = new LinkedHashMap<Dataset, Shape>();
-    for (Dataset dataset : affected) {
+    var shapes = new LinkedHashMap<DatasetNode, Shape>();
+    for (DatasetNode dataset : affected) {
       Shape shape = shapeWith(model, dataset, wanted.getOrDefault(dataset, dataset.shape), lengths);
       if (!shape.equals(dataset.shape)) {
         model.requireChangeable(dataset);
@@ -90,11 +91,11 @@ final class Extents {
   }
 
   /** Grows a dataset as planned, and tells {@code filler} of its new space. */
-  void grow(Dataset dataset, Shape shape, Filler filler) {
+  void grow(DatasetNode dataset, Shape shape, Filler filler) {
     Shape before = dataset.shape;
     dataset.shape = shape;
     for (int i = 0; i < shape.rank(); i++) {
-      Axis axis = dataset.axes.get(i);
+      DimensionNode axis = dataset.axes.get(i);
       if (axis != null) {
         axis.length = Math.max(axis.length, shape.length(i));
       }
@@ -108,7 +109,7 @@ final class Extents {
   }
 
   /** Gives a new dataset its space, or one that another library has grown what it lacks. */
-  void complete(Dataset dataset, Filler filler) throws UnsupportedFeatureException {
+  void complete(DatasetNode dataset, Filler filler) throws UnsupportedFeatureException {
     if (dataset.chunks == null) {
       if (dataset.address == UNDEFINED && dataset.tileBytes() > 0) {
         model.requireChangeable(dataset);
@@ -126,7 +127,7 @@ final class Extents {
     }
   }
 
-  private void allocateChunks(Dataset dataset, Region positions, Filler filler) {
+  private void allocateChunks(DatasetNode dataset, Region positions, Filler filler) {
     ChunkTree chunks = requireNonNull(dataset.chunks);
     long chunkBytes = dataset.tileBytes();
     long[] ones = new long[positions.rank()];
@@ -142,7 +143,7 @@ final class Extents {
   }
 
   /** Returns the number of chunks along each axis. */
-  static Shape grid(Dataset dataset, Shape shape) {
+  static Shape grid(DatasetNode dataset, Shape shape) {
     long[] counts = new long[shape.rank()];
     Arrays.setAll(counts, axis -> Math.ceilDiv(shape.length(axis), dataset.tile().length(axis)));
     return Shape.of(counts);

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.hyperslab.comm.Communicator;
 import io.hyperslab.comm.Operator;
-import io.hyperslab.format.Access;
-import io.hyperslab.format.Editor;
-import io.hyperslab.format.OpenFile;
 import io.hyperslab.h5.data.Boxes;
 import io.hyperslab.h5.encode.Allocator;
 import io.hyperslab.h5.index.ChunkWalk;
+import io.hyperslab.internal.arrays.format.Access;
+import io.hyperslab.internal.arrays.format.Editor;
+import io.hyperslab.internal.arrays.format.OpenFile;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.pack.Slab;
@@ -58,10 +58,10 @@ final class FileEditor implements Editor {
    * another library, or a commit that was cut short, left without.
    */
   void recover() throws IOException {
-    List<Dataset> datasets = model.datasets();
+    List<DatasetNode> datasets = model.datasets();
     var filler = new Filler(file);
-    var wanted = new LinkedHashMap<Dataset, Shape>();
-    for (Dataset dataset : datasets) {
+    var wanted = new LinkedHashMap<DatasetNode, Shape>();
+    for (DatasetNode dataset : datasets) {
       Extents.requireHoldable(model, dataset, dataset.shape);
       extents.complete(dataset, filler);
       filler.addMargins(dataset);
@@ -78,23 +78,23 @@ final class FileEditor implements Editor {
 
   @Override
   public void define(Schema schema) throws IOException {
-    var addition = new Addition(model, schema);
+    var addition = new SchemaAddition(model, schema);
     for (var refill : addition.refills().entrySet()) {
       requireRefillable(refill.getKey(), refill.getValue());
     }
-    List<Dataset> datasets = addition.apply();
+    List<DatasetNode> datasets = addition.apply();
     var filler = new Filler(file);
-    for (Dataset dataset : datasets) {
+    for (DatasetNode dataset : datasets) {
       extents.complete(dataset, filler);
     }
     filler.run();
-    for (Dataset dataset : datasets) {
+    for (DatasetNode dataset : datasets) {
       fillStrings(dataset, List.of(dataset.shape.whole()));
     }
-    for (Dataset dataset : datasets) {
+    for (DatasetNode dataset : datasets) {
       if (dataset.isScale() && !model.netCdf) {
         // Until now the dimension's variables grew apart.
-        var users = new LinkedHashMap<Dataset, Shape>();
+        var users = new LinkedHashMap<DatasetNode, Shape>();
         requireNonNull(dataset.axes.getFirst()).users.forEach(user -> users.put(user, user.shape));
         grow(users, List.of());
       }
@@ -104,7 +104,7 @@ final class FileEditor implements Editor {
     }
   }
 
-  private void requireRefillable(Dataset dataset, Fill fill) throws IOException {
+  private void requireRefillable(DatasetNode dataset, Fill fill) throws IOException {
     if (!Objects.equals(fill.value(), dataset.fill.value())
         && dataset.shape.elementCount() > 0
         && ranks.allReduce(dataset.hasData ? 1L : 0L, Operator.MAX) != 0) {
@@ -114,7 +114,7 @@ final class FileEditor implements Editor {
     }
   }
 
-  private void refill(Dataset dataset, Fill fill) throws IOException {
+  private void refill(DatasetNode dataset, Fill fill) throws IOException {
     if (!Objects.equals(fill.value(), dataset.fill.value())) {
       dataset.fill = fill;
       if (file.fills() && fill.isStored() && !dataset.isFiltered()) {
@@ -127,7 +127,7 @@ final class FileEditor implements Editor {
   }
 
   /** Each string needs a heap object of its own, since HDF5 frees the one that it overwrites. */
-  private void fillStrings(Dataset dataset, List<Region> boxes) throws IOException {
+  private void fillStrings(DatasetNode dataset, List<Region> boxes) throws IOException {
     if (dataset.node().type() instanceof ValueType.VariableString
         && dataset.fill.value() instanceof Values.Texts(List<String> value)
         && !value.getFirst().isEmpty()
@@ -157,10 +157,11 @@ final class FileEditor implements Editor {
 
   @Override
   public void renameAttribute(Node node, String oldName, String name) throws IOException {
-    Item owner = model.item(node.path());
+    ObjectNode owner = model.item(node.path());
     StoredAttribute renamed = renames.renamed(owner, renames.stored(oldName), renames.stored(name));
     boolean becomesFill = name.equals(Attribute.FILL_VALUE);
-    if (owner instanceof Dataset dataset && (becomesFill || oldName.equals(Attribute.FILL_VALUE))) {
+    if (owner instanceof DatasetNode dataset
+        && (becomesFill || oldName.equals(Attribute.FILL_VALUE))) {
       Fill fill = Fill.of(dataset.node(), becomesFill ? renamed.value : null, model.netCdf);
       requireRefillable(dataset, fill);
       refill(dataset, fill);
@@ -174,10 +175,10 @@ final class FileEditor implements Editor {
     grow(Map.of(model.dataset(variable), shape), List.of());
   }
 
-  private void grow(Map<Dataset, Shape> wanted, List<Share> coming) throws IOException {
-    Map<Dataset, Shape> shapes = extents.plan(wanted);
+  private void grow(Map<DatasetNode, Shape> wanted, List<Share> coming) throws IOException {
+    Map<DatasetNode, Shape> shapes = extents.plan(wanted);
     var filler = new Filler(file);
-    var before = new LinkedHashMap<Dataset, Shape>();
+    var before = new LinkedHashMap<DatasetNode, Shape>();
     for (Share share : coming) {
       if (shapes.containsKey(share.dataset())) {
         filler.expect(share.dataset(), share.region());
@@ -231,7 +232,7 @@ final class FileEditor implements Editor {
 
   @Override
   public void writeValues(Variable variable, Region region, Values values) throws IOException {
-    Dataset dataset = model.dataset(variable);
+    DatasetNode dataset = model.dataset(variable);
     heapValues.measure(variable.type(), values, region.elementCount());
     var mine = new Share(ranks.rank(), 0, dataset, region);
     grow(Share.shapesFor(Share.gather(model, ranks, List.of(mine))), List.of());
@@ -239,7 +240,7 @@ final class FileEditor implements Editor {
     storeValues(dataset, region, values, region.elementCount());
   }
 
-  private void storeValues(Dataset dataset, Region region, Values values, long count)
+  private void storeValues(DatasetNode dataset, Region region, Values values, long count)
       throws IOException {
     ValueType type = dataset.node().type();
     byte[] elements =

@@ -1,8 +1,8 @@
 package io.hyperslab.h5.edit;
 
 import io.hyperslab.RangeException;
-import io.hyperslab.format.DefaultFill;
 import io.hyperslab.h5.encode.ValueEncoder;
+import io.hyperslab.internal.arrays.format.DefaultFill;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Numbers;

@@ -1,15 +1,15 @@
 package io.hyperslab.h5.edit;
 
-import io.hyperslab.agree.Agreement;
-import io.hyperslab.format.OpenFile;
 import io.hyperslab.h5.data.Layouts;
 import io.hyperslab.h5.index.ChunkWalk;
+import io.hyperslab.internal.arrays.format.OpenFile;
+import io.hyperslab.internal.ranks.vote.Agreement;
+import io.hyperslab.internal.storage.Transfer;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.pack.Slab;
-import io.hyperslab.storage.Transfer;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
@@ -30,24 +30,24 @@ final class Filler {
   private static final int MOST_TRANSFERS = 256;
 
   private static final class Run {
-    final Dataset dataset;
+    final DatasetNode dataset;
     final long address;
     long sizeBytes;
 
-    Run(Dataset dataset, long address) {
+    Run(DatasetNode dataset, long address) {
       this.dataset = dataset;
       this.address = address;
     }
   }
 
-  private record Margin(Dataset dataset, Region region) {}
+  private record Margin(DatasetNode dataset, Region region) {}
 
   private final OpenFile file;
   private final List<Run> runs = new ArrayList<>();
   private final List<Margin> margins = new ArrayList<>();
   private final Set<Place> covered = new HashSet<>();
   private final List<Transfer> transfers = new ArrayList<>();
-  private @Nullable Dataset patternOwner;
+  private @Nullable DatasetNode patternOwner;
   private byte[] pattern = new byte[0];
   private long turn;
 
@@ -55,12 +55,12 @@ final class Filler {
     this.file = file;
   }
 
-  private boolean fills(Dataset dataset) {
+  private boolean fills(DatasetNode dataset) {
     return file.fills() && dataset.fill.needsWriting();
   }
 
   /** Notes a write that is about to follow, so that the chunks which it covers are left to it. */
-  void expect(Dataset dataset, Region region) {
+  void expect(DatasetNode dataset, Region region) {
     if (fills(dataset) && !dataset.isFiltered()) {
       for (var walk = new ChunkWalk(region, dataset.tile()); walk.next(); ) {
         if (walk.inRegion().elementCount() == dataset.tile().elementCount()) {
@@ -71,20 +71,20 @@ final class Filler {
   }
 
   /** Adds a new chunk or contiguous dataset, which holds zeros. */
-  void addTile(Dataset dataset, long[] position, long address) {
+  void addTile(DatasetNode dataset, long[] position, long address) {
     if (fills(dataset) && !covered.contains(new Place(dataset, position))) {
       add(dataset, address);
     }
   }
 
   /** Adds all of an unfiltered dataset, whatever it holds. */
-  void addWhole(Dataset dataset) {
+  void addWhole(DatasetNode dataset) {
     for (var walk = new ChunkWalk(dataset.shape.whole(), dataset.tile()); walk.next(); ) {
       add(dataset, dataset.tileAddress(walk.position()));
     }
   }
 
-  private void add(Dataset dataset, long address) {
+  private void add(DatasetNode dataset, long address) {
     Run last = runs.isEmpty() ? null : runs.getLast();
     if (last == null || !last.dataset.equals(dataset) || last.address + last.sizeBytes != address) {
       runs.add(new Run(dataset, address));
@@ -93,7 +93,7 @@ final class Filler {
   }
 
   /** Adds what a dataset's unfiltered chunks hold beyond its extent, where it can grow. */
-  void addMargins(Dataset dataset) {
+  void addMargins(DatasetNode dataset) {
     if (dataset.chunks != null && !dataset.isFiltered()) {
       long[] reach = Extents.grid(dataset, dataset.shape).lengths();
       Arrays.setAll(
@@ -124,7 +124,7 @@ final class Filler {
       }
     }
     for (Margin margin : margins) {
-      Dataset dataset = margin.dataset();
+      DatasetNode dataset = margin.dataset();
       var layouts = new Layouts(dataset.storedElement(), dataset.tile());
       for (var walk = new ChunkWalk(margin.region(), dataset.tile()); walk.next(); ) {
         Region part = walk.inChunk();
@@ -138,12 +138,12 @@ final class Filler {
     file.storage().flushForPeers();
   }
 
-  private static long patternBytes(Dataset dataset, long wantedBytes) {
+  private static long patternBytes(DatasetNode dataset, long wantedBytes) {
     return Math.ceilDiv(Math.min(wantedBytes, PATTERN_BYTES), dataset.elementBytes)
         * dataset.elementBytes;
   }
 
-  private void write(Dataset dataset, long address, Datatype layout) throws IOException {
+  private void write(DatasetNode dataset, long address, Datatype layout) throws IOException {
     if (turn++ % file.ranks().size() != file.ranks().rank()) {
       return;
     }

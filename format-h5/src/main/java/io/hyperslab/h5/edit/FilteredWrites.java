@@ -3,14 +3,14 @@ package io.hyperslab.h5.edit;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.util.Objects.requireNonNull;
 
-import io.hyperslab.agree.Agreement;
 import io.hyperslab.comm.Communicator;
-import io.hyperslab.format.Access;
 import io.hyperslab.h5.data.Boxes;
 import io.hyperslab.h5.data.Layouts;
 import io.hyperslab.h5.disk.Limits;
 import io.hyperslab.h5.filter.ChunkBuffer;
 import io.hyperslab.h5.index.ChunkWalk;
+import io.hyperslab.internal.arrays.format.Access;
+import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
@@ -179,7 +179,7 @@ final class FilteredWrites {
       Map<Place, ChunkBuffer> ready)
       throws IOException {
     Place place = job.place();
-    Dataset dataset = place.dataset();
+    DatasetNode dataset = place.dataset();
     boolean replaced =
         job.parts().stream().anyMatch(part -> place.isFilledBy(part.inChunk().elementCount()));
     ChunkBuffer chunk = held.get(place);

@@ -1,12 +1,12 @@
 package io.hyperslab.h5.edit;
 
-import io.hyperslab.agree.Agreement;
 import io.hyperslab.comm.Communicator;
-import io.hyperslab.format.OpenFile;
 import io.hyperslab.h5.encode.Allocator;
 import io.hyperslab.h5.encode.GlobalHeapWriter;
 import io.hyperslab.h5.encode.Output;
 import io.hyperslab.h5.encode.ValueEncoder;
+import io.hyperslab.internal.arrays.format.OpenFile;
+import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
 import java.io.IOException;

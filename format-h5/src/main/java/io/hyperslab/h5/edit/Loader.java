@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.hyperslab.CorruptFileException;
 import io.hyperslab.UnsupportedFeatureException;
-import io.hyperslab.format.Catalog;
-import io.hyperslab.format.OpenFile;
 import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.disk.Superblock;
@@ -26,6 +24,8 @@ import io.hyperslab.h5.message.Message;
 import io.hyperslab.h5.message.NetCdfNames;
 import io.hyperslab.h5.message.ObjectHeader;
 import io.hyperslab.h5.message.SharedMessages;
+import io.hyperslab.internal.arrays.format.Catalog;
+import io.hyperslab.internal.arrays.format.OpenFile;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
@@ -64,7 +64,7 @@ final class Loader {
           Message.LAYOUT,
           Message.FILTER_PIPELINE);
 
-  private record Pending(Folder folder, ObjectHeader header) {}
+  private record Pending(GroupNode folder, ObjectHeader header) {}
 
   private final Source source;
   private final Catalog catalog;
@@ -112,7 +112,7 @@ final class Loader {
   }
 
   private void folder(Pending next) throws IOException {
-    Folder folder = next.folder();
+    GroupNode folder = next.folder();
     attributes(folder, next.header(), catalog.attributes(folder.node()));
     axes(folder, next.header());
     folder.links.load(
@@ -123,7 +123,7 @@ final class Loader {
   }
 
   /** Dimensions come first, since a variable's link may precede that of its dimension's scale. */
-  private void axes(Folder folder, ObjectHeader header) throws IOException {
+  private void axes(GroupNode folder, ObjectHeader header) throws IOException {
     List<Dimension> dimensions = catalog.dimensions(folder.node());
     if (dimensions.isEmpty()) {
       return;
@@ -145,7 +145,7 @@ final class Loader {
               : AttributeMessage.read(id.body().copy(), new SharedMessages(source, null))
                   .data()
                   .u32();
-      var axis = new Axis(folder, dimension, (int) number);
+      var axis = new DimensionNode(folder, dimension, (int) number);
       axis.length = catalog.length(dimension);
       model.register(axis);
     }
@@ -159,7 +159,7 @@ final class Loader {
     }
   }
 
-  private Item member(Folder folder, String linkName, Cursor message) throws IOException {
+  private ObjectNode member(GroupNode folder, String linkName, Cursor message) throws IOException {
     LinkMessage link = LinkMessage.read(message);
     boolean disguised = model.netCdf && linkName.startsWith(NetCdfNames.NON_COORDINATE);
     String name = disguised ? linkName.substring(NetCdfNames.NON_COORDINATE.length()) : linkName;
@@ -167,19 +167,19 @@ final class Loader {
     require(link.kind() == LinkMessage.Kind.HARD, path, "is a soft or external link");
     ObjectHeader header = header(path, link.address());
     if (header.find(Message.LINK_INFO) != null) {
-      var child = new Folder(folder, name, HeaderWriter.of(source, header));
+      var child = new GroupNode(folder, name, HeaderWriter.of(source, header));
       model.register(child);
       pending.add(new Pending(child, header));
       return child;
     }
     require(header.find(Message.LAYOUT) != null, path, "is a named type");
-    Axis scaled = disguised ? null : model.findAxis(path);
+    DimensionNode scaled = disguised ? null : model.findAxis(path);
     Variable variable = catalog.find(path).orElse(null) instanceof Variable found ? found : null;
     boolean isPlaceholder =
         scaled != null
             && model.netCdf
             && (variable == null || variable.dimensions().indexOf(scaled.dimension()) != 0);
-    Dataset dataset =
+    DatasetNode dataset =
         isPlaceholder
             ? placeholder(requireNonNull(scaled), header)
             : variable(folder, present(variable, path), header);
@@ -198,7 +198,7 @@ final class Loader {
     return requireNonNull(variable);
   }
 
-  private Dataset placeholder(Axis axis, ObjectHeader header) throws IOException {
+  private DatasetNode placeholder(DimensionNode axis, ObjectHeader header) throws IOException {
     Dimension dimension = axis.dimension();
     Encoding encoding =
         DataLayoutMessage.read(body(header, Message.LAYOUT))
@@ -209,7 +209,7 @@ final class Loader {
         new Variable(
             dimension.path(), ValueType.of(Primitive.FLOAT32), List.of(dimension), encoding);
     var dataset =
-        new Dataset(
+        new DatasetNode(
             axis.folder,
             variable,
             Arrays.asList(axis),
@@ -221,10 +221,10 @@ final class Loader {
     return dataset;
   }
 
-  private Dataset variable(Folder folder, Variable variable, ObjectHeader header)
+  private DatasetNode variable(GroupNode folder, Variable variable, ObjectHeader header)
       throws IOException {
     String path = variable.path();
-    var axes = new ArrayList<@Nullable Axis>(variable.rank());
+    var axes = new ArrayList<@Nullable DimensionNode>(variable.rank());
     for (Dimension dimension : variable.dimensions()) {
       axes.add(dimension.isAnonymous() ? null : model.findAxis(dimension.path()));
     }
@@ -237,7 +237,8 @@ final class Loader {
           path,
           "needs " + filter.label());
     }
-    var dataset = new Dataset(folder, variable, axes, pipeline, HeaderWriter.of(source, header));
+    var dataset =
+        new DatasetNode(folder, variable, axes, pipeline, HeaderWriter.of(source, header));
     type(dataset, body(header, Message.DATATYPE));
     layout(dataset, header);
     var filling = FillValueMessage.read(body(header, Message.FILL_VALUE));
@@ -255,7 +256,7 @@ final class Loader {
     return dataset;
   }
 
-  private void type(Dataset dataset, Cursor message) throws IOException {
+  private void type(DatasetNode dataset, Cursor message) throws IOException {
     byte[] stored = message.copy().bytes(message.remaining());
     if (!Arrays.equals(stored, dataset.typeMessage)) {
       boolean same = DatatypeMessage.read(message).equals(dataset.stored(source).type());
@@ -264,7 +265,7 @@ final class Loader {
     }
   }
 
-  private void layout(Dataset dataset, ObjectHeader header) throws IOException {
+  private void layout(DatasetNode dataset, ObjectHeader header) throws IOException {
     var space = DataspaceMessage.read(body(header, Message.DATASPACE));
     dataset.shape = space.shape();
     for (int axis = 0; axis < dataset.shape.rank(); axis++) {
@@ -293,7 +294,7 @@ final class Loader {
     require(known, dataset.path(), "has a layout or chunk index that cannot be changed atomically");
   }
 
-  private void attributes(Item owner, ObjectHeader header, List<Attribute> visible)
+  private void attributes(ObjectNode owner, ObjectHeader header, List<Attribute> visible)
       throws IOException {
     var byName = new HashMap<String, Attribute>();
     visible.forEach(attribute -> byName.put(attribute.name(), attribute));

@@ -17,52 +17,52 @@ import org.jspecify.annotations.Nullable;
 
 /** A writable file's objects, and which of them have changed since the last commit. */
 final class Model {
-  final Folder root;
+  final GroupNode root;
   final boolean netCdf;
   final String fileName;
-  private final Map<String, Item> items = new HashMap<>();
-  private final Map<String, Axis> axes = new HashMap<>();
-  private final List<Item> changed = new ArrayList<>();
+  private final Map<String, ObjectNode> items = new HashMap<>();
+  private final Map<String, DimensionNode> axes = new HashMap<>();
+  private final List<ObjectNode> changed = new ArrayList<>();
   private int nextAxisId;
   private long lastItemId;
 
   Model(HeaderWriter rootHeader, boolean netCdf, String fileName) {
     this.netCdf = netCdf;
     this.fileName = fileName;
-    root = new Folder(null, "", rootHeader);
+    root = new GroupNode(null, "", rootHeader);
     register(root);
   }
 
-  @Nullable Item find(String path) {
-    Item found = items.get(path);
+  @Nullable ObjectNode find(String path) {
+    ObjectNode found = items.get(path);
     return found == null && netCdf ? items.get(Names.normalized(path)) : found;
   }
 
-  @Nullable Axis findAxis(String path) {
+  @Nullable DimensionNode findAxis(String path) {
     return axes.get(netCdf ? Names.normalized(path) : path);
   }
 
-  Item item(String path) {
+  ObjectNode item(String path) {
     return requireNonNull(find(path), path);
   }
 
-  Folder folder(Group group) {
-    return (Folder) item(group.path());
+  GroupNode folder(Group group) {
+    return (GroupNode) item(group.path());
   }
 
-  Dataset dataset(Variable variable) {
-    return (Dataset) item(variable.path());
+  DatasetNode dataset(Variable variable) {
+    return (DatasetNode) item(variable.path());
   }
 
-  Axis axis(Dimension dimension) {
+  DimensionNode axis(Dimension dimension) {
     return requireNonNull(findAxis(dimension.path()), dimension.path());
   }
 
   /** Returns the variables, in the same order on every rank. */
-  List<Dataset> datasets() {
-    var datasets = new ArrayList<Dataset>();
+  List<DatasetNode> datasets() {
+    var datasets = new ArrayList<DatasetNode>();
     walk(item -> {
-      if (item instanceof Dataset dataset && !dataset.isPlaceholder) {
+      if (item instanceof DatasetNode dataset && !dataset.isPlaceholder) {
         datasets.add(dataset);
       }
     });
@@ -70,7 +70,7 @@ final class Model {
   }
 
   /** Tells whether a dimension's variables grow together. Plain HDF5 keeps none without a scale. */
-  boolean binds(Axis axis) {
+  boolean binds(DimensionNode axis) {
     return netCdf || axis.scale != null;
   }
 
@@ -78,26 +78,26 @@ final class Model {
     return nextAxisId;
   }
 
-  void register(Item item) {
+  void register(ObjectNode item) {
     item.id = item.id == 0 ? ++lastItemId : item.id;
     items.put(item.path(), item);
   }
 
-  void register(Axis axis) {
+  void register(DimensionNode axis) {
     axes.put(axis.dimension().path(), axis);
     axis.folder.axes.add(axis);
     nextAxisId = Math.max(nextAxisId, axis.id + 1);
   }
 
   /** Adds a new object to its group. */
-  void link(Item item) {
+  void link(ObjectNode item) {
     item.folder().links.put(item.linkName, item);
     touch(item.folder());
     touch(item);
   }
 
   /** Gives an object another link name. */
-  void relink(Item item, String linkName) {
+  void relink(ObjectNode item, String linkName) {
     if (!linkName.equals(item.linkName)) {
       item.folder().links.rename(item.linkName, linkName, item);
       item.linkName = linkName;
@@ -111,29 +111,29 @@ final class Model {
     axes.clear();
     walk(item -> {
       item.describe();
-      if (item instanceof Folder folder) {
+      if (item instanceof GroupNode folder) {
         folder.axes.forEach(axis -> axes.put(axis.dimension().path(), axis));
       }
-      if (!(item instanceof Dataset dataset && dataset.isPlaceholder)) {
+      if (!(item instanceof DatasetNode dataset && dataset.isPlaceholder)) {
         register(item);
       }
     });
   }
 
   /** Visits parents before their members. */
-  private void walk(Consumer<Item> visitor) {
-    var pending = new ArrayDeque<Item>(List.of(root));
+  private void walk(Consumer<ObjectNode> visitor) {
+    var pending = new ArrayDeque<ObjectNode>(List.of(root));
     while (!pending.isEmpty()) {
-      Item item = pending.remove();
+      ObjectNode item = pending.remove();
       visitor.accept(item);
-      if (item instanceof Folder folder) {
+      if (item instanceof GroupNode folder) {
         pending.addAll(folder.links.contents());
       }
     }
   }
 
   /** Notes that the next commit must write an object's header. */
-  void touch(Item item) {
+  void touch(ObjectNode item) {
     if (!item.dirty) {
       item.dirty = true;
       changed.add(item);
@@ -141,7 +141,7 @@ final class Model {
   }
 
   /** Returns the objects that have changed, which then count as unchanged. */
-  List<Item> takeChanged() {
+  List<ObjectNode> takeChanged() {
     var taken = new ArrayList<>(changed);
     changed.clear();
     taken.forEach(item -> item.dirty = false);
@@ -149,7 +149,7 @@ final class Model {
   }
 
   /** Refuses to change an object whose header another library put across two pages. */
-  void requireChangeable(@Nullable Item item) throws UnsupportedFeatureException {
+  void requireChangeable(@Nullable ObjectNode item) throws UnsupportedFeatureException {
     if (item != null && !item.changeable) {
       throw refusal(
           item.path(), "another library made it, in a form that no single write can change");

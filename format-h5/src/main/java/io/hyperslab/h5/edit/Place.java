@@ -3,8 +3,8 @@ package io.hyperslab.h5.edit;
 import io.hyperslab.pack.Shape;
 
 /** One chunk of a dataset, by its position counted in chunks. */
-record Place(Dataset dataset, Shape position) {
-  Place(Dataset dataset, long[] position) {
+record Place(DatasetNode dataset, Shape position) {
+  Place(DatasetNode dataset, long[] position) {
     this(dataset, Shape.of(position));
   }
 

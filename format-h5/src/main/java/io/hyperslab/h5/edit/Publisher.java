@@ -1,10 +1,10 @@
 package io.hyperslab.h5.edit;
 
-import io.hyperslab.agree.Agreement;
-import io.hyperslab.format.OpenFile;
 import io.hyperslab.h5.encode.Allocator;
 import io.hyperslab.h5.encode.Commit;
 import io.hyperslab.h5.encode.GlobalHeapWriter;
+import io.hyperslab.internal.arrays.format.OpenFile;
+import io.hyperslab.internal.ranks.vote.Agreement;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ final class Publisher {
 
   void commit(boolean toDisk) throws IOException {
     durable = toDisk;
-    List<Item> changed = model.takeChanged();
+    List<ObjectNode> changed = model.takeChanged();
     if (!changed.isEmpty()) {
       publish(changed);
     }
@@ -55,7 +55,7 @@ final class Publisher {
     file.storage().truncate(publishedEnd);
   }
 
-  private void publish(List<Item> changed) throws IOException {
+  private void publish(List<ObjectNode> changed) throws IOException {
     byte[] end =
         Agreement.fromRoot(
             file.ranks(),
@@ -63,7 +63,7 @@ final class Publisher {
             () -> {
               var commit = new Commit(file.storage(), allocator, attributeHeap);
               changed.sort(Comparator.comparingLong(Publisher::turn));
-              for (Item item : changed) {
+              for (ObjectNode item : changed) {
                 item.save(commit, model.netCdf);
               }
               commit.publish(durable);
@@ -79,11 +79,11 @@ final class Publisher {
    * its address. Of the old, groups come outermost first, so that a dimension appears before its
    * users; and scales last, so that a time appears only when its record is whole.
    */
-  private static long turn(Item item) {
-    boolean isScale = item instanceof Dataset dataset && dataset.isScale();
+  private static long turn(ObjectNode item) {
+    boolean isScale = item instanceof DatasetNode dataset && dataset.isScale();
     if (!item.header.isWritten()) {
       return -2L * item.depth() - (isScale ? 1 : 2);
     }
-    return item instanceof Folder ? 1L + item.depth() : isScale ? Long.MAX_VALUE : 0;
+    return item instanceof GroupNode ? 1L + item.depth() : isScale ? Long.MAX_VALUE : 0;
   }
 }

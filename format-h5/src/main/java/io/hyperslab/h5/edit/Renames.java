@@ -22,15 +22,15 @@ final class Renames {
     return model.netCdf ? Names.normalized(name) : name;
   }
 
-  void rename(Item item, String name) throws IOException {
+  void rename(ObjectNode item, String name) throws IOException {
     String path = item.folder().node().resolve(name);
     Names.requireLinkName(model, path, name);
     model.requireChangeable(item.folder());
-    var touched = new ArrayList<Axis>();
+    var touched = new ArrayList<DimensionNode>();
     for (String either : List.of(item.path(), path)) {
-      Axis axis = model.findAxis(either);
-      requireApart(path, axis != null && item instanceof Folder);
-      if (axis != null && item instanceof Dataset) {
+      DimensionNode axis = model.findAxis(either);
+      requireApart(path, axis != null && item instanceof GroupNode);
+      if (axis != null && item instanceof DatasetNode) {
         scales.requireChangeable(axis);
         touched.add(axis);
       }
@@ -39,15 +39,15 @@ final class Renames {
     item.name = name;
     model.relink(item, name);
     model.reindex();
-    for (Axis axis : touched) {
+    for (DimensionNode axis : touched) {
       scales.bind(axis);
     }
   }
 
-  void rename(Axis axis, String name) throws IOException {
+  void rename(DimensionNode axis, String name) throws IOException {
     String path = axis.folder.node().resolve(name);
     Names.requireLinkName(model, path, name);
-    requireApart(path, model.find(path) instanceof Folder);
+    requireApart(path, model.find(path) instanceof GroupNode);
     model.requireChangeable(axis.folder);
     scales.requireChangeable(axis);
     scales.release(axis);
@@ -57,7 +57,7 @@ final class Renames {
   }
 
   /** Checks the new name of an attribute, and returns the attribute under it. */
-  StoredAttribute renamed(Item owner, String oldName, String name) throws IOException {
+  StoredAttribute renamed(ObjectNode owner, String oldName, String name) throws IOException {
     String what = owner.path() + ":" + name;
     Names.requireAttributeName(model, what, name);
     model.requireChangeable(owner);

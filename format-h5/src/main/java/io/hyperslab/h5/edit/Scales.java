@@ -6,7 +6,7 @@ import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.encode.Bytes;
 import io.hyperslab.h5.encode.Commit;
 import io.hyperslab.h5.encode.HeaderWriter;
-import io.hyperslab.h5.encode.Messages;
+import io.hyperslab.h5.encode.MessageBodies;
 import io.hyperslab.h5.encode.TypeEncoder;
 import io.hyperslab.h5.filter.Pipeline;
 import io.hyperslab.h5.message.NetCdfNames;
@@ -36,18 +36,18 @@ final class Scales {
   }
 
   /** Refuses a change that would have to rewrite a scale, or its users, and cannot. */
-  void requireChangeable(@Nullable Axis axis) throws UnsupportedFeatureException {
+  void requireChangeable(@Nullable DimensionNode axis) throws UnsupportedFeatureException {
     if (axis != null) {
       model.requireChangeable(axis.scale);
-      for (Dataset user : axis.users) {
+      for (DatasetNode user : axis.users) {
         model.requireChangeable(user);
       }
     }
   }
 
   /** Leaves a dimension with no scale, and its name free for the variable that has it. */
-  void release(Axis axis) {
-    Dataset scale = axis.scale;
+  void release(DimensionNode axis) {
+    DatasetNode scale = axis.scale;
     axis.scale = null;
     if (scale != null && scale.isPlaceholder) {
       axis.folder.links.remove(scale.linkName);
@@ -60,14 +60,15 @@ final class Scales {
               NetCdfNames.DIMENSION_ID)
           .forEach(name -> drop(scale, name));
     }
-    if (model.find(axis.dimension().path()) instanceof Dataset namesake) {
+    if (model.find(axis.dimension().path()) instanceof DatasetNode namesake) {
       model.relink(namesake, namesake.name);
     }
   }
 
   /** Gives a dimension that has no scale the one that it should have. */
-  void bind(Axis axis) throws UnsupportedFeatureException {
-    Dataset namesake = model.find(axis.dimension().path()) instanceof Dataset found ? found : null;
+  void bind(DimensionNode axis) throws UnsupportedFeatureException {
+    DatasetNode namesake =
+        model.find(axis.dimension().path()) instanceof DatasetNode found ? found : null;
     if (namesake != null && isCoordinate(namesake, axis)) {
       axis.scale = namesake;
     } else if (model.netCdf) {
@@ -82,11 +83,11 @@ final class Scales {
     axis.users.forEach(this::attach);
   }
 
-  private boolean isCoordinate(Dataset dataset, Axis axis) {
+  private boolean isCoordinate(DatasetNode dataset, DimensionNode axis) {
     return dataset.axes.indexOf(axis) == 0 && (model.netCdf || dataset.axes.size() == 1);
   }
 
-  private Dataset placeholder(Axis axis) throws UnsupportedFeatureException {
+  private DatasetNode placeholder(DimensionNode axis) throws UnsupportedFeatureException {
     Dimension dimension = axis.dimension();
     var variable =
         new Variable(
@@ -95,7 +96,7 @@ final class Scales {
             List.of(dimension),
             Encoding.defaults());
     var dataset =
-        new Dataset(
+        new DatasetNode(
             axis.folder,
             Encodings.effective(variable),
             Arrays.asList(axis),
@@ -107,7 +108,7 @@ final class Scales {
     return dataset;
   }
 
-  private void label(Dataset scale, Axis axis) {
+  private void label(DatasetNode scale, DimensionNode axis) {
     String label =
         scale.isPlaceholder
             ? String.format(Locale.ROOT, "%s%10d", NetCdfNames.NO_VARIABLE, axis.length)
@@ -123,15 +124,15 @@ final class Scales {
   }
 
   /** Points a dataset to its dimensions' scales, and them back to it. */
-  void attach(Dataset dataset) {
+  void attach(DatasetNode dataset) {
     if (model.netCdf && !dataset.axes.isEmpty()) {
       noteIntegers(dataset, NetCdfNames.COORDINATES, Shape.of(dataset.axes.size()), dataset.axes);
     }
     boolean hasScale = false;
-    for (Axis axis : dataset.axes) {
+    for (DimensionNode axis : dataset.axes) {
       if (axis != null && axis.scale != null) {
         hasScale = true;
-        if (axis.users.stream().allMatch(Dataset::isScale)) {
+        if (axis.users.stream().allMatch(DatasetNode::isScale)) {
           drop(axis.scale, NetCdfNames.REFERENCE_LIST);
         } else {
           note(axis.scale, NetCdfNames.REFERENCE_LIST, commit -> referenceList(commit, axis));
@@ -146,9 +147,9 @@ final class Scales {
     }
   }
 
-  private static byte[] dimensionList(Commit commit, Dataset dataset) throws IOException {
+  private static byte[] dimensionList(Commit commit, DatasetNode dataset) throws IOException {
     var lists = new Bytes();
-    for (Axis axis : dataset.axes) {
+    for (DimensionNode axis : dataset.axes) {
       if (axis == null || axis.scale == null) {
         lists.u64(0).u64(0);
       } else {
@@ -156,15 +157,15 @@ final class Scales {
         commit.values().addSequence(lists, 1, reference);
       }
     }
-    byte[] space = Messages.dataspace(Shape.of(dataset.axes.size()));
-    return Messages.attribute(
+    byte[] space = MessageBodies.dataspace(Shape.of(dataset.axes.size()));
+    return MessageBodies.attribute(
         NetCdfNames.DIMENSION_LIST, TypeEncoder.references(), space, lists.toArray());
   }
 
-  private static byte[] referenceList(Commit commit, Axis axis) {
+  private static byte[] referenceList(Commit commit, DimensionNode axis) {
     var users = new Bytes();
     int count = 0;
-    for (Dataset user : axis.users) {
+    for (DatasetNode user : axis.users) {
       for (int i = 0; !user.isScale() && i < user.axes.size(); i++) {
         if (axis.equals(user.axes.get(i))) {
           users.u64(user.header.address(commit)).u64(i);
@@ -172,13 +173,13 @@ final class Scales {
         }
       }
     }
-    byte[] space = Messages.dataspace(Shape.of(count));
-    return Messages.attribute(
+    byte[] space = MessageBodies.dataspace(Shape.of(count));
+    return MessageBodies.attribute(
         NetCdfNames.REFERENCE_LIST, TypeEncoder.scaleUser(), space, users.toArray());
   }
 
   private void noteIntegers(
-      Dataset owner, String name, Shape shape, List<? extends @Nullable Axis> axes) {
+      DatasetNode owner, String name, Shape shape, List<? extends @Nullable DimensionNode> axes) {
     var ids = new Bytes();
     axes.forEach(axis -> ids.u32(requireNonNull(axis).id));
     note(
@@ -186,12 +187,12 @@ final class Scales {
         name,
         _ -> {
           byte[] type = TypeEncoder.encode(ValueType.of(Primitive.INT32));
-          return Messages.attribute(name, type, Messages.dataspace(shape), ids.toArray());
+          return MessageBodies.attribute(name, type, MessageBodies.dataspace(shape), ids.toArray());
         });
   }
 
   /** Sets a bookkeeping attribute, unless a user of plain HDF5 has set one of that name. */
-  private void note(Item owner, String name, StoredAttribute.Encoder encoder) {
+  private void note(ObjectNode owner, String name, StoredAttribute.Encoder encoder) {
     StoredAttribute old = owner.attributes.get(name);
     if (old == null || old.value == null) {
       owner.attributes.put(name, new StoredAttribute(null, encoder));
@@ -199,7 +200,7 @@ final class Scales {
     }
   }
 
-  private void drop(Item owner, String name) {
+  private void drop(ObjectNode owner, String name) {
     StoredAttribute old = owner.attributes.get(name);
     if (old != null && old.value == null) {
       owner.attributes.remove(name);

@@ -4,8 +4,8 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hyperslab.comm.Communicator;
-import io.hyperslab.format.Access;
 import io.hyperslab.h5.encode.Bytes;
+import io.hyperslab.internal.arrays.format.Access;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
 import java.io.IOException;
@@ -21,7 +21,7 @@ import java.util.Map;
  *
  * @param index its place among that rank's accesses
  */
-record Share(int rank, int index, Dataset dataset, Region region) {
+record Share(int rank, int index, DatasetNode dataset, Region region) {
   /** Describes one rank's writes. */
   static List<Share> of(Model model, int rank, List<Access> accesses) {
     var shares = new ArrayList<Share>(accesses.size());
@@ -61,7 +61,7 @@ record Share(int rank, int index, Dataset dataset, Region region) {
     int index = in.getInt();
     byte[] path = new byte[in.getInt()];
     in.get(path);
-    var dataset = (Dataset) model.item(new String(path, UTF_8));
+    var dataset = (DatasetNode) model.item(new String(path, UTF_8));
     long[][] fields = new long[3][dataset.shape.rank()];
     for (int axis = 0; axis < dataset.shape.rank(); axis++) {
       for (long[] field : fields) {
@@ -81,8 +81,8 @@ record Share(int rank, int index, Dataset dataset, Region region) {
   }
 
   /** Returns the shapes that some writes need, of the datasets that are too small. */
-  static Map<Dataset, Shape> shapesFor(List<Share> shares) {
-    var shapes = new LinkedHashMap<Dataset, Shape>();
+  static Map<DatasetNode, Shape> shapesFor(List<Share> shares) {
+    var shapes = new LinkedHashMap<DatasetNode, Shape>();
     for (Share share : shares) {
       if (share.grows()) {
         long[] lengths = shapes.getOrDefault(share.dataset, share.dataset.shape).lengths();

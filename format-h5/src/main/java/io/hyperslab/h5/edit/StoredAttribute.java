@@ -7,7 +7,7 @@ import static java.util.Objects.requireNonNull;
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.disk.Limits;
 import io.hyperslab.h5.encode.Commit;
-import io.hyperslab.h5.encode.Messages;
+import io.hyperslab.h5.encode.MessageBodies;
 import io.hyperslab.h5.encode.Table;
 import io.hyperslab.h5.encode.TypeEncoder;
 import io.hyperslab.h5.encode.ValueEncoder;
@@ -54,12 +54,14 @@ final class StoredAttribute implements Table.Content {
     }
     byte[] stored = TypeEncoder.encode(type);
     byte[] space =
-        netCdf && count == 0 ? Messages.nullDataspace() : Messages.dataspace(attribute.shape());
+        netCdf && count == 0
+            ? MessageBodies.nullDataspace()
+            : MessageBodies.dataspace(attribute.shape());
     ValueEncoder.detached().encode(type, attribute.values(), count);
     return new StoredAttribute(
         attribute,
         commit ->
-            Messages.attribute(
+            MessageBodies.attribute(
                 name, stored, space, commit.values().encode(type, attribute.values(), count)));
   }
 
@@ -75,13 +77,15 @@ final class StoredAttribute implements Table.Content {
     }
     int size = Math.max(1, text.length);
     byte[] type = ascii ? TypeEncoder.cString(size) : TypeEncoder.utf8String(size);
-    return Messages.attribute(
-        name, type, Messages.dataspace(Shape.of()), Arrays.copyOf(text, size));
+    return MessageBodies.attribute(
+        name, type, MessageBodies.dataspace(Shape.of()), Arrays.copyOf(text, size));
   }
 
   private static byte[] netCdfText(String name, byte[] text) {
-    byte[] space = text.length == 0 ? Messages.nullDataspace() : Messages.dataspace(Shape.of());
-    return Messages.attribute(name, TypeEncoder.cString(Math.max(1, text.length)), space, text);
+    byte[] space =
+        text.length == 0 ? MessageBodies.nullDataspace() : MessageBodies.dataspace(Shape.of());
+    return MessageBodies.attribute(
+        name, TypeEncoder.cString(Math.max(1, text.length)), space, text);
   }
 
   /** Returns a user's attribute under another name. */
@@ -89,7 +93,7 @@ final class StoredAttribute implements Table.Content {
     Attribute old = requireNonNull(value);
     return new StoredAttribute(
         new Attribute(name, old.type(), old.shape(), old.values()),
-        commit -> Messages.renamedAttribute(message(commit, old.name(), 0), name));
+        commit -> MessageBodies.renamedAttribute(message(commit, old.name(), 0), name));
   }
 
   @Override

@@ -1,12 +1,5 @@
 package io.hyperslab.h5.edit;
 
-import io.hyperslab.agree.Agreement;
-import io.hyperslab.format.Access;
-import io.hyperslab.format.Catalog;
-import io.hyperslab.format.Container;
-import io.hyperslab.format.Editor;
-import io.hyperslab.format.OpenFile;
-import io.hyperslab.format.Placement;
 import io.hyperslab.h5.data.ArrayReads;
 import io.hyperslab.h5.data.StoredArray;
 import io.hyperslab.h5.disk.Source;
@@ -17,6 +10,13 @@ import io.hyperslab.h5.encode.Preamble;
 import io.hyperslab.h5.message.NetCdfNames;
 import io.hyperslab.h5.value.References;
 import io.hyperslab.hint.Hints;
+import io.hyperslab.internal.arrays.format.Access;
+import io.hyperslab.internal.arrays.format.Catalog;
+import io.hyperslab.internal.arrays.format.Container;
+import io.hyperslab.internal.arrays.format.Editor;
+import io.hyperslab.internal.arrays.format.OpenFile;
+import io.hyperslab.internal.arrays.format.Placement;
+import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
@@ -127,14 +127,14 @@ public final class WritableFile implements Container {
 
   @Override
   public Optional<Node> find(String path) {
-    return Optional.ofNullable(model.find(path)).map(Item::node);
+    return Optional.ofNullable(model.find(path)).map(ObjectNode::node);
   }
 
   @Override
   public List<Link> links(Group group) {
     var links = new ArrayList<Link>();
-    for (Item item : model.folder(group).members()) {
-      Link.Kind kind = item instanceof Folder ? Link.Kind.GROUP : Link.Kind.VARIABLE;
+    for (ObjectNode item : model.folder(group).members()) {
+      Link.Kind kind = item instanceof GroupNode ? Link.Kind.GROUP : Link.Kind.VARIABLE;
       links.add(new Link(item.path(), kind, item.id, ""));
     }
     return links;
@@ -142,12 +142,12 @@ public final class WritableFile implements Container {
 
   @Override
   public List<Dimension> dimensions(Group group) {
-    return model.folder(group).axes.stream().map(Axis::dimension).toList();
+    return model.folder(group).axes.stream().map(DimensionNode::dimension).toList();
   }
 
   @Override
   public Optional<Dimension> dimension(String path) {
-    return Optional.ofNullable(model.findAxis(path)).map(Axis::dimension);
+    return Optional.ofNullable(model.findAxis(path)).map(DimensionNode::dimension);
   }
 
   @Override
@@ -217,7 +217,7 @@ public final class WritableFile implements Container {
 
   @Override
   public Values readValues(Variable variable, Region region) throws IOException {
-    Dataset dataset = model.dataset(variable);
+    DatasetNode dataset = model.dataset(variable);
     boolean isText = variable.type().primitive().orElse(null) == Primitive.CHAR;
     return reading(
         dataset.isFiltered(),
@@ -253,7 +253,7 @@ public final class WritableFile implements Container {
 
   @Override
   public Optional<Placement> placement(Variable variable) throws IOException {
-    Dataset dataset = model.dataset(variable);
+    DatasetNode dataset = model.dataset(variable);
     dataset.hasData = true;
     return dataset.stored(source()).placement();
   }

@@ -1,6 +1,6 @@
 package io.hyperslab.h5.encode;
 
-import io.hyperslab.storage.Storage;
+import io.hyperslab.internal.storage.Storage;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -1,6 +1,5 @@
 package io.hyperslab.h5.object;
 
-import io.hyperslab.format.OpenFile;
 import io.hyperslab.h5.disk.Cache;
 import io.hyperslab.h5.disk.Limits;
 import io.hyperslab.h5.disk.Source;
@@ -10,6 +9,7 @@ import io.hyperslab.h5.message.Message;
 import io.hyperslab.h5.message.ObjectHeader;
 import io.hyperslab.h5.message.SharedMessages;
 import io.hyperslab.h5.value.References;
+import io.hyperslab.internal.arrays.format.OpenFile;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Arrays;

@@ -1,9 +1,9 @@
 package io.hyperslab.h5.part;
 
-import io.hyperslab.agree.Agreement;
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.array.Batch;
 import io.hyperslab.comm.Communicator;
+import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;

@@ -23,9 +23,9 @@ final class AttributeDecoder {
   private static final Values NOTHING = Numbers.of(Primitive.BYTE, MemorySegment.NULL);
 
   private final ValueDecoder decoder;
-  private final View view;
+  private final Conventions view;
 
-  AttributeDecoder(Source source, References references, View view) {
+  AttributeDecoder(Source source, References references, Conventions view) {
     decoder = new ValueDecoder(source, references);
     this.view = view;
   }
@@ -36,7 +36,7 @@ final class AttributeDecoder {
     if (stored.type() instanceof DatatypeMessage.Text text && isText(text, stored.space())) {
       return Attribute.of(stored.name(), characters(text, stored.data()));
     }
-    if (view == View.NETCDF4 && shape.rank() == 0) {
+    if (view == Conventions.NETCDF4 && shape.rank() == 0) {
       shape = Shape.of(1);
     }
     try {
@@ -55,13 +55,13 @@ final class AttributeDecoder {
 
   /** A single string of fixed size is how netCDF, and most C programs, store text. */
   private boolean isText(DatatypeMessage.Text type, DataspaceMessage space) {
-    return ((space.isNull() && view != View.HDF5) || space.shape().rank() == 0)
-        && (type.isCString() || (view == View.NETCDF4 && !type.spacePadded()));
+    return ((space.isNull() && view != Conventions.HDF5) || space.shape().rank() == 0)
+        && (type.isCString() || (view == Conventions.NETCDF4 && !type.spacePadded()));
   }
 
   /** netCDF's text may hold NULs, but after a C string's there may be any bytes. */
   private Numbers characters(DatatypeMessage.Text type, Cursor data) throws IOException {
-    boolean isVerbatim = view != View.HDF5 && type.isCString();
+    boolean isVerbatim = view != Conventions.HDF5 && type.isCString();
     byte[] bytes = data.bytes(isVerbatim ? data.remaining() : data.bytesBeforeNul());
     return Numbers.of(Primitive.CHAR, MemorySegment.ofArray(bytes));
   }

@@ -1,6 +1,5 @@
 package io.hyperslab.h5.view;
 
-import io.hyperslab.format.DefaultFill;
 import io.hyperslab.h5.data.StoredArray;
 import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.message.DataspaceMessage;
@@ -9,6 +8,7 @@ import io.hyperslab.h5.object.Dataset;
 import io.hyperslab.h5.object.H5Object;
 import io.hyperslab.h5.value.ValueTypes;
 import io.hyperslab.h5.value.Verbatim;
+import io.hyperslab.internal.arrays.format.DefaultFill;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Dimension;
@@ -29,7 +29,8 @@ final class OpenVariable {
   private volatile @Nullable Shape shape;
   private volatile @Nullable StoredArray array;
 
-  OpenVariable(String path, H5Object object, View view, Dimensions dimensions) throws IOException {
+  OpenVariable(String path, H5Object object, Conventions view, Dimensions dimensions)
+      throws IOException {
     this.dimensions = dimensions;
     dataset = object.dataset();
     DataspaceMessage space = dataset.space();
@@ -53,7 +54,7 @@ final class OpenVariable {
     boolean isCharacter =
         dataset.type() instanceof DatatypeMessage.Text text
             && text.sizeBytes() == 1
-            && (text.isCString() || view == View.NETCDF4);
+            && (text.isCString() || view == Conventions.NETCDF4);
     ValueType type = isCharacter ? ValueType.of(Primitive.CHAR) : ValueTypes.of(dataset.type());
     variable = new Variable(path, type, axes, dataset.encoding());
   }

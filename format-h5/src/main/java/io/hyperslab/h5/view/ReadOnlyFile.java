@@ -1,12 +1,5 @@
 package io.hyperslab.h5.view;
 
-import io.hyperslab.agree.Agreement;
-import io.hyperslab.format.Access;
-import io.hyperslab.format.Container;
-import io.hyperslab.format.DefaultFill;
-import io.hyperslab.format.Editor;
-import io.hyperslab.format.OpenFile;
-import io.hyperslab.format.Placement;
 import io.hyperslab.h5.data.ArrayReads;
 import io.hyperslab.h5.data.ReadTuning;
 import io.hyperslab.h5.data.StoredArray;
@@ -14,6 +7,13 @@ import io.hyperslab.h5.message.ObjectHeader;
 import io.hyperslab.h5.object.Dataset;
 import io.hyperslab.h5.object.Hierarchy;
 import io.hyperslab.h5.value.ValueDecoder;
+import io.hyperslab.internal.arrays.format.Access;
+import io.hyperslab.internal.arrays.format.Container;
+import io.hyperslab.internal.arrays.format.DefaultFill;
+import io.hyperslab.internal.arrays.format.Editor;
+import io.hyperslab.internal.arrays.format.OpenFile;
+import io.hyperslab.internal.arrays.format.Placement;
+import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
@@ -39,7 +39,7 @@ import java.util.SequencedMap;
 /** One rank's handle on an HDF5 or netCDF-4 file that it only reads. */
 public final class ReadOnlyFile implements Container {
   private final OpenFile file;
-  private final View view;
+  private final Conventions view;
   private final ArrayReads reads;
   private volatile Snapshot snapshot;
 
@@ -53,7 +53,7 @@ public final class ReadOnlyFile implements Container {
     this.file = file;
     reads = new ArrayReads(file, tuning);
     Hierarchy hierarchy = Hierarchy.open(file);
-    view = View.of(hierarchy);
+    view = Conventions.of(hierarchy);
     snapshot = new Snapshot(hierarchy, view);
   }
 
@@ -118,7 +118,7 @@ public final class ReadOnlyFile implements Container {
     byte[] stored = dataset.fillBytes();
     Primitive primitive = variable.type().primitive().orElse(null);
     if (stored.length == 0) {
-      return view == View.NETCDF4 && primitive != null
+      return view == Conventions.NETCDF4 && primitive != null
           ? DefaultFill.of(primitive).map(Values.class::cast)
           : Optional.empty();
     }
@@ -143,7 +143,7 @@ public final class ReadOnlyFile implements Container {
   @Override
   public Map<String, String> hints() {
     var hints = new HashMap<>(reads.tuning().hints());
-    hints.put(View.HINT, format().id());
+    hints.put(Conventions.HINT, format().id());
     return hints;
   }
 

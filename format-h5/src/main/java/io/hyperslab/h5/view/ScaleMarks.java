@@ -42,7 +42,7 @@ record ScaleMarks(
 
   static ScaleMarks of(H5Object dataset) throws IOException {
     // A reference decodes to its address, since looking for its path would walk the file.
-    var decoder = new AttributeDecoder(dataset.source(), Long::toString, View.OWN);
+    var decoder = new AttributeDecoder(dataset.source(), Long::toString, Conventions.OWN);
     var values = new HashMap<String, Values>();
     for (AttributeMessage attribute : dataset.attributes().list(READ::contains)) {
       values.put(attribute.name(), decoder.values(attribute));

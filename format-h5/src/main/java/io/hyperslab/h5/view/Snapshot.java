@@ -3,7 +3,6 @@ package io.hyperslab.h5.view;
 import io.hyperslab.CorruptFileException;
 import io.hyperslab.HyperslabException;
 import io.hyperslab.UnsupportedFeatureException;
-import io.hyperslab.agree.Causes;
 import io.hyperslab.h5.disk.Cache;
 import io.hyperslab.h5.disk.Limits;
 import io.hyperslab.h5.message.AttributeMessage;
@@ -11,6 +10,7 @@ import io.hyperslab.h5.message.LinkMessage;
 import io.hyperslab.h5.object.H5Object;
 import io.hyperslab.h5.object.Hierarchy;
 import io.hyperslab.h5.value.ValueTypes;
+import io.hyperslab.internal.ranks.vote.Causes;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Link;
@@ -31,11 +31,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class Snapshot {
   private final Hierarchy file;
-  private final View view;
+  private final Conventions view;
   private final Dimensions dimensions;
   private final Cache<String, OpenVariable> variables = new Cache<>(Limits.CACHE_BYTES);
 
-  Snapshot(Hierarchy file, View view) {
+  Snapshot(Hierarchy file, Conventions view) {
     this.file = file;
     this.view = view;
     dimensions = new Dimensions(file);
@@ -110,8 +110,9 @@ final class Snapshot {
     Predicate<String> hidden = _ -> false;
     if (owner instanceof Variable && view.hasDimensions()) {
       hidden = ScaleMarks.of(object)::hides;
-    } else if (view == View.NETCDF4) {
-      hidden = name -> name.equals(View.PROPERTIES) || name.equals(View.CLASSIC_MODEL);
+    } else if (view == Conventions.NETCDF4) {
+      hidden =
+          name -> name.equals(Conventions.PROPERTIES) || name.equals(Conventions.CLASSIC_MODEL);
     }
     var decoder = new AttributeDecoder(object.source(), file.references(), view);
     var attributes = new ArrayList<Attribute>();

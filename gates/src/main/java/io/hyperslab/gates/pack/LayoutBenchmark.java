@@ -1,7 +1,7 @@
 package io.hyperslab.gates.pack;
 
-import io.hyperslab.bench.pack.Buffers;
 import io.hyperslab.bench.pack.Layout;
+import io.hyperslab.bench.pack.PackBuffers;
 import io.hyperslab.pack.Slab;
 import java.lang.foreign.Arena;
 import java.nio.ByteOrder;
@@ -16,7 +16,7 @@ import org.openjdk.jmh.annotations.State;
 public class LayoutBenchmark {
   @Param Layout layout = Layout.VECTOR;
 
-  private final Buffers buffers = Buffers.allocate(Arena.ofAuto());
+  private final PackBuffers buffers = PackBuffers.allocate(Arena.ofAuto());
   private Slab slab = Slab.of(new byte[0]);
 
   @Setup

@@ -1,7 +1,7 @@
 package io.hyperslab.gates.pack;
 
-import io.hyperslab.bench.pack.Buffers;
 import io.hyperslab.bench.pack.Layout;
+import io.hyperslab.bench.pack.PackBuffers;
 import io.hyperslab.gates.AllocatesNothing;
 import io.hyperslab.gates.Within;
 import io.hyperslab.pack.Slab;
@@ -14,7 +14,7 @@ import org.openjdk.jmh.annotations.State;
 /** Putting a vector in a struct, over two allocations, must not slow its packing. */
 @State(Scope.Thread)
 public class StructGate {
-  private final Buffers buffers = Buffers.allocate(Arena.ofAuto());
+  private final PackBuffers buffers = PackBuffers.allocate(Arena.ofAuto());
   private final Slab vector = Layout.VECTOR.binder(buffers).get();
   private final Slab struct = Layout.STRUCT_VECTOR.binder(buffers).get();
 

@@ -24,7 +24,7 @@ final class Body {
       MethodTypeDesc.of(CD_void, SEGMENT, CD_long, SEGMENT, CD_long, CD_long);
 
   final CodeBuilder code;
-  private final Job job;
+  private final KernelKey job;
   private final Constants constants;
   private final int memory;
   private final int packed;
@@ -38,7 +38,7 @@ final class Body {
 
   private int shiftUnitBytes;
 
-  Body(CodeBuilder code, Job job, Constants constants) {
+  Body(CodeBuilder code, KernelKey job, Constants constants) {
     this.code = code;
     this.job = job;
     this.constants = constants;
@@ -154,7 +154,7 @@ final class Body {
     if (bytes <= Long.BYTES) {
       scalarMove(memoryOffset, packedOffset, bytes);
     } else {
-      Lanes.move(this, memoryOffset, packedOffset, bytes);
+      VectorEmitter.move(this, memoryOffset, packedOffset, bytes);
     }
   }
 

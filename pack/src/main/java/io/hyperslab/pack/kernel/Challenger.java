@@ -43,8 +43,8 @@ final class Challenger {
 
   private static final int NEAR_LOSSES = 1000;
 
-  private final Job job;
-  private final Tuning tuning;
+  private final KernelKey job;
+  private final KernelTiers tuning;
   private final boolean vectors;
   private volatile @Nullable Kernel kernel;
 
@@ -55,7 +55,7 @@ final class Challenger {
   private int lead;
   private int nearLosses;
 
-  private Challenger(Job job, Tuning tuning, boolean vectors, long dueItems) {
+  private Challenger(KernelKey job, KernelTiers tuning, boolean vectors, long dueItems) {
     this.job = job;
     this.tuning = tuning;
     this.vectors = vectors;
@@ -64,9 +64,9 @@ final class Challenger {
   }
 
   /** Returns the kernels that could gain over bulk copies, from the lowest tier up. */
-  static List<Challenger> all(Job job, Tuning tuning) {
+  static List<Challenger> all(KernelKey job, KernelTiers tuning) {
     List<Challenger> all = new ArrayList<>(2);
-    if (tuning.hotRuns() == Tuning.NEVER) {
+    if (tuning.hotRuns() == KernelTiers.NEVER) {
       return all;
     }
     Pattern pattern = job.pattern;
@@ -79,7 +79,7 @@ final class Challenger {
       long dueItems = swapsWords(job) ? hotItems / WORD_SWAPS_DISCOUNT : hotItems;
       all.add(new Challenger(job, tuning, false, dueItems));
     }
-    if (Programs.mayUseVectors(job, tuning) && Programs.gains(pattern, Lanes.MOST_BYTES)) {
+    if (Programs.mayUseVectors(job, tuning) && Programs.gains(pattern, VectorEmitter.MOST_BYTES)) {
       long itemWords = Math.max(itemRuns, pattern.sizeBytes() / Long.BYTES);
       long dueItems = Math.max(hotItems, tuning.hotRuns() * WORDS_PER_RUN / itemWords);
       all.add(new Challenger(job, tuning, true, dueItems));
@@ -87,7 +87,7 @@ final class Challenger {
     return all;
   }
 
-  private static boolean swapsWords(Job job) {
+  private static boolean swapsWords(KernelKey job) {
     return job.pattern.swapBytes > 1 && job.offHeap;
   }
 

@@ -9,14 +9,15 @@ public final class KernelCache {
   /** The most entries held. Dropped kernels are unloaded once no datatype refers to them. */
   public static final int CAPACITY = 1024;
 
-  private static final ConcurrentHashMap<Job, TieredKernel> KERNELS = new ConcurrentHashMap<>();
+  private static final ConcurrentHashMap<KernelKey, TieredKernel> KERNELS =
+      new ConcurrentHashMap<>();
   private static final @Nullable Site[] ROWS = new Site[256];
-  private static volatile Tuning tuning = Tuning.standard();
+  private static volatile KernelTiers tuning = KernelTiers.standard();
 
   private KernelCache() {}
 
   /** Forgets all kernels, and tunes those of datatypes built from now on. For tests. */
-  public static void reset(Tuning newTuning) {
+  public static void reset(KernelTiers newTuning) {
     tuning = newTuning;
     Arrays.fill(ROWS, null);
     KERNELS.clear();
@@ -42,12 +43,12 @@ public final class KernelCache {
     return site;
   }
 
-  static TieredKernel find(Job job) {
+  static TieredKernel find(KernelKey job) {
     TieredKernel known = KERNELS.get(job);
     return known != null ? known : enter(job);
   }
 
-  private static synchronized TieredKernel enter(Job job) {
+  private static synchronized TieredKernel enter(KernelKey job) {
     if (KERNELS.size() >= CAPACITY) {
       // Layouts that were used once or twice must not push out the ones that earned a kernel.
       KERNELS.values().removeIf(TieredKernel::isCold);

@@ -48,16 +48,16 @@ final class KernelClass {
   private static final int PLACES = 8;
   private static final int FIRST = 9;
 
-  private final Job job;
+  private final KernelKey job;
   private final Program program;
   private final Constants constants = new Constants(NAME);
 
-  private KernelClass(Job job, Program program) {
+  private KernelClass(KernelKey job, Program program) {
     this.job = job;
     this.program = program;
   }
 
-  static Kernel define(Job job, Program program) {
+  static Kernel define(KernelKey job, Program program) {
     KernelClass generator = new KernelClass(job, program);
     byte[] bytes = ClassFile.of().build(NAME, generator::members);
     try {

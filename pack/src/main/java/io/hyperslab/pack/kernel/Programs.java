@@ -32,19 +32,19 @@ final class Programs {
   }
 
   /** Tells, without loading the Vector API, whether a job is safe for it and may have a use. */
-  static boolean mayUseVectors(Job job, Tuning tuning) {
+  static boolean mayUseVectors(KernelKey job, KernelTiers tuning) {
     Pattern pattern = job.pattern;
     boolean sparse =
         pattern.form != Pattern.Form.RAGGED
             && pattern.sizeBytes() <= Long.BYTES
             && pattern.pieceCount() == 1
             && (pattern.form == Pattern.Form.LISTED
-                || Math.abs(pattern.memoryStrideBytes) >= Lanes.MOST_BYTES);
+                || Math.abs(pattern.memoryStrideBytes) >= VectorEmitter.MOST_BYTES);
     return HAS_VECTORS && !job.mapped && tuning.vectorBytes() != 0 && !sparse;
   }
 
   /** Returns the program for vectors of a width, which is 0 for none. */
-  static Program choose(Job job, int vectorBytes) {
+  static Program choose(KernelKey job, int vectorBytes) {
     if (job.pattern.form == Pattern.Form.RAGGED) {
       int widest = Math.clamp(vectorBytes, Long.BYTES, RAGGED_BYTES);
       String name = vectorBytes == 0 ? "scalar moves by length" : "moves by length" + width(widest);
@@ -66,7 +66,7 @@ final class Programs {
     }
     boolean vectors = false;
     for (int piece = 0; piece < job.pattern.pieceCount(); piece++) {
-      vectors |= vectorBytes > 0 && job.pattern.length(piece) >= Lanes.LEAST_BYTES;
+      vectors |= vectorBytes > 0 && job.pattern.length(piece) >= VectorEmitter.LEAST_BYTES;
     }
     return new Program(vectors ? "unrolled moves" + width : "unrolled scalar moves", exact, null);
   }
@@ -76,8 +76,10 @@ final class Programs {
     return module.isPresent() && Programs.class.getModule().canRead(module.get());
   }
 
-  static int vectorBytes(Tuning tuning) {
-    return tuning.vectorBytes() == Tuning.PREFERRED ? Lanes.preferredBytes() : tuning.vectorBytes();
+  static int vectorBytes(KernelTiers tuning) {
+    return tuning.vectorBytes() == KernelTiers.PREFERRED
+        ? VectorEmitter.preferredBytes()
+        : tuning.vectorBytes();
   }
 
   /** Swaps a row that is at least one vector long; its last move may overlap the one before. */

@@ -36,7 +36,7 @@ public final class Site {
         return kernel;
       }
     }
-    TieredKernel found = KernelCache.find(new Job(pattern, pack, memory, packed));
+    TieredKernel found = KernelCache.find(new KernelKey(pattern, pack, memory, packed));
     TieredKernel[] longer = Arrays.copyOf(known, known.length + 1);
     longer[known.length] = found;
     used = longer;

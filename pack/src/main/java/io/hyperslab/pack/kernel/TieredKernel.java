@@ -23,7 +23,7 @@ public final class TieredKernel {
   /** The JIT compiles a loop sooner if it is entered often. */
   private static final int COLD_CALL_ITEMS = 512;
 
-  final Job job;
+  final KernelKey job;
   private final Kernel bulk;
   private final boolean duels;
 
@@ -36,7 +36,7 @@ public final class TieredKernel {
   /** The kernel in use, and those that may replace it, from the lowest tier up. */
   private record Standing(String name, Kernel kernel, List<Challenger> challengers) {}
 
-  TieredKernel(Job job, Tuning tuning) {
+  TieredKernel(KernelKey job, KernelTiers tuning) {
     this.job = job;
     this.duels = tuning.duels();
     Pattern pattern = job.pattern;

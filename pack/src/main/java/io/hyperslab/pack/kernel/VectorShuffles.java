@@ -11,7 +11,7 @@ final class VectorShuffles {
   private VectorShuffles() {}
 
   /** Returns the step for a job, or null if the job does not suit vectors of this width. */
-  static Program.@Nullable Wide of(Job job, int widestBytes) {
+  static Program.@Nullable Wide of(KernelKey job, int widestBytes) {
     Pattern pattern = job.pattern;
     long size = pattern.sizeBytes();
     long span = pattern.spanBytes();
@@ -29,7 +29,8 @@ final class VectorShuffles {
     int vectorBytes =
         (int)
             Math.max(
-                Lanes.LEAST_BYTES, Long.highestOneBit(2 * Math.max(windowBytes, items * size) - 1));
+                VectorEmitter.LEAST_BYTES,
+                Long.highestOneBit(2 * Math.max(windowBytes, items * size) - 1));
     // Going down through memory, a window wider than its items would pass the first one's end.
     if ((stride < 0 && windowBytes != vectorBytes)
         || (!job.pack && !hasMaskedStores(laneBytes, widestBytes))) {
@@ -59,7 +60,7 @@ final class VectorShuffles {
     long stored = storedLanes;
     return new Program.Wide(
         body -> {
-          Lanes lanes = Lanes.of(laneBytes, vectorBytes);
+          VectorEmitter lanes = VectorEmitter.of(laneBytes, vectorBytes);
           lanes.load(body, low, 0);
           if (shuffled) {
             lanes.rearrange(body, from);
@@ -85,6 +86,7 @@ final class VectorShuffles {
 
   /** The API does not tell, but 512-bit processors mask bytes, 256-bit ones ints, and NEON none. */
   private static boolean hasMaskedStores(int laneBytes, int vectorBytes) {
-    return vectorBytes >= (laneBytes == 1 ? Lanes.MOST_BYTES : Lanes.MOST_BYTES / 2);
+    return vectorBytes
+        >= (laneBytes == 1 ? VectorEmitter.MOST_BYTES : VectorEmitter.MOST_BYTES / 2);
   }
 }

@@ -8,7 +8,7 @@ final class VectorTiles {
   private VectorTiles() {}
 
   /** Returns the step for a band, or null if its cells are not lanes. */
-  static Program.@Nullable Wide of(Job job, int widestBytes) {
+  static Program.@Nullable Wide of(KernelKey job, int widestBytes) {
     long cellBytes = job.pattern.length(0);
     if (cellBytes != Integer.BYTES && cellBytes != Long.BYTES) {
       return null;
@@ -16,7 +16,7 @@ final class VectorTiles {
     int edge = (int) Math.min(Pattern.BAND_COLUMNS, widestBytes / cellBytes);
     return new Program.Wide(
         body -> {
-          Lanes lanes = Lanes.of((int) cellBytes, edge * (int) cellBytes);
+          VectorEmitter lanes = VectorEmitter.of((int) cellBytes, edge * (int) cellBytes);
           for (int column = 0; column < Pattern.BAND_COLUMNS; column += edge) {
             tile(body, lanes, job.pattern, column, edge);
           }
@@ -27,7 +27,7 @@ final class VectorTiles {
   }
 
   /** Vector i is row i in memory, and column i when packed. */
-  private static void tile(Body body, Lanes lanes, Pattern pattern, int column, int edge) {
+  private static void tile(Body body, VectorEmitter lanes, Pattern pattern, int column, int edge) {
     int[] vectors = new int[edge];
     for (int i = 0; i < edge; i++) {
       long row = pattern.memoryOffset(column) + i * pattern.memoryStrideBytes;

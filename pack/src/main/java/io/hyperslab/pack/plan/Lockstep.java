@@ -22,11 +22,11 @@ final class Lockstep {
 
   private Lockstep() {}
 
-  static boolean haveLongRuns(Cursor source, Cursor target) {
+  static boolean haveLongRuns(PlanCursor source, PlanCursor target) {
     return Math.min(source.meanRunBytes(), target.meanRunBytes()) >= LONG_RUN_BYTES;
   }
 
-  static boolean haveEqualRows(Cursor source, Cursor target) {
+  static boolean haveEqualRows(PlanCursor source, PlanCursor target) {
     Loop from = source.innermostLoop();
     Loop to = target.innermostLoop();
     return from != null
@@ -41,7 +41,7 @@ final class Lockstep {
    * @param swapBytes the width of the elements to reverse, or 1; the cursors stand before one
    * @return how many bytes, which is 0 if the next element is not in one piece
    */
-  static long advance(Cursor source, Cursor target, long limitBytes, int swapBytes) {
+  static long advance(PlanCursor source, PlanCursor target, long limitBytes, int swapBytes) {
     source.locate();
     target.locate();
     long rowBytes = Math.min(limitBytes, Math.min(source.runBytes, target.runBytes)) & -swapBytes;
@@ -69,7 +69,7 @@ final class Lockstep {
     return rows * rowBytes;
   }
 
-  private static long rows(Cursor source, Cursor target, long limitBytes, long rowBytes) {
+  private static long rows(PlanCursor source, PlanCursor target, long limitBytes, long rowBytes) {
     long rows = Math.min(source.rowsAhead(rowBytes), target.rowsAhead(rowBytes));
     return Math.min(rows, limitBytes / rowBytes);
   }

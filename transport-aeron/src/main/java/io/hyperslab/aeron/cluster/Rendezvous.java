@@ -44,7 +44,7 @@ public final class Rendezvous implements AutoCloseable {
   private static final int MOST_RANKS_NAMED = 8;
 
   private final Path folder;
-  private final Placement placement;
+  private final JobSlot placement;
   private final Duration limit;
   private final Check check;
   private final List<String> written = new ArrayList<>();
@@ -52,7 +52,7 @@ public final class Rendezvous implements AutoCloseable {
   private long startNanos;
 
   /** Meets in a folder of this user's own inside {@code parent}, waiting at most {@code limit}. */
-  public Rendezvous(Path parent, Placement placement, Duration limit, Check check)
+  public Rendezvous(Path parent, JobSlot placement, Duration limit, Check check)
       throws IOException {
     this.folder = parent.resolve(".hyperslab-job-" + placement.jobName());
     this.placement = placement;

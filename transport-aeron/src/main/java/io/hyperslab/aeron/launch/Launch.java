@@ -3,8 +3,8 @@ package io.hyperslab.aeron.launch;
 import io.hyperslab.JobFailedException;
 import io.hyperslab.aeron.host.Board;
 import io.hyperslab.aeron.host.Budget;
-import io.hyperslab.aeron.host.Driver;
 import io.hyperslab.aeron.host.HostDirectory;
+import io.hyperslab.aeron.host.HostDriver;
 import io.hyperslab.aeron.host.Presence;
 import io.hyperslab.aeron.host.Resources;
 import io.hyperslab.aeron.host.Setting;
@@ -52,7 +52,7 @@ public final class Launch {
 
   /** Runs the job to its end. */
   public static void run(Command command) throws IOException {
-    Driver.requireJvmFlag();
+    HostDriver.requireJvmFlag();
     if (command.trace() != null) {
       TraceFormat.prepare(command.trace(), 0);
     }
@@ -88,7 +88,7 @@ public final class Launch {
       board = resources.add(Board.open(directory, ranks));
 
       if (command.mode() == Command.Mode.IPC) {
-        resources.onClose(Driver.local(directory, budget, ranks, board::fail));
+        resources.onClose(HostDriver.local(directory, budget, ranks, board::fail));
         board.ready(budget, processes.stream().mapToLong(Process::pid).toArray());
       }
     }

@@ -1,11 +1,11 @@
 package io.hyperslab.aeron.rank;
 
-import io.hyperslab.aeron.cluster.Placement;
+import io.hyperslab.aeron.cluster.JobSlot;
 import io.hyperslab.aeron.host.Setting;
 import io.hyperslab.aeron.trace.Recorder;
-import io.hyperslab.transport.TraceSink;
-import io.hyperslab.transport.Transport;
-import io.hyperslab.transport.TransportProvider;
+import io.hyperslab.internal.ranks.transport.TraceSink;
+import io.hyperslab.internal.ranks.transport.Transport;
+import io.hyperslab.internal.ranks.transport.TransportProvider;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -20,7 +20,7 @@ public final class AeronProvider implements TransportProvider {
 
   @Override
   public Optional<Transport> join() throws IOException {
-    Optional<Placement> placement = Placement.ofThisProcess();
+    Optional<JobSlot> placement = JobSlot.ofThisProcess();
     if (placement.isEmpty() || (placement.get().size() == 1 && Setting.TRACE.text().isEmpty())) {
       return Optional.empty();
     }
@@ -37,7 +37,7 @@ public final class AeronProvider implements TransportProvider {
     // In a job of processes, the files belong to the processes.
     if (folder.isEmpty()
         || JOINED.get()
-        || Placement.ofThisProcess().filter(placement -> placement.size() > 1).isPresent()) {
+        || JobSlot.ofThisProcess().filter(placement -> placement.size() > 1).isPresent()) {
       return Optional.empty();
     }
     return Optional.of(new Recorder(Path.of(folder.get()), rank, size));

@@ -1,19 +1,19 @@
 package io.hyperslab.aeron.rank;
 
 import io.hyperslab.JobFailedException;
-import io.hyperslab.aeron.cluster.Placement;
+import io.hyperslab.aeron.cluster.JobSlot;
 import io.hyperslab.aeron.cluster.Roster;
 import io.hyperslab.aeron.cluster.Station;
-import io.hyperslab.aeron.host.Driver;
+import io.hyperslab.aeron.host.HostDriver;
 import io.hyperslab.aeron.host.Presence;
 import io.hyperslab.aeron.host.Resources;
 import io.hyperslab.aeron.host.Setting;
 import io.hyperslab.aeron.host.Threads;
 import io.hyperslab.aeron.trace.Recorder;
-import io.hyperslab.transport.FrameHandler;
-import io.hyperslab.transport.SharedSpace;
-import io.hyperslab.transport.TraceSink;
-import io.hyperslab.transport.Transport;
+import io.hyperslab.internal.ranks.transport.FrameHandler;
+import io.hyperslab.internal.ranks.transport.SharedSpace;
+import io.hyperslab.internal.ranks.transport.TraceSink;
+import io.hyperslab.internal.ranks.transport.Transport;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Path;
@@ -36,7 +36,7 @@ final class AeronTransport implements Transport {
   private final boolean maySpin;
 
   /** This process's own driver, if frames pass through it. */
-  private final @Nullable Driver networkDriver;
+  private final @Nullable HostDriver networkDriver;
 
   private final Thread exitHook = new Thread(this::onExit, "hyperslab-exit");
   private boolean closed;
@@ -60,8 +60,8 @@ final class AeronTransport implements Transport {
             <= Runtime.getRuntime().availableProcessors();
   }
 
-  static AeronTransport join(Placement placement) throws IOException {
-    Driver.requireJvmFlag();
+  static AeronTransport join(JobSlot placement) throws IOException {
+    HostDriver.requireJvmFlag();
     Failure failure = new Failure(placement.rank());
     Resources resources = new Resources();
     boolean interrupted = Thread.interrupted(); // It would close every file that we open.
@@ -155,7 +155,7 @@ final class AeronTransport implements Transport {
    * A turn of the driver sends only one datagram of a stream, and a caller that gets no frame may
    * go to sleep. So it either finishes the driver's work or hands that back.
    */
-  private int helpAndPoll(Driver driver, FrameHandler handler) {
+  private int helpAndPoll(HostDriver driver, FrameHandler handler) {
     for (int turn = 0; turn < MOST_DRIVER_TURNS; turn++) {
       boolean worked = driver.help();
       int frames = inbox.poll(handler);

@@ -5,8 +5,8 @@ import io.aeron.CommonContext;
 import io.aeron.Subscription;
 import io.hyperslab.aeron.cluster.Rendezvous;
 import io.hyperslab.aeron.cluster.Roster;
-import io.hyperslab.aeron.host.Driver;
 import io.hyperslab.aeron.host.HostDirectory;
+import io.hyperslab.aeron.host.HostDriver;
 import io.hyperslab.aeron.host.Network;
 import io.hyperslab.aeron.host.Threads;
 import java.io.IOException;
@@ -34,8 +34,8 @@ final class Client implements AutoCloseable {
                   .aeronDirectoryName(directory.aeron().toString())
                   .useConductorAgentInvoker(true)
                   .preTouchMappedMemory(Routes.pretouches(roster))
-                  .driverTimeoutMs(TimeUnit.NANOSECONDS.toMillis(Driver.NEVER_NANOS))
-                  .resourceLingerDurationNs(Driver.NEVER_NANOS)
+                  .driverTimeoutMs(TimeUnit.NANOSECONDS.toMillis(HostDriver.NEVER_NANOS))
+                  .resourceLingerDurationNs(HostDriver.NEVER_NANOS)
                   .epochClock(
                       () -> connecting.get() ? checkedTime(check) : System.currentTimeMillis())
                   .availableImageHandler(inbox::add)

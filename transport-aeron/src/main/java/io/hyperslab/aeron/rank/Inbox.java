@@ -5,7 +5,7 @@ import io.aeron.logbuffer.FragmentHandler;
 import io.aeron.logbuffer.FrameDescriptor;
 import io.aeron.logbuffer.Header;
 import io.hyperslab.aeron.host.Token;
-import io.hyperslab.transport.FrameHandler;
+import io.hyperslab.internal.ranks.transport.FrameHandler;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;

@@ -3,14 +3,14 @@ package io.hyperslab.aeron.rank;
 import io.hyperslab.HyperslabException;
 import io.hyperslab.JobFailedException;
 import io.hyperslab.aeron.cluster.Heartbeats;
-import io.hyperslab.aeron.cluster.Placement;
+import io.hyperslab.aeron.cluster.JobSlot;
 import io.hyperslab.aeron.cluster.Rendezvous;
 import io.hyperslab.aeron.cluster.Roster;
 import io.hyperslab.aeron.cluster.Station;
 import io.hyperslab.aeron.host.Board;
 import io.hyperslab.aeron.host.Budget;
-import io.hyperslab.aeron.host.Driver;
 import io.hyperslab.aeron.host.HostDirectory;
+import io.hyperslab.aeron.host.HostDriver;
 import io.hyperslab.aeron.host.Network;
 import io.hyperslab.aeron.host.Presence;
 import io.hyperslab.aeron.host.Resources;
@@ -33,17 +33,17 @@ final class Joining {
   private static final int DEFAULT_LIVENESS_SECONDS = 60;
   private static final long PAUSE_NANOS = 1_000_000;
 
-  private final Placement placement;
+  private final JobSlot placement;
   private final int rank;
   private final Failure failure;
   private final Resources resources;
   private @Nullable HostDirectory driverDirectory;
   private @Nullable Board board;
   private @Nullable Client client;
-  private @Nullable Driver driver;
+  private @Nullable HostDriver driver;
   private @Nullable Heartbeats heartbeats;
 
-  Joining(Placement placement, Failure failure, Resources resources) {
+  Joining(JobSlot placement, Failure failure, Resources resources) {
     this.placement = placement;
     this.rank = placement.rank();
     this.failure = failure;
@@ -144,14 +144,14 @@ final class Joining {
     Board.create(directory, localRanks);
     board = openBoard(directory, 0);
     if (roster.hosts() == 1) {
-      driver = resources.add(Driver.local(directory, budget, localRanks, failure::raiseHere));
+      driver = resources.add(HostDriver.local(directory, budget, localRanks, failure::raiseHere));
       client = connect(directory, roster);
       return new Station(directory, budget, 0, 0, 0);
     }
     Network network = Network.at(roster.addressOf(host));
     driver =
         resources.add(
-            Driver.networked(
+            HostDriver.networked(
                 directory,
                 budget,
                 localRanks,

@@ -2,7 +2,7 @@ package io.hyperslab.aeron.rank;
 
 import io.hyperslab.aeron.cluster.Heartbeats;
 import io.hyperslab.aeron.host.Board;
-import io.hyperslab.aeron.host.Driver;
+import io.hyperslab.aeron.host.HostDriver;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,5 +16,5 @@ record Membership(
     Routes routes,
     Board board,
     Client client,
-    @Nullable Driver driver,
+    @Nullable HostDriver driver,
     @Nullable Heartbeats heartbeats) {}

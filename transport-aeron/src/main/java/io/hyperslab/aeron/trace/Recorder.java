@@ -1,7 +1,7 @@
 package io.hyperslab.aeron.trace;
 
 import io.hyperslab.aeron.chronicle.Journal;
-import io.hyperslab.transport.TraceSink;
+import io.hyperslab.internal.ranks.transport.TraceSink;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -15,15 +15,15 @@ final class Replay {
   /** Takes the calls. */
   @FunctionalInterface
   interface Listener {
-    void onCall(Call call) throws IOException;
+    void onCall(TracedCall call) throws IOException;
   }
 
   private static final class Open {
-    final Call call;
+    final TracedCall call;
     final @Nullable Open outer;
     long innerNanos;
 
-    Open(Call call, @Nullable Open outer) {
+    Open(TracedCall call, @Nullable Open outer) {
       this.call = call;
       this.outer = outer;
     }
@@ -101,7 +101,8 @@ final class Replay {
     String name = name(record);
     long peer = record.number();
     String file = name(record);
-    Call call = new Call(name, thread, peer, file, record.number(), nowNanos, nowNanos, 0, false);
+    TracedCall call =
+        new TracedCall(name, thread, peer, file, record.number(), nowNanos, nowNanos, 0, false);
     Open open = new Open(call, innermostByThread.get(thread));
     openByNumber.put(++calls, open);
     innermostByThread.put(thread, open);
@@ -116,7 +117,7 @@ final class Replay {
   }
 
   private void end(Open open, boolean finished) throws IOException {
-    Call call = open.call;
+    TracedCall call = open.call;
     if (open.outer == null) {
       innermostByThread.remove(call.thread());
     } else {
@@ -124,7 +125,7 @@ final class Replay {
       open.outer.innerNanos += nowNanos - call.beginNanos();
     }
     listener.onCall(
-        new Call(
+        new TracedCall(
             call.name(),
             call.thread(),
             call.peer(),

@@ -1,6 +1,6 @@
 package io.hyperslab.aeron.trace;
 
-import io.hyperslab.aeron.cluster.Placement;
+import io.hyperslab.aeron.cluster.JobSlot;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,8 +22,8 @@ public final class Summary {
   }
 
   private final Map<String, Total> totals = new TreeMap<>();
-  private final List<Call> unfinished = new ArrayList<>();
-  private @Nullable Call last;
+  private final List<TracedCall> unfinished = new ArrayList<>();
+  private @Nullable TracedCall last;
   private long insideNanos;
 
   private Summary() {}
@@ -38,7 +38,7 @@ public final class Summary {
       summary.last = null;
       summary.insideNanos = 0;
       Replay replay = Replay.of(file.getValue(), summary::add);
-      size = Math.max(size, Math.min(replay.size(), Placement.MOST_RANKS));
+      size = Math.max(size, Math.min(replay.size(), JobSlot.MOST_RANKS));
       endings.put((long) file.getKey(), summary.ending(replay));
     }
     for (long rank = 0; rank < size; rank++) {
@@ -51,7 +51,7 @@ public final class Summary {
     }
   }
 
-  private void add(Call call) {
+  private void add(TracedCall call) {
     long nanos = call.endNanos() - call.beginNanos();
     Total total = totals.computeIfAbsent(call.name(), _ -> new Total());
     total.calls++;

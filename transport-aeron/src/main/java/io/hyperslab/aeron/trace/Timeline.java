@@ -30,7 +30,7 @@ public final class Timeline {
     json.endArray().endObject().flush();
   }
 
-  private static void event(JsonWriter json, int process, Call call, long originNanos)
+  private static void event(JsonWriter json, int process, TracedCall call, long originNanos)
       throws IOException {
     json.beginObject().name("ph").value("X").name("name").value(call.name());
     json.name("pid").value(process).name("tid").value(call.thread());

@@ -22,7 +22,7 @@ class RendezvousTest {
   private List<Map<String, String>> meet(int rank, int size, int seconds, String value)
       throws IOException {
     return new Rendezvous(
-            folder, new Placement(rank, size, ""), Duration.ofSeconds(seconds), () -> {})
+            folder, new JobSlot(rank, size, ""), Duration.ofSeconds(seconds), () -> {})
         .exchange(Map.of("a.b", value + rank));
   }
 

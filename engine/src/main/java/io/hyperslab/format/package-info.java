@@ -1,5 +1,0 @@
-/** What a file format implements, and what it is given to work with. */
-@NullMarked
-package io.hyperslab.format;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,203 @@
+package io.hyperslab.internal.ranks.onesided;
+
+import io.hyperslab.JobFailedException;
+import io.hyperslab.internal.ranks.collective.Exchange;
+import io.hyperslab.internal.ranks.collective.Movements;
+import io.hyperslab.internal.ranks.message.CallSignature;
+import io.hyperslab.internal.ranks.message.Caller;
+import io.hyperslab.internal.ranks.message.Collective;
+import io.hyperslab.internal.ranks.message.Endpoint;
+import io.hyperslab.internal.ranks.message.RankGroup;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's state of a window: whom it can reach, and which epochs it has open. */
+public final class OpenWindow {
+  private final Exposure exposure;
+  private final RankGroup group;
+  private final Endpoint endpoint;
+  private final List<Target> targets;
+  private final Exchange exchange;
+  private int lockEpochs;
+  private boolean fenced;
+  private volatile boolean closed;
+
+  /** Part of a call, run under the rank's lock. */
+  @FunctionalInterface
+  interface Step {
+    void run(Caller caller) throws IOException;
+  }
+
+  private OpenWindow(Exposure exposure) {
+    this.exposure = exposure;
+    this.group = exposure.group();
+    this.endpoint = group.endpoint();
+    this.exchange = new Exchange(group);
+    this.targets = exposure.targets();
+  }
+
+  /** Opens a window over the given memory, or else over new memory. Collective. */
+  public static OpenWindow open(RankGroup parent, @Nullable MemorySegment memory, long sizeBytes)
+      throws IOException {
+    return new OpenWindow(Exposure.open(parent, memory, sizeBytes));
+  }
+
+  /** What this rank exposes. */
+  public MemorySegment memory() {
+    return exposure.memory();
+  }
+
+  /** The size of what a rank exposes. */
+  public long sizeBytes(int rank) {
+    return target(rank).sizeBytes;
+  }
+
+  /** Whether this rank reaches that one with loads and stores. */
+  public boolean isDirect(int rank) {
+    return target(rank).isDirect();
+  }
+
+  /** Begins an epoch on one rank. */
+  public OpenEpoch lock(int rank, LockMode mode) throws IOException {
+    String name = mode == LockMode.EXCLUSIVE ? "lockExclusive" : "lockShared";
+    return lock(name, List.of(target(rank)), mode);
+  }
+
+  /** Begins an epoch on every rank. All lock in the same order, so they cannot form a circle. */
+  public OpenEpoch lockAll() throws IOException {
+    return lock("lockAll", targets, LockMode.SHARED);
+  }
+
+  /** Begins an epoch on every rank, with no locks. Collective. */
+  public OpenEpoch fence() throws IOException {
+    try (Caller _ = endpoint.enterQuietly()) {
+      requireOpen();
+      if (fenced || lockEpochs > 0) {
+        throw new IllegalStateException("close this window's open epochs before a fence");
+      }
+    }
+    synchronize(Collective.FENCE, _ -> fenced = true);
+    return new OpenEpoch(this, targets, true);
+  }
+
+  /** Waits for every rank, then frees the window; after a failure, only frees it. Collective. */
+  public void close() throws IOException {
+    try (Caller _ = endpoint.enterQuietly()) {
+      if (closed || endpoint.isClosed()) {
+        return;
+      }
+      closed = true;
+      if (fenced || lockEpochs > 0) {
+        endpoint.fail(
+            "rank %d closed a window with an epoch still open".formatted(endpoint.rank()));
+      }
+    }
+    try {
+      // Even an unlock must have been served, or it could reach a window that is gone.
+      synchronize(Collective.WINDOW_CLOSE, caller -> flush(caller, targets, false));
+    } finally {
+      exposure.close();
+    }
+  }
+
+  Target target(int rank) {
+    group.requireRank(rank);
+    return targets.get(rank);
+  }
+
+  /** Runs a traced call on the targets. */
+  void call(String name, List<Target> involved, long bytes, Step step) throws IOException {
+    int peer = involved.size() == 1 ? group.jobRank(involved.getFirst().rank) : Endpoint.ANY;
+    requireOpen();
+    try (Caller caller = endpoint.enter(group, name, peer, bytes)) {
+      // A rank that polls a window in a loop would otherwise keep its own service from running.
+      endpoint.progress();
+      step.run(caller);
+    } catch (IllegalStateException e) {
+      // A rank that fails frees its memory, perhaps under this call.
+      if (!endpoint.isClosed()) {
+        endpoint.requireAlive(name);
+      }
+      throw e;
+    }
+  }
+
+  void unlock(Caller caller, List<Target> locked) throws JobFailedException {
+    flush(caller, locked, true);
+    for (Target target : locked) {
+      target.release(caller);
+    }
+    lockEpochs--;
+    endpoint.countLocks(-1);
+  }
+
+  void endFence() throws IOException {
+    synchronize(Collective.FENCE, caller -> flush(caller, targets, true));
+    fenced = false;
+  }
+
+  /** Fails the job over a call that stopped half way, since the target would wait for the rest. */
+  void abandon(String name, RuntimeException cause) {
+    endpoint.fail("rank %d threw in %s: %s".formatted(endpoint.rank(), name, cause));
+  }
+
+  static void flush(Caller caller, List<Target> involved, boolean storesOnly)
+      throws JobFailedException {
+    List<ServedRoute.Answer> answers = new ArrayList<>();
+    for (Target target : involved) {
+      if (target.served.isBehind(storesOnly)) {
+        answers.add(target.served.startFlush(caller));
+      }
+    }
+    for (ServedRoute.Answer answer : answers) {
+      answer.route().await(caller, answer);
+    }
+    VarHandle.fullFence();
+  }
+
+  private OpenEpoch lock(String name, List<Target> wanted, LockMode mode) throws IOException {
+    call(name, wanted, 0, caller -> acquire(caller, wanted, mode));
+    return new OpenEpoch(this, wanted, false);
+  }
+
+  private void acquire(Caller caller, List<Target> wanted, LockMode mode)
+      throws JobFailedException {
+    if (fenced) {
+      throw new IllegalStateException("a window cannot be locked during a fence's epoch");
+    }
+    for (Target target : wanted) {
+      if (target.lock != null) {
+        throw new IllegalStateException(
+            "rank %d has already locked rank %d in this window"
+                .formatted(group.rank(), target.rank));
+      }
+    }
+    for (Target target : wanted) {
+      target.lock = mode;
+    }
+    lockEpochs++;
+    endpoint.countLocks(1);
+    for (Target target : wanted) {
+      target.acquire(caller);
+    }
+  }
+
+  private void synchronize(Collective kind, Step first) throws IOException {
+    try (Exchange call = exchange.begin(kind, CallSignature.NO_ROOT, 0, 0);
+        Caller caller = endpoint.enterQuietly()) {
+      first.run(caller);
+      Movements.barrier(call);
+      call.complete();
+    }
+  }
+
+  private void requireOpen() {
+    if (closed) {
+      throw new IllegalStateException("the window is closed");
+    }
+  }
+}

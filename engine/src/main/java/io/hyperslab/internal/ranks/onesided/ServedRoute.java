@@ -1,0 +1,123 @@
+package io.hyperslab.internal.ranks.onesided;
+
+import io.hyperslab.JobFailedException;
+import io.hyperslab.internal.ranks.message.CallSignature;
+import io.hyperslab.internal.ranks.message.Caller;
+import io.hyperslab.internal.ranks.message.Endpoint;
+import io.hyperslab.internal.ranks.message.Messages;
+import io.hyperslab.internal.ranks.message.Operation;
+import io.hyperslab.internal.ranks.message.RankGroup;
+import io.hyperslab.pack.Slab;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Requests to one rank's {@link WindowService}. Data travels as ordinary messages, so a large one
+ * is copied once where the platform allows, and only the owner ever stores to its memory.
+ */
+final class ServedRoute implements Route {
+  private final Messages messages;
+  private final long context;
+  private final int peer;
+  private int lastTag;
+
+  /** Counts of the requests that get no answer: all, up to the last that stored, and known done. */
+  private long sent;
+
+  private long sentWithStores;
+  private long confirmed;
+
+  /** An answer on its way, which proves that the requests before it are done. */
+  record Answer(ServedRoute route, Operation receive, long confirms) {}
+
+  ServedRoute(RankGroup group, int rank) {
+    this.messages = group.endpoint().messages();
+    this.context = group.context();
+    this.peer = group.jobRank(rank);
+  }
+
+  @Override
+  public void put(Caller caller, Slab source, TargetLayout placement) throws JobFailedException {
+    int tag = nextTag();
+    messages.request(
+        caller, peer, context, WindowRequest.PUT, tag, WindowRequest.body(0, placement));
+    messages.send(caller, prepare(source, tag), false);
+    sentWithStores = ++sent;
+  }
+
+  @Override
+  public void get(Caller caller, Slab target, TargetLayout placement) throws JobFailedException {
+    await(
+        caller,
+        ask(caller, WindowRequest.GET, nextTag(), WindowRequest.body(0, placement), target));
+  }
+
+  @Override
+  public void update(
+      Caller caller, Update update, Slab operands, @Nullable Slab result, TargetLayout placement)
+      throws JobFailedException {
+    int tag = nextTag();
+    Slab description = WindowRequest.body(update.code(), placement);
+    messages.request(caller, peer, context, WindowRequest.UPDATE, tag, description);
+    long sizeBytes = placement.sizeBytes();
+    for (long done = 0; done < sizeBytes; done += Updater.PIECE_BYTES) {
+      long bytes = Math.min(Updater.PIECE_BYTES, sizeBytes - done);
+      Slab piece = operands.slice(update.operandBytes(done), update.operandBytes(bytes));
+      if (result == null) {
+        messages.request(caller, peer, context, WindowRequest.OPERANDS, tag, piece);
+        sentWithStores = ++sent;
+      } else {
+        await(caller, ask(caller, WindowRequest.OPERANDS, tag, piece, result.slice(done, bytes)));
+      }
+    }
+  }
+
+  void lock(Caller caller, LockMode mode) throws JobFailedException {
+    int request =
+        mode == LockMode.EXCLUSIVE ? WindowRequest.LOCK_EXCLUSIVE : WindowRequest.LOCK_SHARED;
+    Answer grant = ask(caller, request, nextTag(), WindowRequest.EMPTY, WindowRequest.EMPTY);
+    // The holder, who could be any rank, ends this wait; the target only passes the news on.
+    caller.expect(Endpoint.ANY, Endpoint.ANY);
+    while (!grant.receive().isDone()) {
+      caller.pause();
+    }
+    await(caller, grant);
+  }
+
+  /** Sends a request that has no body and gets no answer. */
+  void tell(Caller caller, int request) throws JobFailedException {
+    messages.request(caller, peer, context, request, 0, WindowRequest.EMPTY);
+    sent++;
+  }
+
+  /** Whether the target may not have done all its stores, or else all that it was told. */
+  boolean isBehind(boolean storesOnly) {
+    return confirmed < (storesOnly ? sentWithStores : sent);
+  }
+
+  Answer startFlush(Caller caller) throws JobFailedException {
+    return ask(caller, WindowRequest.FLUSH, nextTag(), WindowRequest.EMPTY, WindowRequest.EMPTY);
+  }
+
+  void await(Caller caller, Answer answer) throws JobFailedException {
+    caller.await(answer.receive());
+    messages.recycle(answer.receive());
+    confirmed = Math.max(confirmed, answer.confirms());
+  }
+
+  private Answer ask(Caller caller, int request, int tag, Slab body, Slab target)
+      throws JobFailedException {
+    Operation receive = prepare(target, WindowRequest.answerTag(tag));
+    Answer answer = new Answer(this, messages.startReceive(receive, true), sent);
+    messages.request(caller, peer, context, request, tag, body);
+    return answer;
+  }
+
+  private Operation prepare(Slab slab, int tag) {
+    return messages.prepare(slab, 0, slab.sizeBytes(), peer, context, tag, CallSignature.EXACT);
+  }
+
+  private int nextTag() {
+    lastTag = (lastTag + 1) & WindowRequest.TAG_MASK;
+    return lastTag;
+  }
+}

@@ -1,0 +1,36 @@
+package io.hyperslab.internal.ranks.vote;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+
+/** Words a failure for someone who will not see the exception's class. */
+public final class Causes {
+  private Causes() {}
+
+  /** Returns one message that names the cause. */
+  public static String describe(Throwable failure) {
+    String message = failure.getMessage();
+    if (failure instanceof UncheckedIOException wrapper && wrapper.getCause() != null) {
+      return describe(wrapper.getCause());
+    }
+    if (failure instanceof FileSystemException refusal && refusal.getReason() == null) {
+      // These carry only the path.
+      return switch (refusal) {
+        case NoSuchFileException _ -> message + ": no such file or folder";
+        case AccessDeniedException _ -> message + ": permission denied";
+        case FileAlreadyExistsException _ -> message + ": the file exists";
+        default -> refusal.toString();
+      };
+    }
+    boolean worded =
+        failure instanceof IOException
+            || failure instanceof IllegalArgumentException
+            || failure instanceof IllegalStateException
+            || failure instanceof IndexOutOfBoundsException;
+    return worded && message != null ? message : failure.toString();
+  }
+}

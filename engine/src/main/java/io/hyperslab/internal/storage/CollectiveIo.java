@@ -1,0 +1,100 @@
+package io.hyperslab.internal.storage;
+
+import io.hyperslab.comm.Communicator;
+import io.hyperslab.hint.Aggregation;
+import io.hyperslab.internal.ranks.message.RankGroup;
+import io.hyperslab.internal.ranks.vote.Agreement;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Decides from all ranks' footprints whether a collective call aggregates, and through whom. */
+final class CollectiveIo implements AutoCloseable {
+  /** An aggregator reads its window's gaps too, so at least this share must be wanted. */
+  private static final int LEAST_SHARE_READ = 4;
+
+  private final Communicator ranks;
+  private final OpenedFile opened;
+  private final StorageHints settings;
+  private final IndependentIo independent;
+  private volatile @Nullable Aggregation aggregation;
+  private boolean pinned;
+  private @Nullable AggregatorBuffers buffers;
+
+  CollectiveIo(
+      Communicator ranks, OpenedFile opened, StorageHints settings, IndependentIo independent) {
+    this.ranks = ranks;
+    this.opened = opened;
+    this.settings = settings;
+    this.independent = independent;
+  }
+
+  /** Returns the latest choice, or before any, the one for ranks that have no data. */
+  Aggregation aggregation() {
+    Aggregation latest = aggregation;
+    return latest != null ? latest : choose(Collections.nCopies(ranks.size(), Footprint.EMPTY));
+  }
+
+  /** Chooses the aggregators of all later calls. Collective. */
+  void pin(Footprint own) throws IOException {
+    aggregation = choose(own.gather(ranks));
+    pinned = true;
+  }
+
+  private Aggregation choose(List<Footprint> footprints) {
+    return settings.grouping().choose(footprints, RankGroup.of(ranks)::hostOf, settings);
+  }
+
+  /**
+   * Writes. Collective.
+   *
+   * @param always whether to aggregate even runs that each rank could write as cheaply itself
+   */
+  void write(List<Piece> pieces, boolean always) throws IOException {
+    List<Footprint> footprints = Footprint.of(pieces).gather(ranks);
+    Footprint all = Footprint.sum(footprints);
+    if (always ? all.runs() > 0 : gainsByAggregating(all)) {
+      twoPhase(pieces, footprints).write(all);
+    } else {
+      Agreement.all(ranks, "write", () -> independent.write(pieces));
+    }
+  }
+
+  /** Reads. Collective. Readers need not own pages, so they aggregate only to save calls. */
+  void read(List<Piece> pieces) throws IOException {
+    List<Footprint> footprints = Footprint.of(pieces).gather(ranks);
+    if (gainsByAggregating(Footprint.sum(footprints))) {
+      twoPhase(pieces, footprints).read();
+    } else {
+      Agreement.all(ranks, "read", () -> independent.read(pieces));
+    }
+  }
+
+  private boolean gainsByAggregating(Footprint all) {
+    return all.runs() > (long) opened.tuning().fewRuns() * ranks.size()
+        && all.meanRunBytes() < opened.tuning().longRunBytes()
+        && all.spanBytes() / LEAST_SHARE_READ <= all.bytes();
+  }
+
+  private TwoPhase twoPhase(List<Piece> pieces, List<Footprint> footprints) {
+    if (!pinned) {
+      aggregation = choose(footprints);
+    }
+    if (buffers == null) {
+      buffers = new AggregatorBuffers(opened, settings);
+    }
+    List<Integer> aggregators = aggregation().aggregators();
+    Schedule schedule = new Schedule(pieces, aggregators.size(), settings);
+    return new TwoPhase(ranks, opened, buffers, aggregators, schedule);
+  }
+
+  @Override
+  public void close() {
+    AggregatorBuffers held = buffers;
+    buffers = null;
+    if (held != null) {
+      held.close();
+    }
+  }
+}

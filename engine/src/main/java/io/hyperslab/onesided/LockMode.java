@@ -1,7 +1,0 @@
-package io.hyperslab.onesided;
-
-/** How a rank holds the lock on one part of a window. */
-public enum LockMode {
-  SHARED,
-  EXCLUSIVE
-}

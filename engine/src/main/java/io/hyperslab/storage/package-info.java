@@ -1,5 +1,0 @@
-/** Moves bytes between memory and a file: by mapping, by position, or through aggregators. */
-@NullMarked
-package io.hyperslab.storage;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Lets the file layers record their calls in a job's trace. */
-@NullMarked
-package io.hyperslab.trace;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,170 @@
+package io.hyperslab.cdf.classic;
+
+import io.hyperslab.UnsupportedFeatureException;
+import io.hyperslab.internal.arrays.format.OpenFile;
+import io.hyperslab.internal.ranks.vote.Agreement;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Keeps the header in the file valid and behind the data: it points only at what is complete.
+ * Methods are collective unless marked local.
+ */
+final class HeaderPublisher {
+  private final OpenFile file;
+  private final Spacing spacing;
+  private final ClassicState contents;
+  private final Header header;
+  private byte[] published;
+  private long publishedRecords;
+  private boolean stale;
+
+  HeaderPublisher(OpenFile file, Spacing spacing, ClassicState contents, byte[] published) {
+    this.file = file;
+    this.spacing = spacing;
+    this.contents = contents;
+    this.header = contents.header;
+    this.published = published;
+    publishedRecords = contents.records;
+  }
+
+  /** Notes that the definitions differ from the file's. Local. */
+  void markStale() {
+    stale = true;
+  }
+
+  /** Returns how much of the file the old and the new header need. Local. */
+  long headerBytes() {
+    return Math.max(header.sizeBytes(), published.length);
+  }
+
+  /** Returns the file's exact length. Local. */
+  long endBytes() {
+    return Math.max(published.length, contents.sections.dataEndBytes(contents.records));
+  }
+
+  /** Publishes the definitions, and last the record count, on which the ranks have agreed. */
+  void commit(boolean durable) throws IOException {
+    if (stale) {
+      publishDefinitions(durable);
+    }
+    if (contents.records != publishedRecords) {
+      publishRecords(durable);
+    }
+  }
+
+  void publishRecords(boolean durable) throws IOException {
+    ByteBuffer count = HeaderEncoder.recordCount(header.version, contents.records);
+    write(List.of(new HeaderSwap.Patch(Header.RECORD_COUNT_AT, count.duplicate())), durable);
+    count.get(published, Header.RECORD_COUNT_AT, count.remaining());
+    publishedRecords = contents.records;
+  }
+
+  private void publishDefinitions(boolean durable) throws IOException {
+    byte[] next = HeaderEncoder.encode(header, contents.sections, publishedRecords);
+    Optional<List<HeaderSwap.Patch>> patches =
+        HeaderSwap.plan(published, next, header, contents.sections, publishedRecords);
+    if (patches.isEmpty()) {
+      relocate(List.of(), List.of());
+      return;
+    }
+    try {
+      write(patches.get(), durable);
+    } catch (IOException e) {
+      // Some patches may have landed, so the next plan must start from what the file holds.
+      try {
+        published = CommittedHeader.take(file).bytes;
+      } catch (IOException unreadable) {
+        e.addSuppressed(unreadable);
+      }
+      throw e;
+    }
+    published = next;
+    stale = false;
+  }
+
+  private void write(List<HeaderSwap.Patch> patches, boolean durable) throws IOException {
+    Agreement.onRoot(
+        file.ranks(),
+        "commit",
+        () -> {
+          for (HeaderSwap.Patch patch : patches) {
+            file.storage().writeBytes(patch.offsetBytes(), patch.bytes());
+            if (durable) {
+              file.storage().force();
+            }
+          }
+          file.storage().flushForPeers();
+        });
+  }
+
+  /** Writes the first header of a file that has no name yet. Local; every rank calls it. */
+  void start() throws IOException {
+    published = HeaderEncoder.encode(header, contents.sections, 0);
+    if (file.ranks().rank() == 0) {
+      file.storage().writeBytes(0, ByteBuffer.wrap(published));
+      file.storage().flushForPeers();
+    }
+  }
+
+  /** Lays the header's variables out within the format's limits. Local. */
+  Sections arrange(long dataStartBytes, long leastRecordStartBytes)
+      throws UnsupportedFeatureException {
+    Sections sections;
+    try {
+      sections = spacing.arrange(header, dataStartBytes, leastRecordStartBytes);
+    } catch (ArithmeticException overflow) {
+      throw HeaderAddition.refusal(file.path(), header.version, "data that ends past 2^62 bytes");
+    }
+    if (Math.max(1, contents.records) > sections.maxRecords()) {
+      throw HeaderAddition.refusal(file.path(), header.version, "records that end past 2^62 bytes");
+    }
+    for (List<StoredVariable> section : List.of(header.fixedVariables, header.recordVariables)) {
+      if (!section.isEmpty()
+          && sections.begin(section.getLast()) > header.version.maxOffsetBytes()) {
+        throw HeaderAddition.refusal(
+            file.path(),
+            header.version,
+            "variable %s: it would begin at byte %s, past the limit of %s (CDF-5 has no such limit)"
+                .formatted(
+                    section.getLast().name(),
+                    sections.begin(section.getLast()),
+                    header.version.maxOffsetBytes()));
+      }
+    }
+    return sections;
+  }
+
+  /**
+   * Replaces the file by one with the current definitions and fresh room after them. Records that
+   * are not committed move too, and stay uncommitted. The ranks have agreed on their number.
+   */
+  void relocate(List<StoredVariable> addedFixed, List<StoredVariable> addedRecord)
+      throws IOException {
+    Sections from = contents.sections;
+    long startBytes = Math.max(from.fixedStartBytes(), spacing.dataStartBytes(header.sizeBytes()));
+    Sections to = arrange(startBytes, 0);
+    byte[] next = HeaderEncoder.encode(header, to, publishedRecords);
+    long records = contents.records;
+    Agreement.all(file.ranks(), "move the data", file.storage()::flushForPeers);
+    file.rewrite((source, target) -> {
+      long endBytes = to.endBytes(records);
+      var out = new SpanWriter(target, file.ranks(), to.fixedStartBytes(), endBytes, true);
+      var relocation = new Relocation(source, from, to, records);
+      var filler = new ClassicFiller(to, file.fills());
+      relocation.fixed(out);
+      filler.fixed(out, addedFixed, 0);
+      relocation.records(out, filler.records(addedRecord));
+      out.flush();
+      if (file.ranks().rank() == 0) {
+        target.writeBytes(0, ByteBuffer.wrap(next));
+        target.grow(endBytes);
+      }
+    });
+    contents.sections = to;
+    published = next;
+    stale = false;
+  }
+}

@@ -1,0 +1,111 @@
+package io.hyperslab.h5.encode;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.hyperslab.h5.disk.Cursor;
+import io.hyperslab.h5.filter.Filter;
+import io.hyperslab.h5.filter.Pipeline;
+import io.hyperslab.h5.message.DataspaceMessage;
+import io.hyperslab.pack.Shape;
+import io.hyperslab.schema.Dimension;
+import java.util.Arrays;
+import java.util.List;
+
+/** Writes the bodies of header messages, in the versions that HDF5 1.10 reads. */
+public final class MessageBodies {
+  private static final int ALLOCATED_LATE = 2;
+  private static final int ALLOCATED_BY_CHUNK = 3;
+  private static final int NEVER_FILLED = 1 << 2;
+  private static final int FILLED_IF_SET = 2 << 2;
+  private static final int HAS_FILL_VALUE = 0x20;
+  private static final int UTF8 = 1;
+
+  private MessageBodies() {}
+
+  /** Returns a dataspace that cannot grow. */
+  public static byte[] dataspace(Shape shape) {
+    return lengths(shape, 0).toArray();
+  }
+
+  /** Returns a dataspace with these axes' maxima. */
+  public static byte[] dataspace(Shape shape, List<Dimension> axes) {
+    Bytes out = lengths(shape, axes.isEmpty() ? 0 : 1);
+    axes.forEach(axis -> out.u64(axis.fixedLength().orElse(DataspaceMessage.UNLIMITED)));
+    return out.toArray();
+  }
+
+  /** Returns the dataspace with no elements. */
+  public static byte[] nullDataspace() {
+    return new byte[] {2, 0, 0, 2};
+  }
+
+  private static Bytes lengths(Shape shape, int flags) {
+    Bytes out = new Bytes().u8(2).u8(shape.rank()).u8(flags).u8(shape.rank() == 0 ? 0 : 1);
+    for (long length : shape.lengths()) {
+      out.u64(length);
+    }
+    return out;
+  }
+
+  /** Returns a fill value message; with no bytes, {@code value} stands for zeros. */
+  public static byte[] fillValue(byte[] value, boolean written, boolean chunked) {
+    int flags =
+        (chunked ? ALLOCATED_BY_CHUNK : ALLOCATED_LATE) | (written ? FILLED_IF_SET : NEVER_FILLED);
+    return value.length == 0
+        ? new byte[] {3, (byte) flags}
+        : new Bytes().u8(3).u8(flags | HAS_FILL_VALUE).u32(value.length).put(value).toArray();
+  }
+
+  /** Returns the layout of a dataset in one block. */
+  public static byte[] contiguous(long address, long sizeBytes) {
+    return new Bytes().u8(3).u8(1).u64(address).u64(sizeBytes).toArray();
+  }
+
+  /** Returns a filter pipeline of filters that need no name. */
+  public static byte[] pipeline(Pipeline pipeline) {
+    Bytes out = new Bytes().u8(2).u8(pipeline.filters().size());
+    for (Filter filter : pipeline.filters()) {
+      out.u16(filter.id()).u16(filter.flags()).u16(filter.parameters().size());
+      filter.parameters().forEach(out::u32);
+    }
+    return out.toArray();
+  }
+
+  /** Returns a hard link. */
+  public static byte[] link(String name, long order, long address) {
+    byte[] text = name.getBytes(UTF_8);
+    int wide = text.length > 0xff ? 1 : 0;
+    Bytes out = new Bytes().u8(1).u8(0x14 | wide).u64(order).u8(UTF8);
+    return out.bits(text.length, 1 + wide).put(text).u64(address).toArray();
+  }
+
+  /** Returns an attribute, from its encoded parts. */
+  public static byte[] attribute(String name, byte[] type, byte[] space, byte[] elements) {
+    return attributeStart(name, 0, type.length, space.length)
+        .put(type)
+        .put(space)
+        .put(elements)
+        .toArray();
+  }
+
+  /** Returns an attribute of any version under another name. */
+  public static byte[] renamedAttribute(byte[] message, String name) {
+    int padding = message[0] == 1 ? 8 : 1;
+    int typeBytes = (int) Bytes.bitsAt(message, 4, 2);
+    int spaceBytes = (int) Bytes.bitsAt(message, 6, 2);
+    int typeAt =
+        (message[0] == 3 ? 9 : 8) + (int) Cursor.align(Bytes.bitsAt(message, 2, 2), padding);
+    int spaceAt = typeAt + (int) Cursor.align(typeBytes, padding);
+    int elementsAt = spaceAt + (int) Cursor.align(spaceBytes, padding);
+    return attributeStart(name, message[0] == 1 ? 0 : message[1], typeBytes, spaceBytes)
+        .put(Arrays.copyOfRange(message, typeAt, typeAt + typeBytes))
+        .put(Arrays.copyOfRange(message, spaceAt, spaceAt + spaceBytes))
+        .put(Arrays.copyOfRange(message, elementsAt, message.length))
+        .toArray();
+  }
+
+  private static Bytes attributeStart(String name, int flags, int typeBytes, int spaceBytes) {
+    Bytes out = new Bytes().u8(3).u8(flags).u16(name.getBytes(UTF_8).length + 1);
+    return out.u16(typeBytes).u16(spaceBytes).u8(UTF8).terminated(name);
+  }
+}
