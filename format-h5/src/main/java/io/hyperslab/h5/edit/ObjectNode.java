@@ -74,7 +74,18 @@ abstract sealed class ObjectNode implements Table.Content permits GroupNode, Dat
     var messages = new ArrayList<HeaderWriter.Entry>();
     addMessages(commit, indexesOrder, messages);
     attributes.save(commit, indexesOrder, messages);
-    header.write(commit, messages, indexesOrder);
+    header.write(commit, stage(), messages, indexesOrder);
+  }
+
+  /**
+   * Orders the rewrites. Groups come outermost first, so that a dimension appears before its users;
+   * and scales last, so that a time appears only when its record is whole.
+   */
+  private int stage() {
+    if (this instanceof DatasetNode dataset) {
+      return dataset.isScale() ? Integer.MAX_VALUE : Commit.HEADERS;
+    }
+    return Commit.HEADERS + 1 + depth();
   }
 
   @Override

@@ -8,7 +8,10 @@ import io.hyperslab.h5.disk.Cursor;
  * step; rank 0 alone allocates metadata, during a commit, and then tells the others the new end.
  */
 public final class Allocator {
-  /** The most that one write changes atomically, if it crosses no multiple of this. */
+  /** The most that a disk changes atomically, if it crosses no multiple of this. */
+  public static final int SECTOR_BYTES = 512;
+
+  /** The unit in which memory maps a file. */
   public static final int PAGE_BYTES = 4096;
 
   private final long alignmentBytes;
@@ -59,23 +62,35 @@ public final class Allocator {
     return take(sizeBytes, PAGE_BYTES);
   }
 
-  /** Allocates a structure; one that will be rewritten in place must be {@code inOnePage}. */
-  long metadata(long sizeBytes, boolean inOnePage) {
-    long address = inOnePage ? fitted(gapStart, sizeBytes) : gapStart;
+  /** Allocates a structure; one that will be rewritten in place must be {@code inOneSector}. */
+  long metadata(long sizeBytes, boolean inOneSector) {
+    long address = inOneSector ? fitted(gapStart, sizeBytes) : gapStart;
     if (address + sizeBytes <= gapEnd) {
       gapStart = address + sizeBytes;
       return address;
     }
-    return take(sizeBytes, inOnePage && !isInOnePage(end, sizeBytes) ? PAGE_BYTES : 1);
+    return take(sizeBytes, inOneSector && !isInOneSector(end, sizeBytes) ? SECTOR_BYTES : 1);
   }
 
-  /** Tells whether one write can change this range atomically. */
+  /** Checks a range that is no longer in use. */
+  void free(long address, long sizeBytes) {
+    if (address < 0 || sizeBytes < 0 || sizeBytes > end - address) {
+      throw new IllegalArgumentException(sizeBytes + " bytes at " + address + " were never in use");
+    }
+  }
+
+  /** Tells whether a power loss leaves this range all old or all new. */
+  public static boolean isInOneSector(long address, long sizeBytes) {
+    return address % SECTOR_BYTES + sizeBytes <= SECTOR_BYTES;
+  }
+
+  /** Tells whether a kill leaves this range all old or all new. */
   static boolean isInOnePage(long address, long sizeBytes) {
     return address % PAGE_BYTES + sizeBytes <= PAGE_BYTES;
   }
 
   private static long fitted(long address, long sizeBytes) {
-    return isInOnePage(address, sizeBytes) ? address : Cursor.align(address, PAGE_BYTES);
+    return isInOneSector(address, sizeBytes) ? address : Cursor.align(address, SECTOR_BYTES);
   }
 
   private long take(long sizeBytes, long stepBytes) {

@@ -5,21 +5,28 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /**
  * One commit, on rank 0. New structures go where nothing points; then the superblock takes them in;
- * then heap headers and last object headers are rewritten, each by one write within one page. The
+ * then heap headers and last object headers are rewritten, each by one write within one sector. The
  * file is valid after every write.
  */
 public final class Commit implements GlobalHeapWriter.Pages {
+  /** The first stage: what headers point to, such as the headers of heaps. */
+  public static final int STRUCTURES = 0;
+
+  /** The first stage for object headers. */
+  public static final int HEADERS = 1;
+
   private record Rewrite(long address, ByteBuffer bytes) {}
 
   private final Storage storage;
   private final Allocator allocator;
   private final GlobalHeapWriter globalHeap;
   private final Output output;
-  private final List<Rewrite> heapHeaders = new ArrayList<>();
-  private final List<Rewrite> objectHeaders = new ArrayList<>();
+  private final SortedMap<Integer, List<Rewrite>> stages = new TreeMap<>();
 
   /** Starts a commit that has written nothing. */
   public Commit(Storage storage, Allocator allocator, GlobalHeapWriter globalHeap) {
@@ -44,23 +51,31 @@ public final class Commit implements GlobalHeapWriter.Pages {
     output.write(address, bytes);
   }
 
-  long allocate(long sizeBytes, boolean inOnePage) {
-    return allocator.metadata(sizeBytes, inOnePage);
+  /** Returns space that may hold anything. What will be rewritten should be in one sector. */
+  public long allocate(long sizeBytes, boolean inOneSector) {
+    return allocator.metadata(sizeBytes, inOneSector);
   }
 
   /** Writes a structure to new space, and returns its address. */
-  long add(byte[] bytes) throws IOException {
+  public long add(byte[] bytes) throws IOException {
     long address = allocate(bytes.length, false);
     write(address, bytes);
     return address;
   }
 
-  void rewriteHeapHeader(long address, byte[] bytes) {
-    heapHeaders.add(new Rewrite(address, ByteBuffer.wrap(bytes)));
+  /**
+   * Changes committed bytes in place. Stages apply in rising order. Other libraries must be able to
+   * open the file with any part of a stage applied.
+   */
+  public void rewrite(int stage, long address, byte[] bytes) {
+    stages
+        .computeIfAbsent(stage, _ -> new ArrayList<>())
+        .add(new Rewrite(address, ByteBuffer.wrap(bytes)));
   }
 
-  void rewriteObjectHeader(long address, byte[] bytes) {
-    objectHeaders.add(new Rewrite(address, ByteBuffer.wrap(bytes)));
+  /** Gives up a range that nothing points to once this commit is whole. */
+  public void free(long address, long sizeBytes) {
+    allocator.free(address, sizeBytes);
   }
 
   /** Makes it all part of the file; if {@code durable}, each stage is on disk before the next. */
@@ -72,8 +87,9 @@ public final class Commit implements GlobalHeapWriter.Pages {
       storage.force();
     }
     rewrite(List.of(new Rewrite(0, ByteBuffer.wrap(Preamble.encode(allocator.end())))), durable);
-    rewrite(heapHeaders, durable);
-    rewrite(objectHeaders, durable);
+    for (List<Rewrite> stage : stages.values()) {
+      rewrite(stage, durable);
+    }
   }
 
   private void rewrite(List<Rewrite> stage, boolean durable) throws IOException {

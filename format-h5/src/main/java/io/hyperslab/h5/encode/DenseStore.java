@@ -100,6 +100,15 @@ final class DenseStore {
     return ofLinks ? Bytes.bitsAt(records, at, 8) : Bytes.bitsAt(records, at + 9, 4);
   }
 
+  /** Gives up all that the store has in the file. */
+  void free(Commit commit) {
+    heap.free(commit);
+    byName.free(commit);
+    if (byOrder != null) {
+      byOrder.free(commit);
+    }
+  }
+
   /** Writes what has changed, and adds the addresses that end an info message. */
   void save(Commit commit, Bytes info) throws IOException {
     info.u64(changed ? heap.save(commit) : heap.address()).u64(byName.save(commit));

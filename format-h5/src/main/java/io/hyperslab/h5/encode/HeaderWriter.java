@@ -12,15 +12,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A version 2 object header. Its first block never moves and lies in one page, so one write changes
- * the whole object. Messages that do not fit go to a second block, which is never rewritten.
+ * A version 2 object header. Its first block never moves and lies in one sector, so one write
+ * changes the whole object. Messages that do not fit go to a second block, which is never
+ * rewritten.
  */
 public final class HeaderWriter {
   private static final int OVERHEAD_BYTES = 12;
   private static final int PREFIX_BYTES = 6;
   private static final int CONTINUATION_BYTES = PREFIX_BYTES + 16;
-  private static final int UNMEASURED_BYTES = 512;
-  private static final int LARGEST_BYTES = 1024;
   private static final int TRACKS_ORDER = 0x05;
   private static final int INDEXES_ORDER = 0x08;
   private static final int CONSTANT = 1;
@@ -44,7 +43,7 @@ public final class HeaderWriter {
   public static HeaderWriter root() {
     var header = new HeaderWriter();
     header.address = Preamble.ROOT_ADDRESS;
-    header.sizeBytes = Preamble.END - Preamble.ROOT_ADDRESS;
+    header.sizeBytes = Allocator.SECTOR_BYTES - Preamble.ROOT_ADDRESS % Allocator.SECTOR_BYTES;
     return header;
   }
 
@@ -76,7 +75,7 @@ public final class HeaderWriter {
 
   /** Returns the header's address, choosing it if need be. */
   public long address(Commit commit) {
-    place(commit, UNMEASURED_BYTES);
+    place(commit, Allocator.SECTOR_BYTES);
     return address;
   }
 
@@ -88,12 +87,13 @@ public final class HeaderWriter {
   }
 
   /** Gives the header these messages. Those that change most often should come first. */
-  public void write(Commit commit, List<Entry> messages, boolean indexesOrder) throws IOException {
+  public void write(Commit commit, int stage, List<Entry> messages, boolean indexesOrder)
+      throws IOException {
     int neededBytes = OVERHEAD_BYTES;
     for (Entry message : messages) {
       neededBytes += PREFIX_BYTES + message.body().length;
     }
-    place(commit, Math.min(LARGEST_BYTES, neededBytes + 2 * CONTINUATION_BYTES));
+    place(commit, Math.min(Allocator.SECTOR_BYTES, neededBytes + 2 * CONTINUATION_BYTES));
     int endBytes = sizeBytes - Cursor.CHECKSUM_BYTES;
     int limitBytes = neededBytes <= sizeBytes ? endBytes : endBytes - CONTINUATION_BYTES;
     Bytes out = Bytes.signed("OHDR").u8(2).u8(TRACKS_ORDER | (indexesOrder ? INDEXES_ORDER : 0));
@@ -105,13 +105,15 @@ public final class HeaderWriter {
     }
     if (next < messages.size()) {
       add(out, continuation(commit, messages.subList(next, messages.size())));
+    } else {
+      freeOverflow(commit);
     }
     if (endBytes - out.size() >= PREFIX_BYTES) {
       add(out, new Entry(Message.NIL, new byte[endBytes - out.size() - PREFIX_BYTES]));
     }
     byte[] block = out.padTo(endBytes).checksum().toArray();
     if (written) {
-      commit.rewriteObjectHeader(address, block);
+      commit.rewrite(stage, address, block);
     } else {
       commit.write(address, block);
       written = true;
@@ -123,11 +125,19 @@ public final class HeaderWriter {
     messages.forEach(message -> add(out, message));
     byte[] block = out.checksum().toArray();
     if (!Arrays.equals(block, overflow)) {
+      freeOverflow(commit);
       overflowAddress = commit.add(block);
       overflow = block;
     }
     return new Entry(
         Message.CONTINUATION, new Bytes().u64(overflowAddress).u64(block.length).toArray());
+  }
+
+  private void freeOverflow(Commit commit) {
+    if (overflow != null) {
+      commit.free(overflowAddress, overflow.length);
+      overflow = null;
+    }
   }
 
   private static void add(Bytes out, Entry message) {

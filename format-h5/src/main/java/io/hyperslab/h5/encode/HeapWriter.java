@@ -63,8 +63,8 @@ final class HeapWriter {
       return null;
     }
     if (!heap.blocks.isEmpty()) {
-      long sizeBytes = heap.prefixBytes() + 8L * heap.rows() * WIDTH + Cursor.CHECKSUM_BYTES;
-      Cursor in = source.readChecked(heap.indirectAddress, sizeBytes, "a fractal heap block");
+      Cursor in =
+          source.readChecked(heap.indirectAddress, heap.indirectBytes(), "a fractal heap block");
       in.skip(heap.prefixBytes());
       for (int i = 0; i < heap.blocks.size(); i++) {
         heap.blocks.set(i, in.address());
@@ -108,10 +108,34 @@ final class HeapWriter {
       throw new UnsupportedFeatureException(
           "the links or small attributes of one object take over 128 MiB");
     }
+    freeIndirect(commit);
     blocks.add(commit.allocate(start(index + 1) - start(index), false));
     commit.write(blocks.getLast(), prefix("FHDB", start(index)).toArray());
     usedBytes = start(index) + prefixBytes();
-    indirectAddress = UNDEFINED;
+  }
+
+  private void freeIndirect(Commit commit) {
+    if (indirectAddress != UNDEFINED) {
+      commit.free(indirectAddress, indirectBytes());
+      indirectAddress = UNDEFINED;
+    }
+  }
+
+  private long indirectBytes() {
+    return prefixBytes() + 8L * rows() * WIDTH + Cursor.CHECKSUM_BYTES;
+  }
+
+  /** Gives up all that the heap has in the file. */
+  void free(Commit commit) {
+    commit.free(address, HEADER_BYTES);
+    freeIndirect(commit);
+    for (int i = 0; i < blocks.size(); i++) {
+      commit.free(blocks.get(i), start(i + 1) - start(i));
+    }
+    for (byte[] record : huge.records()) {
+      commit.free(Bytes.bitsAt(record, 0, 8), Bytes.bitsAt(record, 8, 8));
+    }
+    huge.free(commit);
   }
 
   /** Writes what has changed, and returns the header's address. */
@@ -125,7 +149,7 @@ final class HeapWriter {
     }
     byte[] header = header(huge.size() == 0 ? UNDEFINED : huge.save(commit));
     if (written) {
-      commit.rewriteHeapHeader(address, header);
+      commit.rewrite(Commit.STRUCTURES, address, header);
     } else {
       commit.write(address, header);
       written = true;

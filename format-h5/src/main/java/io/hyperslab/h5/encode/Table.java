@@ -52,6 +52,7 @@ public final class Table<T extends Table.Content> {
   private final Map<String, Row<T>> rows = new LinkedHashMap<>(2);
   private final List<Row<T>> unsaved = new ArrayList<>(0);
   private @Nullable DenseStore dense;
+  private @Nullable DenseStore dropped;
   private long nextOrder;
 
   /** Starts an empty table of links, or else of attributes. */
@@ -88,7 +89,7 @@ public final class Table<T extends Table.Content> {
   /** Removes a name. A dense store cannot, so the next commit builds a new one. */
   public void remove(String name) {
     if (rows.remove(name) != null) {
-      dense = null;
+      drop();
     }
   }
 
@@ -100,6 +101,11 @@ public final class Table<T extends Table.Content> {
       Row<T> kept = row.name().equals(oldName) ? new Row<>(name, row.order(), content) : row;
       rows.put(kept.name(), kept);
     }
+    drop();
+  }
+
+  private void drop() {
+    dropped = dense == null ? dropped : dense;
     dense = null;
   }
 
@@ -111,6 +117,10 @@ public final class Table<T extends Table.Content> {
   /** Writes what has changed, and adds the header's share to {@code messages}. */
   public void save(Commit commit, boolean indexesOrder, List<HeaderWriter.Entry> messages)
       throws IOException {
+    if (dropped != null) {
+      dropped.free(commit);
+      dropped = null;
+    }
     if (rows.isEmpty() && !ofLinks) {
       return;
     }

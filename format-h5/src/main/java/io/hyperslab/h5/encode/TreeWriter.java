@@ -38,6 +38,7 @@ final class TreeWriter {
     int count;
     long total;
     long address = UNDEFINED;
+    boolean changed = true;
 
     Node(int level) {
       this.level = level;
@@ -116,7 +117,6 @@ final class TreeWriter {
 
   /** Adds a record, or replaces the one that its key calls equal. */
   void put(Key key, byte[] record) {
-    address = UNDEFINED;
     boolean isLast = put(root, key, record);
     if (root.count > capacity(root.level)) {
       var top = new Node(root.level + 1);
@@ -129,7 +129,7 @@ final class TreeWriter {
 
   /** Tells whether the record became the last below the node. */
   private boolean put(Node node, Key key, byte[] record) {
-    node.address = UNDEFINED;
+    node.changed = true;
     int found = node.search(key);
     if (found >= 0) {
       System.arraycopy(record, 0, node.records, found * recordBytes, recordBytes);
@@ -174,8 +174,10 @@ final class TreeWriter {
 
   /** Writes what has changed, and returns the header's address. */
   long save(Commit commit) throws IOException {
-    if (address == UNDEFINED) {
+    if (root.changed) {
       long rootAddress = root.count == 0 ? UNDEFINED : save(commit, root);
+      root.changed = false;
+      free(commit, address, HEADER_BYTES);
       Bytes out = Bytes.signed("BTHD").u8(0).u8(type).u32(nodeBytes).u16(recordBytes);
       out.u16(root.level)
           .u8(100)
@@ -189,7 +191,9 @@ final class TreeWriter {
   }
 
   private long save(Commit commit, Node node) throws IOException {
-    if (node.address == UNDEFINED) {
+    if (node.changed) {
+      node.changed = false;
+      free(commit, node.address, nodeBytes);
       Bytes out = Bytes.signed(node.level == 0 ? "BTLF" : "BTIN").u8(0).u8(type);
       out.put(node.records, node.count * recordBytes);
       for (Node child : node.children) {
@@ -199,6 +203,39 @@ final class TreeWriter {
       node.address = commit.add(out.checksum().padTo(nodeBytes).toArray());
     }
     return node.address;
+  }
+
+  /** Gives up all that the tree has in the file. */
+  void free(Commit commit) {
+    free(commit, address, HEADER_BYTES);
+    free(commit, root);
+  }
+
+  private void free(Commit commit, Node node) {
+    free(commit, node.address, nodeBytes);
+    for (Node child : node.children) {
+      free(commit, child);
+    }
+  }
+
+  private static void free(Commit commit, long stored, long sizeBytes) {
+    if (stored != UNDEFINED) {
+      commit.free(stored, sizeBytes);
+    }
+  }
+
+  /** Returns every record, in no order. */
+  List<byte[]> records() {
+    var all = new ArrayList<byte[]>();
+    var nodes = new ArrayList<>(List.of(root));
+    while (!nodes.isEmpty()) {
+      Node node = nodes.removeLast();
+      nodes.addAll(node.children);
+      for (int i = 0; i < node.count; i++) {
+        all.add(node.record(i));
+      }
+    }
+    return all;
   }
 
   /** Takes over a stored tree, if it has this one's parameters, and tells whether it did. */
@@ -215,6 +252,7 @@ final class TreeWriter {
       root = load(source, new Trail(source, "a version 2 B-tree"), rootAddress, depth, in.u16());
     }
     address = headerAddress;
+    root.changed = false;
     return true;
   }
 
@@ -229,6 +267,7 @@ final class TreeWriter {
     in.signature(level == 0 ? "BTLF" : "BTIN").skip(2);
     var node = new Node(level);
     node.address = nodeAddress;
+    node.changed = false;
     node.count = (int) count;
     System.arraycopy(in.bytes(count * recordBytes), 0, node.records, 0, node.count * recordBytes);
     for (int i = 0; level > 0 && i <= count; i++) {
