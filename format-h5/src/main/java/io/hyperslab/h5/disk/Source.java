@@ -6,6 +6,7 @@ import io.hyperslab.internal.arrays.format.OpenFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An HDF5 file's address space. Every read is checked against the file's real size before anything
@@ -14,6 +15,12 @@ import java.util.Arrays;
 public final class Source {
   /** The address of something that is absent, whatever the width of addresses in the file. */
   public static final long UNDEFINED = -1;
+
+  /** Turns what the file holds now into what it held at one commit. */
+  public interface Overlay {
+    /** Corrects bytes that were just read. */
+    void restore(long address, byte[] bytes) throws IOException;
+  }
 
   private static final int TORN_READ_TRIES = 100;
 
@@ -24,21 +31,33 @@ public final class Source {
   private final int addressBytes;
   private final int lengthBytes;
   private final Cache<Key, Cursor> cache;
+  private final @Nullable Overlay overlay;
   private final Object epoch = new Object();
   private volatile long knownSizeBytes;
 
   /** Reads a file whose superblock is at {@code baseBytes} and gives these field widths. */
   public Source(OpenFile file, long baseBytes, int addressBytes, int lengthBytes) {
-    this(file, baseBytes, addressBytes, lengthBytes, new Cache<>(Limits.CACHE_BYTES));
+    this(file, baseBytes, addressBytes, lengthBytes, new Cache<>(Limits.CACHE_BYTES), null);
   }
 
   private Source(
-      OpenFile file, long baseBytes, int addressBytes, int lengthBytes, Cache<Key, Cursor> cache) {
+      OpenFile file,
+      long baseBytes,
+      int addressBytes,
+      int lengthBytes,
+      Cache<Key, Cursor> cache,
+      @Nullable Overlay overlay) {
     this.file = file;
     this.baseBytes = baseBytes;
     this.addressBytes = addressBytes;
     this.lengthBytes = lengthBytes;
     this.cache = cache;
+    this.overlay = overlay;
+  }
+
+  /** Returns this address space as an overlay shows it. */
+  public Source through(Overlay view) {
+    return new Source(file, baseBytes, addressBytes, lengthBytes, cache, view);
   }
 
   /**
@@ -46,7 +65,7 @@ public final class Source {
    * through one, so that it is never older than the header while a writer commits.
    */
   public Source fresh() {
-    var fresh = new Source(file, baseBytes, addressBytes, lengthBytes, cache);
+    var fresh = new Source(file, baseBytes, addressBytes, lengthBytes, cache, overlay);
     fresh.knownSizeBytes = knownSizeBytes;
     return fresh;
   }
@@ -98,7 +117,13 @@ public final class Source {
 
   /** Reads a structure of unknown length, or as much of {@code sizeBytes} as the file holds. */
   public Cursor readUpTo(long address, long sizeBytes, String what) throws IOException {
-    return read(address, Math.max(1, available(address, sizeBytes)), what);
+    try {
+      return read(address, Math.max(1, available(address, sizeBytes)), what);
+    } catch (CorruptFileException _) {
+      // A writer that closes the file cuts off its unused end.
+      knownSizeBytes = 0;
+      return read(address, Math.max(1, available(address, sizeBytes)), what);
+    }
   }
 
   /** Reads a structure that ends in a checksum, which is verified and left out of the cursor. */
@@ -148,6 +173,9 @@ public final class Source {
     }
     byte[] bytes = new byte[(int) sizeBytes];
     file.storage().readBytes(offsetBytes, ByteBuffer.wrap(bytes));
+    if (overlay != null) {
+      overlay.restore(address, bytes);
+    }
     return bytes;
   }
 

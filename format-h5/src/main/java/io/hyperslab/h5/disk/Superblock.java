@@ -15,7 +15,8 @@ import java.util.OptionalLong;
  * @param baseBytes where the superblock lies: the size of the user block, and address 0
  * @param flags the file consistency flags, which tell that a writer had the file open
  * @param extensionAddress the object header of the superblock extension, or undefined
- * @param endAddress the end of the file's allocated space, as stored
+ * @param storedBase where the superblock lay when it was written; the stored end counts this too
+ * @param endAddress the end of the file's allocated space
  * @param rootAddress the root group's object header
  */
 public record Superblock(
@@ -25,6 +26,7 @@ public record Superblock(
     int lengthBytes,
     int flags,
     long extensionAddress,
+    long storedBase,
     long endAddress,
     long rootAddress) {
   /** The eight bytes that start a superblock, as a little-endian number. */
@@ -66,21 +68,23 @@ public record Superblock(
     if (version >= 2) {
       in = source.readChecked(0, 16 + 4L * addressBytes, NAME).skip(11);
       int flags = in.u8();
-      long extension = in.skip(addressBytes).address();
-      long end = in.address();
+      long base = in.address();
+      long extension = in.address();
+      long end = in.address() - base;
       return new Superblock(
-          version, baseBytes, addressBytes, lengthBytes, flags, extension, end, in.address());
+          version, baseBytes, addressBytes, lengthBytes, flags, extension, base, end, in.address());
     }
     in = source.readUpTo(0, LONGEST_BYTES, NAME).skip(20);
     int flags = (int) in.u32();
-    long end = in.skip(4L * version + 2L * addressBytes).address();
+    long base = in.skip(4L * version).address();
+    long end = in.skip(addressBytes).address() - base;
     long driver = in.address();
     if (driver != Source.UNDEFINED) {
       throw splitFile(source, source.read(driver, 16, "the driver information block").skip(8));
     }
     long root = in.skip(lengthBytes).address();
     return new Superblock(
-        version, baseBytes, addressBytes, lengthBytes, flags, Source.UNDEFINED, end, root);
+        version, baseBytes, addressBytes, lengthBytes, flags, Source.UNDEFINED, base, end, root);
   }
 
   /** Returns the refusal of a file whose driver, named next in {@code in}, keeps other files. */
@@ -95,6 +99,37 @@ public record Superblock(
     return version < 2
         ? 48 + 4L * version + 5L * addressBytes + lengthBytes
         : 16 + 4L * addressBytes;
+  }
+
+  /** Returns the end of the allocated space as the file has it now. */
+  public long currentEnd(Source source) throws IOException {
+    Cursor in = source.read(endOffsetBytes(), addressBytes, NAME);
+    return in.bits(Math.min(addressBytes, Long.BYTES)) - storedBase;
+  }
+
+  /** Changes the end of the allocated space in {@code stored}, the bytes of this superblock. */
+  public void setEnd(Source source, byte[] stored, long end) throws UnsupportedFeatureException {
+    long value = storedBase + end;
+    if (addressBytes < Long.BYTES && value >= (1L << (8 * addressBytes)) - 1) {
+      throw source.unsupported(
+          "its addresses of %d bytes cannot reach byte %d".formatted(addressBytes, value));
+    }
+    for (int i = 0; i < Math.min(addressBytes, Long.BYTES); i++) {
+      stored[endOffsetBytes() + i] = (byte) (value >>> (8 * i));
+    }
+    if (version >= 2) {
+      int at = (int) sizeBytes() - Cursor.CHECKSUM_BYTES;
+      ByteBuffer.wrap(stored).order(LITTLE_ENDIAN).putInt(at, Lookup3.hash(stored, 0, at));
+    }
+  }
+
+  /** Returns how many of the superblock's first bytes hold all that {@link #setEnd} changes. */
+  public int bytesThroughEnd() {
+    return version < 2 ? endOffsetBytes() + addressBytes : (int) sizeBytes();
+  }
+
+  private int endOffsetBytes() {
+    return (version < 2 ? 24 + 4 * version : 12) + 2 * addressBytes;
   }
 
   /** Returns the address space that this superblock describes. */

@@ -5,6 +5,7 @@ import io.hyperslab.h5.NetCdf4;
 import io.hyperslab.h5.data.ReadTuning;
 import io.hyperslab.h5.disk.Superblock;
 import io.hyperslab.h5.edit.WritableFile;
+import io.hyperslab.h5.journal.Recovery;
 import io.hyperslab.h5.view.Conventions;
 import io.hyperslab.h5.view.ReadOnlyFile;
 import io.hyperslab.internal.arrays.format.Container;
@@ -48,6 +49,9 @@ public final class H5Driver implements Driver {
 
   @Override
   public Container open(OpenFile file) throws IOException {
+    if (file.isWritable()) {
+      Agreement.onRoot(file.ranks(), "open", () -> Recovery.run(file));
+    }
     ReadOnlyFile contents = Agreement.compute(file.ranks(), "open", () -> new ReadOnlyFile(file));
     return file.isWritable()
         ? WritableFile.open(file, contents, contents.format().equals(NetCdf4.FORMAT))

@@ -21,14 +21,11 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Where filtered chunks go. A new version of a chunk never overwrites the old one, so a kill cannot
- * tear it. The space of a version that was never committed is used again.
+ * tear it.
  */
 final class ChunkStore {
   private final OpenFile file;
@@ -36,24 +33,12 @@ final class ChunkStore {
   private final Allocator allocator;
   private final Runnable afterChange;
 
-  /** The size of each free stretch, under its address. */
-  private final NavigableMap<Long, Long> free = new TreeMap<>();
-
-  private long committedEnd;
-
   /** Calls {@code afterChange} whenever an address may have come to hold another chunk. */
   ChunkStore(OpenFile file, Model model, Allocator allocator, Runnable afterChange) {
     this.file = file;
     this.model = model;
     this.allocator = allocator;
     this.afterChange = afterChange;
-    committed();
-  }
-
-  /** Notes that all chunks so far belong to the file. */
-  final void committed() {
-    committedEnd = allocator.end();
-    free.clear();
   }
 
   /** Reads a chunk, or gives fill values if it is new or about to be {@code replaced}. */
@@ -88,7 +73,7 @@ final class ChunkStore {
     for (byte[] theirs : ranks.allGather(sizes.array())) {
       for (var in = ByteBuffer.wrap(theirs); in.hasRemaining(); ) {
         int sizeBytes = in.getInt();
-        chunks.add(new Chunk(allocate(sizeBytes), sizeBytes, 0));
+        chunks.add(new Chunk(allocator.packed(sizeBytes), sizeBytes, 0));
         if (rank == ranks.rank()) {
           Datatype layout = Datatype.contiguous(sizeBytes, Primitive.BYTE);
           transfers.add(
@@ -110,35 +95,10 @@ final class ChunkStore {
       requireNonNull(place.dataset().chunks)
           .put(place.position().lengths(), chunks.get(i).address(), chunks.get(i).sizeBytes());
       model.touch(place.dataset());
-      if (old != null && old.address() >= committedEnd) {
-        release(old.address(), old.sizeBytes());
+      if (old != null) {
+        allocator.freePacked(old.address(), old.sizeBytes());
       }
     }
     afterChange.run();
-  }
-
-  private long allocate(long sizeBytes) {
-    int tries = 0;
-    for (var stretch = free.lastEntry();
-        stretch != null && tries++ < 64;
-        stretch = free.lowerEntry(stretch.getKey())) {
-      if (stretch.getValue() >= sizeBytes && allocator.isAligned(stretch.getKey(), sizeBytes)) {
-        free.remove(stretch.getKey());
-        release(stretch.getKey() + sizeBytes, stretch.getValue() - sizeBytes);
-        return stretch.getKey();
-      }
-    }
-    return allocator.packed(sizeBytes);
-  }
-
-  private void release(long address, long sizeBytes) {
-    Long after = free.remove(address + sizeBytes);
-    long joinedBytes = sizeBytes + (after == null ? 0 : after);
-    Map.Entry<Long, Long> before = free.lowerEntry(address);
-    if (before != null && before.getKey() + before.getValue() == address) {
-      free.put(before.getKey(), before.getValue() + joinedBytes);
-    } else if (joinedBytes > 0) {
-      free.put(address, joinedBytes);
-    }
   }
 }

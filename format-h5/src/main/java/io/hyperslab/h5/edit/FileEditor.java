@@ -6,6 +6,7 @@ import io.hyperslab.comm.Communicator;
 import io.hyperslab.comm.Operator;
 import io.hyperslab.h5.data.Boxes;
 import io.hyperslab.h5.encode.Allocator;
+import io.hyperslab.h5.encode.CommitWriter;
 import io.hyperslab.h5.index.ChunkWalk;
 import io.hyperslab.internal.arrays.format.Access;
 import io.hyperslab.internal.arrays.format.Editor;
@@ -41,13 +42,14 @@ final class FileEditor implements Editor {
   private final FilteredWrites filtered;
   private final HeapValues heapValues;
 
-  FileEditor(OpenFile file, Model model, Allocator allocator, Runnable afterChunksChange) {
+  FileEditor(OpenFile file, Model model, CommitWriter commits, Runnable afterChunksChange) {
     this.file = file;
     this.model = model;
     ranks = file.ranks();
+    Allocator allocator = commits.allocator();
     extents = new Extents(model, allocator);
     renames = new Renames(model);
-    publisher = new Publisher(file, model, allocator);
+    publisher = new Publisher(file, model, commits);
     store = new ChunkStore(file, model, allocator, afterChunksChange);
     filtered = new FilteredWrites(ranks, store);
     heapValues = new HeapValues(file, allocator);
@@ -256,7 +258,6 @@ final class FileEditor implements Editor {
   public void commit(boolean durable) throws IOException {
     filtered.flush();
     publisher.commit(durable);
-    store.committed();
   }
 
   @Override

@@ -71,7 +71,7 @@ final class HeapValues {
       long address = sizeBytes == 0 ? 0 : allocator.pages(sizeBytes);
       start = rank++ == ranks.rank() ? address : start;
     }
-    var output = new Output(file.storage());
+    var output = new Output(file.storage(), 0);
     var run = new Run(start, output);
     return Agreement.compute(
         ranks,

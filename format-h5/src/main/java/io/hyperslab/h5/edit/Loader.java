@@ -77,7 +77,7 @@ final class Loader {
     this.source = source;
     this.catalog = catalog;
     saves = file.ranks().rank() == 0;
-    ObjectHeader root = header("/", Preamble.ROOT_ADDRESS);
+    ObjectHeader root = header("/", catalog.rootId());
     model = new Model(HeaderWriter.of(source, root), netCdf, file.path().toString());
     pending.add(new Pending(model.root, root));
   }

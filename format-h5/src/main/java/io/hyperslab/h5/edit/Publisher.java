@@ -1,8 +1,7 @@
 package io.hyperslab.h5.edit;
 
-import io.hyperslab.h5.encode.Allocator;
 import io.hyperslab.h5.encode.Commit;
-import io.hyperslab.h5.encode.GlobalHeapWriter;
+import io.hyperslab.h5.encode.CommitWriter;
 import io.hyperslab.internal.arrays.format.OpenFile;
 import io.hyperslab.internal.ranks.vote.Agreement;
 import java.io.IOException;
@@ -17,16 +16,13 @@ import java.util.List;
 final class Publisher {
   private final OpenFile file;
   private final Model model;
-  private final Allocator allocator;
-  private final GlobalHeapWriter attributeHeap = new GlobalHeapWriter();
-  private long publishedEnd;
+  private final CommitWriter commits;
   private boolean durable;
 
-  Publisher(OpenFile file, Model model, Allocator allocator) {
+  Publisher(OpenFile file, Model model, CommitWriter commits) {
     this.file = file;
     this.model = model;
-    this.allocator = allocator;
-    publishedEnd = allocator.end();
+    this.commits = commits;
   }
 
   void commit(boolean toDisk) throws IOException {
@@ -45,33 +41,34 @@ final class Publisher {
     if (durable) {
       Agreement.all(file.ranks(), "writeValues", file.storage()::force);
     }
-    if (allocator.end() > publishedEnd) {
+    if (commits.hasUnclaimedSpace()) {
       publish(new ArrayList<>());
     }
   }
 
-  /** Cuts off all that the superblock does not claim. */
+  /** Leaves the file to the next writer, and cuts off all that the superblock does not claim. */
   void trim() throws IOException {
-    file.storage().truncate(publishedEnd);
+    Agreement.Task<byte[]> close =
+        () -> ByteBuffer.allocate(Long.BYTES).putLong(commits.close(durable)).array();
+    file.storage()
+        .truncate(ByteBuffer.wrap(Agreement.fromRoot(file.ranks(), "close", close)).getLong());
   }
 
   private void publish(List<ObjectNode> changed) throws IOException {
-    byte[] end =
+    commits.follow(
         Agreement.fromRoot(
             file.ranks(),
             "commit",
             () -> {
-              var commit = new Commit(file.storage(), allocator, attributeHeap);
+              Commit commit = commits.begin();
               changed.sort(Comparator.comparingLong(Publisher::turn));
               for (ObjectNode item : changed) {
                 item.save(commit, model.netCdf);
               }
-              commit.publish(durable);
+              byte[] outcome = commits.publish(commit, true, durable);
               file.storage().flushForPeers();
-              return ByteBuffer.allocate(Long.BYTES).putLong(allocator.end()).array();
-            });
-    publishedEnd = ByteBuffer.wrap(end).getLong();
-    allocator.advanceTo(publishedEnd);
+              return outcome;
+            }));
   }
 
   /**

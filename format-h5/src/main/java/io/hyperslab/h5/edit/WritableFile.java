@@ -5,6 +5,7 @@ import io.hyperslab.h5.data.StoredArray;
 import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.disk.Superblock;
 import io.hyperslab.h5.encode.Allocator;
+import io.hyperslab.h5.encode.CommitWriter;
 import io.hyperslab.h5.encode.HeaderWriter;
 import io.hyperslab.h5.encode.Preamble;
 import io.hyperslab.h5.message.NetCdfNames;
@@ -61,14 +62,14 @@ public final class WritableFile implements Container {
   private final ArrayReads reads;
   private final FileEditor editor;
 
-  private WritableFile(OpenFile file, Format format, Model model, long endAddress) {
+  private WritableFile(OpenFile file, Format format, Model model, CommitWriter commits) {
     this.file = file;
     this.format = format;
     this.model = model;
     alignmentBytes = alignment(file.hints());
-    allocator = new Allocator(endAddress, alignmentBytes);
+    allocator = commits.allocator();
     reads = new ArrayReads(file);
-    editor = new FileEditor(file, model, allocator, reads::forget);
+    editor = new FileEditor(file, model, commits, reads::forget);
   }
 
   /** Writes and commits a schema in an empty file. Collective. */
@@ -81,7 +82,8 @@ public final class WritableFile implements Container {
       model.root.attributes.put(NetCdfNames.PROPERTIES, new StoredAttribute(null, _ -> origin));
     }
     model.touch(model.root);
-    var created = new WritableFile(file, format, model, Preamble.END);
+    var created =
+        new WritableFile(file, format, model, CommitWriter.create(file, alignment(file.hints())));
     created.editor.define(schema);
     created.editor.commit(false);
     return created;
@@ -100,7 +102,8 @@ public final class WritableFile implements Container {
             () -> {
               Superblock superblock = Superblock.read(file);
               Model model = Loader.load(file, superblock, catalog, netCdf);
-              return new WritableFile(file, catalog.format(), model, superblock.endAddress());
+              return new WritableFile(
+                  file, catalog.format(), model, CommitWriter.open(file, alignment(file.hints())));
             });
     opened.editor.recover();
     return opened;

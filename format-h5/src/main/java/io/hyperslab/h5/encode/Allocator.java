@@ -1,11 +1,19 @@
 package io.hyperslab.h5.encode;
 
-import io.hyperslab.h5.disk.Cursor;
+import static io.hyperslab.h5.disk.Source.UNDEFINED;
+
+import io.hyperslab.h5.encode.FreeSpace.Stretch;
+import io.hyperslab.h5.encode.Quarantine.Freed;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
 /**
- * Hands out a file's addresses. No address is handed out twice, so new space reads as zeros, and a
- * reader of an earlier commit never finds its structures replaced. Every rank allocates data in
- * step; rank 0 alone allocates metadata, during a commit, and then tells the others the new end.
+ * Hands out a file's addresses. Every rank allocates data in step. Rank 0 alone allocates metadata,
+ * during a commit, and keeps the {@link Quarantine}; its {@link #outcome} then tells every rank the
+ * new end, and what data may reuse.
  */
 public final class Allocator {
   /** The most that a disk changes atomically, if it crosses no multiple of this. */
@@ -14,17 +22,37 @@ public final class Allocator {
   /** The unit in which memory maps a file. */
   public static final int PAGE_BYTES = 4096;
 
+  /** Metadata would take long to fill a freed range of this size, so data gets it. */
+  private static final int LARGE_BYTES = 32 << 10;
+
+  private static final int FREED_BYTES = 3 * Long.BYTES + 1;
+
   private final long alignmentBytes;
+  private final FreeSpace forMetadata = new FreeSpace();
+  private final FreeSpace forData = new FreeSpace();
+  private final Quarantine quarantine = new Quarantine();
+  private final List<Freed> ripeData = new ArrayList<>();
+
+  /** The filtered chunks that no commit has pointed to. */
+  private Set<Long> uncommitted = new HashSet<>();
+
+  /** Whether this rank writes the commits. */
+  private final boolean commits;
+
+  /** In a file that the HDF5 library manages by pages, their size; else 0. */
+  private final long filePageBytes;
+
   private long end;
 
   // The padding before some aligned data, which metadata fills.
   private long gapStart;
   private long gapEnd;
 
-  /** Starts at {@code end}. Data of half the alignment or more will be aligned; 0 means none. */
-  public Allocator(long end, long alignmentBytes) {
+  Allocator(long end, long alignmentBytes, long filePageBytes, boolean commits) {
     this.end = end;
     this.alignmentBytes = alignmentBytes;
+    this.filePageBytes = filePageBytes;
+    this.commits = commits;
   }
 
   /** Returns the first address that is not in use. */
@@ -32,50 +60,148 @@ public final class Allocator {
     return end;
   }
 
-  /** Accepts the end that rank 0 reached. */
-  public void advanceTo(long newEnd) {
-    end = newEnd;
-  }
-
-  /** Allocates a dataset or chunk. Blocks of one size follow each other unless they are aligned. */
+  /**
+   * Allocates a dataset or chunk, which reads as zeros. Blocks of one size follow each other unless
+   * they are aligned.
+   */
   public long data(long sizeBytes) {
-    return take(
-        sizeBytes, step(sizeBytes, Math.clamp(Long.lowestOneBit(sizeBytes), 1, PAGE_BYTES)));
+    long stepBytes = step(sizeBytes, Math.clamp(Long.lowestOneBit(sizeBytes), 1, PAGE_BYTES));
+    return take(sizeBytes, stepBytes, 0);
   }
 
-  /** Allocates a filtered chunk, which gains nothing from padding. */
+  /** Allocates a filtered chunk, which gains nothing from padding. Its space may hold anything. */
   public long packed(long sizeBytes) {
-    return take(sizeBytes, step(sizeBytes, 1));
+    long stepBytes = step(sizeBytes, 1);
+    long address = forData.take(sizeBytes, stepBytes, 0);
+    address = address == UNDEFINED ? take(sizeBytes, stepBytes, 0) : address;
+    uncommitted.add(address);
+    return address;
   }
 
-  /** Tells whether data of this size may start at an address. */
-  public boolean isAligned(long address, long sizeBytes) {
-    return address % step(sizeBytes, 1) == 0;
+  /** Gives up a filtered chunk that has been replaced. */
+  public void freePacked(long address, long sizeBytes) {
+    if (uncommitted.remove(address)) {
+      forData.add(address, sizeBytes);
+    }
   }
 
   private long step(long sizeBytes, long otherwiseBytes) {
     return alignmentBytes > 0 && sizeBytes >= alignmentBytes / 2 ? alignmentBytes : otherwiseBytes;
   }
 
-  /** Allocates whole pages. */
+  /** Allocates whole pages, which read as zeros. */
   public long pages(long sizeBytes) {
-    return take(sizeBytes, PAGE_BYTES);
+    return take(sizeBytes, PAGE_BYTES, 0);
   }
 
-  /** Allocates a structure; one that will be rewritten in place must be {@code inOneSector}. */
+  /** Allocates a structure; one that will be rewritten in place should be {@code inOneSector}. */
   long metadata(long sizeBytes, boolean inOneSector) {
-    long address = inOneSector ? fitted(gapStart, sizeBytes) : gapStart;
+    // The HDF5 library's page buffer takes a structure smaller than a page to lie within one.
+    long fenceBytes = inOneSector ? SECTOR_BYTES : sizeBytes < filePageBytes ? filePageBytes : 0;
+    long address = forMetadata.take(sizeBytes, 1, fenceBytes);
+    if (address != UNDEFINED) {
+      return address;
+    }
+    address = FreeSpace.fitted(gapStart, sizeBytes, 1, fenceBytes);
     if (address + sizeBytes <= gapEnd) {
       gapStart = address + sizeBytes;
       return address;
     }
-    return take(sizeBytes, inOneSector && !isInOneSector(end, sizeBytes) ? SECTOR_BYTES : 1);
+    return take(sizeBytes, 1, fenceBytes);
   }
 
-  /** Checks a range that is no longer in use. */
+  /** Moves the end on by at least this much, to where the file may end, and returns it. */
+  long extend(int sizeBytes) {
+    long wanted = FreeSpace.fitted(end + sizeBytes, 0, Math.max(1, filePageBytes), 0);
+    recycle(end, wanted - sizeBytes - end);
+    end = wanted;
+    return end;
+  }
+
+  /** Gives up a range that the coming commit leaves unreachable. */
   void free(long address, long sizeBytes) {
     if (address < 0 || sizeBytes < 0 || sizeBytes > end - address) {
       throw new IllegalArgumentException(sizeBytes + " bytes at " + address + " were never in use");
+    }
+    if (commits && sizeBytes > 0) {
+      quarantine.add(address, sizeBytes, sizeBytes >= LARGE_BYTES);
+    }
+  }
+
+  /** Gives up a range that no reader needs. */
+  void recycle(long address, long sizeBytes) {
+    if (sizeBytes > 0) {
+      forMetadata.add(address, sizeBytes);
+    }
+  }
+
+  /** Ends a commit's allocations, and returns the latest commit whose space it lets be reused. */
+  long settle(long generation) {
+    long reusedUpTo = 0;
+    for (Freed freed : quarantine.settle(generation, end)) {
+      reusedUpTo = freed.generation();
+      if (freed.forData()) {
+        ripeData.add(freed);
+      } else {
+        recycle(freed.address(), freed.sizeBytes());
+      }
+    }
+    return reusedUpTo;
+  }
+
+  /** Returns what every rank must {@link #follow} after rank 0 has written to the file. */
+  byte[] outcome() {
+    ByteBuffer out = ByteBuffer.allocate(Long.BYTES * (1 + 2 * ripeData.size())).putLong(end);
+    for (Freed freed : ripeData) {
+      out.putLong(freed.address()).putLong(freed.sizeBytes());
+    }
+    ripeData.clear();
+    return out.array();
+  }
+
+  /** Accepts rank 0's outcome. */
+  void follow(byte[] outcome) {
+    ByteBuffer in = ByteBuffer.wrap(outcome);
+    end = in.getLong();
+    while (in.hasRemaining()) {
+      forData.add(in.getLong(), in.getLong());
+    }
+    if (!uncommitted.isEmpty()) {
+      uncommitted = new HashSet<>(); // Clearing takes as long as the set once was.
+    }
+  }
+
+  /** Returns the most that {@link #list} adds, even after one more allocation. */
+  int listBytes() {
+    int count = forMetadata.stretches().size() + forData.stretches().size() + 1;
+    return Integer.BYTES + FREED_BYTES * (count + quarantine.waiting().size());
+  }
+
+  /** Adds the free ranges. Those of generation 0 wait no longer. */
+  void list(ByteBuffer out) {
+    var all = new ArrayList<>(quarantine.waiting());
+    for (Stretch stretch : forMetadata.stretches()) {
+      all.add(new Freed(stretch.address(), stretch.sizeBytes(), 0, false));
+    }
+    for (Stretch stretch : forData.stretches()) {
+      all.add(new Freed(stretch.address(), stretch.sizeBytes(), 0, true));
+    }
+    out.putInt(all.size());
+    for (Freed freed : all) {
+      out.putLong(freed.address()).putLong(freed.sizeBytes()).putLong(freed.generation());
+      out.put((byte) (freed.forData() ? 1 : 0));
+    }
+  }
+
+  /** Takes over the free ranges that an earlier writer listed. */
+  void load(ByteBuffer in) {
+    for (int count = in.getInt(); count > 0; count--) {
+      var freed = new Freed(in.getLong(), in.getLong(), in.getLong(), in.get() != 0);
+      if (freed.generation() > 0) {
+        quarantine.add(freed);
+      } else {
+        (freed.forData() ? forData : forMetadata).add(freed.address(), freed.sizeBytes());
+      }
     }
   }
 
@@ -89,12 +215,8 @@ public final class Allocator {
     return address % PAGE_BYTES + sizeBytes <= PAGE_BYTES;
   }
 
-  private static long fitted(long address, long sizeBytes) {
-    return isInOneSector(address, sizeBytes) ? address : Cursor.align(address, SECTOR_BYTES);
-  }
-
-  private long take(long sizeBytes, long stepBytes) {
-    long address = Math.ceilDiv(end, stepBytes) * stepBytes;
+  private long take(long sizeBytes, long stepBytes, long fenceBytes) {
+    long address = FreeSpace.fitted(end, sizeBytes, stepBytes, fenceBytes);
     if (address - end > gapEnd - gapStart) {
       gapStart = end;
       gapEnd = address;

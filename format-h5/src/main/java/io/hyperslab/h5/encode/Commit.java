@@ -1,59 +1,40 @@
 package io.hyperslab.h5.encode;
 
-import io.hyperslab.internal.storage.Storage;
+import io.hyperslab.h5.journal.Journal;
+import io.hyperslab.h5.journal.Rewrite;
+import io.hyperslab.h5.journal.Room;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.SortedMap;
-import java.util.TreeMap;
 
 /**
- * One commit, on rank 0. New structures go where nothing points; then the superblock takes them in;
- * then heap headers and last object headers are rewritten, each by one write within one sector. The
- * file is valid after every write.
+ * One commit, on rank 0: new structures, which go where nothing points; rewrites in place, which
+ * the {@link Journal} makes one step; and the ranges that they leave unreachable.
  */
-public final class Commit implements GlobalHeapWriter.Pages {
+public final class Commit implements GlobalHeapWriter.Pages, Room {
   /** The first stage: what headers point to, such as the headers of heaps. */
   public static final int STRUCTURES = 0;
 
   /** The first stage for object headers. */
   public static final int HEADERS = 1;
 
-  private record Rewrite(long address, ByteBuffer bytes) {}
-
-  private final Storage storage;
+  private final Journal journal;
   private final Allocator allocator;
   private final GlobalHeapWriter globalHeap;
   private final Output output;
-  private final SortedMap<Integer, List<Rewrite>> stages = new TreeMap<>();
+  private final List<Rewrite> rewrites = new ArrayList<>();
 
-  /** Starts a commit that has written nothing. */
-  public Commit(Storage storage, Allocator allocator, GlobalHeapWriter globalHeap) {
-    this.storage = storage;
+  Commit(Journal journal, Allocator allocator, GlobalHeapWriter globalHeap, Output output) {
+    this.journal = journal;
     this.allocator = allocator;
     this.globalHeap = globalHeap;
-    output = new Output(storage);
+    this.output = output;
   }
 
   /** Returns an encoder whose variable-length data becomes part of this commit. */
   public ValueEncoder values() {
     return new ValueEncoder(globalHeap, this);
-  }
-
-  @Override
-  public long allocatePages(long sizeBytes) {
-    return allocator.pages(sizeBytes);
-  }
-
-  @Override
-  public void write(long address, byte[] bytes) throws IOException {
-    output.write(address, bytes);
-  }
-
-  /** Returns space that may hold anything. What will be rewritten should be in one sector. */
-  public long allocate(long sizeBytes, boolean inOneSector) {
-    return allocator.metadata(sizeBytes, inOneSector);
   }
 
   /** Writes a structure to new space, and returns its address. */
@@ -68,36 +49,74 @@ public final class Commit implements GlobalHeapWriter.Pages {
    * open the file with any part of a stage applied.
    */
   public void rewrite(int stage, long address, byte[] bytes) {
-    stages
-        .computeIfAbsent(stage, _ -> new ArrayList<>())
-        .add(new Rewrite(address, ByteBuffer.wrap(bytes)));
+    rewrites.add(new Rewrite(stage, address, bytes));
   }
 
-  /** Gives up a range that nothing points to once this commit is whole. */
+  /** Makes it all part of the file. */
+  void publish(boolean revises, boolean durable) throws IOException {
+    globalHeap.flush(this);
+    rewrites.sort(null);
+    journal.commit(rewrites, this, revises, durable);
+  }
+
+  @Override
+  public long allocate(long sizeBytes, boolean inOneSector) {
+    return allocator.metadata(sizeBytes, inOneSector);
+  }
+
+  @Override
+  public long allocatePages(long sizeBytes) {
+    return allocator.pages(sizeBytes);
+  }
+
+  @Override
+  public void write(long address, byte[] bytes) throws IOException {
+    journal.bypass(address, bytes.length);
+    output.write(address, bytes);
+  }
+
+  @Override
+  public void link(long address, byte[] bytes) {
+    rewrite(STRUCTURES, address, bytes);
+  }
+
+  @Override
+  public void flush() throws IOException {
+    output.flush();
+  }
+
+  @Override
   public void free(long address, long sizeBytes) {
     allocator.free(address, sizeBytes);
   }
 
-  /** Makes it all part of the file; if {@code durable}, each stage is on disk before the next. */
-  public void publish(boolean durable) throws IOException {
-    globalHeap.flush(this);
-    output.flush();
-    storage.grow(allocator.end());
-    if (durable) {
-      storage.force();
-    }
-    rewrite(List.of(new Rewrite(0, ByteBuffer.wrap(Preamble.encode(allocator.end())))), durable);
-    for (List<Rewrite> stage : stages.values()) {
-      rewrite(stage, durable);
-    }
+  @Override
+  public void recycle(long address, long sizeBytes) {
+    allocator.recycle(address, sizeBytes);
   }
 
-  private void rewrite(List<Rewrite> stage, boolean durable) throws IOException {
-    for (Rewrite rewrite : stage) {
-      storage.writeBytes(rewrite.address(), rewrite.bytes());
-    }
-    if (durable && !stage.isEmpty()) {
-      storage.force();
-    }
+  @Override
+  public long end() {
+    return allocator.end();
+  }
+
+  @Override
+  public long extend(int sizeBytes) {
+    return allocator.extend(sizeBytes);
+  }
+
+  @Override
+  public long settle(long generation) {
+    return allocator.settle(generation);
+  }
+
+  @Override
+  public int freeListBytes() {
+    return allocator.listBytes();
+  }
+
+  @Override
+  public void listFreeSpace(ByteBuffer out) {
+    allocator.list(out);
   }
 }

@@ -4,10 +4,12 @@ import static io.hyperslab.h5.disk.Source.UNDEFINED;
 
 import io.hyperslab.h5.disk.Cursor;
 import java.io.IOException;
+import java.util.Arrays;
 
 /**
  * Stores variable-length data in collections of whole pages. Small objects share a collection of
- * one page, which is rewritten atomically as it fills.
+ * one page. It grows behind the header of its free space, where readers stop; one write within a
+ * sector then turns that header into the first new object's.
  */
 public final class GlobalHeapWriter {
   private static final int PREFIX_BYTES = 16;
@@ -17,14 +19,21 @@ public final class GlobalHeapWriter {
     /** Returns the address of new pages. */
     long allocatePages(long sizeBytes);
 
-    /** Writes a collection. */
+    /** Writes bytes that no reader reaches yet. */
     void write(long address, byte[] bytes) throws IOException;
+
+    /** Changes bytes in place, but only once all that was written is in the file. */
+    default void link(long address, byte[] bytes) throws IOException {
+      write(address, bytes);
+    }
   }
 
   private Bytes open = new Bytes();
   private long openAddress = UNDEFINED;
   private int openCount;
-  private boolean changed;
+
+  /** How much of the open collection the file holds. */
+  private int storedBytes;
 
   /** Returns a heap that will need the same pages for the same objects. */
   public GlobalHeapWriter copy() {
@@ -32,6 +41,7 @@ public final class GlobalHeapWriter {
     copy.open.put(open.toArray());
     copy.openAddress = openAddress;
     copy.openCount = openCount;
+    copy.storedBytes = storedBytes;
     return copy;
   }
 
@@ -50,18 +60,31 @@ public final class GlobalHeapWriter {
       open = start(Allocator.PAGE_BYTES);
       openAddress = pages.allocatePages(Allocator.PAGE_BYTES);
       openCount = 0;
+      storedBytes = 0;
     }
     append(open, ++openCount, object);
-    changed = true;
     id.u64(openAddress).u32(openCount);
   }
 
   /** Writes the collection that is still filling. */
   public void flush(Pages pages) throws IOException {
-    if (changed) {
-      pages.write(openAddress, finish(new Bytes().put(open.toArray()), Allocator.PAGE_BYTES));
-      changed = false;
+    if (open.size() == storedBytes) {
+      return;
     }
+    if (open.size() + 2 * PREFIX_BYTES < Allocator.PAGE_BYTES
+        && !Allocator.isInOneSector(open.size(), PREFIX_BYTES)) {
+      append(open, ++openCount, new byte[Long.BYTES]); // Moves the next header into one sector.
+    }
+    byte[] page = finish(new Bytes().put(open.toArray()), Allocator.PAGE_BYTES);
+    if (storedBytes == 0) {
+      pages.write(openAddress, page);
+    } else {
+      int behind = storedBytes + PREFIX_BYTES;
+      int end = Math.min(page.length, open.size() + PREFIX_BYTES);
+      pages.write(openAddress + behind, Arrays.copyOfRange(page, behind, end));
+      pages.link(openAddress + storedBytes, Arrays.copyOfRange(page, storedBytes, behind));
+    }
+    storedBytes = open.size();
   }
 
   private static Bytes start(long sizeBytes) {

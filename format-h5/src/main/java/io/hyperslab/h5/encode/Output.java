@@ -3,38 +3,46 @@ package io.hyperslab.h5.encode;
 import io.hyperslab.internal.storage.Storage;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /** Writes structures that nothing points to yet, joining neighbours into one call. */
 public final class Output {
   private static final int BATCH_BYTES = 256 << 10;
 
   private final Storage storage;
-  private Bytes batch = new Bytes();
+  private final long baseBytes;
+  private byte[] batch = {};
+  private int heldBytes;
   private long batchAddress;
 
-  /** Starts with nothing held back. */
-  public Output(Storage storage) {
+  /** Starts with nothing held back, for a file whose address 0 lies at {@code baseBytes}. */
+  public Output(Storage storage, long baseBytes) {
     this.storage = storage;
+    this.baseBytes = baseBytes;
   }
 
   /** Writes now or at the next {@link #flush}. */
   public void write(long address, byte[] bytes) throws IOException {
-    if (address != batchAddress + batch.size() || bytes.length > BATCH_BYTES - batch.size()) {
+    if (address != batchAddress + heldBytes || bytes.length > BATCH_BYTES - heldBytes) {
       flush();
       batchAddress = address;
     }
     if (bytes.length > BATCH_BYTES) {
-      storage.writeBytes(address, ByteBuffer.wrap(bytes));
-    } else {
-      batch.put(bytes);
+      storage.writeBytes(baseBytes + address, ByteBuffer.wrap(bytes));
+      return;
     }
+    if (heldBytes + bytes.length > batch.length) {
+      batch = Arrays.copyOf(batch, 2 * heldBytes + bytes.length);
+    }
+    System.arraycopy(bytes, 0, batch, heldBytes, bytes.length);
+    heldBytes += bytes.length;
   }
 
   /** Writes what was held back. */
   public void flush() throws IOException {
-    if (batch.size() > 0) {
-      storage.writeBytes(batchAddress, ByteBuffer.wrap(batch.toArray()));
-      batch = new Bytes();
+    if (heldBytes > 0) {
+      storage.writeBytes(baseBytes + batchAddress, ByteBuffer.wrap(batch, 0, heldBytes));
+      heldBytes = 0;
     }
   }
 }

@@ -9,31 +9,35 @@ import java.io.IOException;
 import java.util.Arrays;
 
 /**
- * What comes before the root group: a version 2 superblock, whose flags never say that a writer is
- * at work, and a mark in unclaimed space by which we know a file as ours.
+ * How the files that we create start. The first sector holds a version 2 superblock, whose flags
+ * never say that a writer is at work, a mark by which we know a file as ours, and the journal's
+ * anchor. The second holds the root group's header.
  */
 public final class Preamble {
-  /** The root group's object header. */
-  public static final int ROOT_ADDRESS = 64;
+  /** The root group's object header, in a new file. */
+  public static final int ROOT_ADDRESS = Allocator.SECTOR_BYTES;
 
   /** Where the root group's first block ends. */
-  public static final int END = 1024;
+  public static final int END = 2 * Allocator.SECTOR_BYTES;
+
+  static final Superblock SUPERBLOCK =
+      new Superblock(2, 0, 8, 8, 0, UNDEFINED, 0, END, ROOT_ADDRESS);
 
   private static final byte[] MARK = Superblock.OWN_MARK.getBytes(US_ASCII);
 
   private Preamble() {}
 
-  static byte[] encode(long endAddress) {
+  /** Returns the superblock and the mark. */
+  static byte[] encode() {
     var out = new Bytes().u64(Superblock.SIGNATURE).u8(2).u8(8).u8(8).u8(0);
-    out.u64(0).u64(UNDEFINED).u64(endAddress).u64(ROOT_ADDRESS);
+    out.u64(0).u64(UNDEFINED).u64(END).u64(ROOT_ADDRESS);
     return out.checksum().put(MARK).toArray();
   }
 
-  /** Tells whether a file starts as ours do. */
+  /** Tells whether Hyperslab created a file. */
   public static boolean isOurs(Source source, Superblock superblock) throws IOException {
-    return superblock.baseBytes() == 0
-        && source.available(0, ROOT_ADDRESS) == ROOT_ADDRESS
-        && Arrays.equals(
-            encode(superblock.endAddress()), source.readBytes(0, ROOT_ADDRESS, "the superblock"));
+    long address = superblock.sizeBytes();
+    return source.available(address, MARK.length) == MARK.length
+        && Arrays.equals(MARK, source.readBytes(address, MARK.length, "a mark"));
   }
 }

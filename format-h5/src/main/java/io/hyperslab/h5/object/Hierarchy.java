@@ -42,7 +42,11 @@ public final class Hierarchy {
   /** Reads the superblock and the root group's header, and nothing else. */
   public static Hierarchy open(OpenFile file) throws IOException {
     Superblock superblock = Superblock.read(file);
-    Source source = superblock.source(file);
+    return open(superblock, superblock.source(file));
+  }
+
+  /** As {@link #open(OpenFile)}, in a given view of the file. */
+  public static Hierarchy open(Superblock superblock, Source source) throws IOException {
     Message table = null;
     if (superblock.extensionAddress() != Source.UNDEFINED) {
       ObjectHeader extension = ObjectHeader.read(source, superblock.extensionAddress());

@@ -3,6 +3,9 @@ package io.hyperslab.h5.view;
 import io.hyperslab.h5.data.ArrayReads;
 import io.hyperslab.h5.data.ReadTuning;
 import io.hyperslab.h5.data.StoredArray;
+import io.hyperslab.h5.disk.Source;
+import io.hyperslab.h5.disk.Superblock;
+import io.hyperslab.h5.journal.CommitView;
 import io.hyperslab.h5.message.ObjectHeader;
 import io.hyperslab.h5.object.Dataset;
 import io.hyperslab.h5.object.Hierarchy;
@@ -52,9 +55,16 @@ public final class ReadOnlyFile implements Container {
   public ReadOnlyFile(OpenFile file, ReadTuning tuning) throws IOException {
     this.file = file;
     reads = new ArrayReads(file, tuning);
-    Hierarchy hierarchy = Hierarchy.open(file);
+    Hierarchy hierarchy = latest(file);
     view = Conventions.of(hierarchy);
     snapshot = new Snapshot(hierarchy, view);
+  }
+
+  private static Hierarchy latest(OpenFile file) throws IOException {
+    Superblock superblock = Superblock.read(file);
+    Source source = superblock.source(file);
+    return Hierarchy.open(
+        superblock, file.isWritable() ? source : source.through(CommitView.open(file, superblock)));
   }
 
   @Override
@@ -172,8 +182,7 @@ public final class ReadOnlyFile implements Container {
 
   @Override
   public void refresh() throws IOException {
-    snapshot =
-        new Snapshot(Agreement.compute(file.ranks(), "refresh", () -> Hierarchy.open(file)), view);
+    snapshot = new Snapshot(Agreement.compute(file.ranks(), "refresh", () -> latest(file)), view);
     reads.forget();
   }
 

@@ -132,12 +132,13 @@ class EditingTest {
 
   @Test
   void abortLeavesTheLastCommitAndNoneOfItsOwnBytes() throws IOException {
-    ArrayFile file =
+    ArrayFile first =
         create(Hdf5.FORMAT, s -> s.variable("v", INT32, Dimension.anonymousUnlimited()));
-    Variable v = file.variable("v");
-    file.writeLong(v, 1, 0);
-    file.commit();
-    long committedBytes = Files.size(file.path());
+    Variable v = first.variable("v");
+    first.writeLong(v, 1, 0);
+    first.close();
+    long committedBytes = Files.size(first.path());
+    ArrayFile file = ArrayFile.open(first.path(), WRITABLE);
     file.write(v, Region.at(1).sized(5000), IntStream.range(1, 5001).toArray());
     file.abort();
     assertThat(file.path()).hasSize(committedBytes);
