@@ -1,13 +1,12 @@
 package io.hyperslab.bench;
 
-import com.google.gson.Gson;
 import io.hyperslab.aeron.Launcher;
 import io.hyperslab.comm.Communicator;
 import io.hyperslab.comm.Job;
 import io.hyperslab.comm.Ranks;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.function.Function;
 
 /** Starts a workload's ranks and prints its report. */
 public final class Bench {
@@ -27,18 +26,21 @@ public final class Bench {
         if (!settings.traceFolder().isEmpty()) {
           launcher = launcher.withTrace(Path.of(settings.traceFolder()));
         }
-        launcher.run(RankMain.class.getName(), arguments(workload, settings));
+        launcher.run(workload.getClass().getName(), Arguments.of(workload, settings));
       }
     }
   }
 
-  /** Returns the arguments on which {@link RankMain} runs the workload. */
-  public static List<String> arguments(Workload workload, Settings settings) {
-    var gson = new Gson();
-    return List.of(workload.getClass().getName(), gson.toJson(workload), gson.toJson(settings));
+  /** Runs one rank process, for the main method of a workload that the function rebuilds. */
+  public static void rank(String[] args, Function<Arguments, Workload> reader) throws IOException {
+    var arguments = new Arguments(args);
+    Workload workload = reader.apply(arguments);
+    Settings settings = arguments.settings();
+    arguments.requireEnd();
+    join(workload, settings);
   }
 
-  static void join(Workload workload, Settings settings) throws IOException {
+  private static void join(Workload workload, Settings settings) throws IOException {
     try (Job job = Job.join()) {
       asRank(job.world(), workload, settings);
     }

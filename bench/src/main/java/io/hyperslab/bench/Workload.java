@@ -4,8 +4,8 @@ import io.hyperslab.comm.Communicator;
 import java.io.IOException;
 
 /**
- * A benchmark. It is a record of its own options, which travel to rank processes as JSON: so they
- * are numbers, booleans, strings, enums and lists of those.
+ * A benchmark. It is a record of its own options, which reach its {@code main} method in each rank
+ * process as {@link Arguments}.
  */
 public interface Workload {
   /** Measures on every rank, {@code settings.repetitions()} times. A wrong result throws. */

@@ -8,8 +8,10 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
@@ -41,8 +43,13 @@ public final class Main {
 
   /** Runs the command and exits. */
   public static void main(String[] args) {
+    System.exit(execute(args));
+  }
+
+  /** Runs the command, and returns its exit status. */
+  static int execute(String... args) {
     var command =
-        new CommandLine(new Main())
+        parserFor(Main.class, List.of(args))
             .setExpandAtFiles(false)
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setParameterExceptionHandler((misuse, _) -> wrongUsage(misuse))
@@ -51,13 +58,27 @@ public final class Main {
     if (run != null) {
       run.setStopAtPositional(true);
     }
-    int status;
     try {
-      status = command.execute(args);
+      return command.execute(args);
     } catch (OutOfMemoryError e) {
-      status = fail(e);
+      return fail(e);
     }
-    System.exit(status);
+  }
+
+  /**
+   * Returns a parser of only the subcommand that the words name, or else of the whole group.
+   * Reading the options of all the others would be much of the command's start.
+   */
+  private static CommandLine parserFor(Class<?> command, List<String> words) {
+    Command declared = command.getAnnotation(Command.class);
+    for (Class<?> subcommand : declared.subcommands()) {
+      if (words.indexOf(subcommand.getAnnotation(Command.class).name()) == 0
+          && !words.contains("--help")) {
+        return new CommandLine(CommandSpec.create().name(declared.name()))
+            .addSubcommand(parserFor(subcommand, words.subList(1, words.size())));
+      }
+    }
+    return new CommandLine(command);
   }
 
   /**

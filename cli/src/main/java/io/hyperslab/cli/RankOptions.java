@@ -1,5 +1,6 @@
 package io.hyperslab.cli;
 
+import io.hyperslab.aeron.launch.VectorModule;
 import io.hyperslab.bench.Settings.Mode;
 import java.util.ArrayList;
 import java.util.List;
@@ -110,6 +111,7 @@ final class RankOptions {
             command.commandLine(),
             "these ranks run in the command's own JVM; put its options in HYPERSLAB_OPTS");
       }
+      VectorModule.load();
       if (!traceFolder.isEmpty()) {
         System.setProperty("hyperslab.trace", traceFolder);
       }

@@ -1,5 +1,6 @@
 package io.hyperslab.bench.cdf5;
 
+import io.hyperslab.bench.Bench;
 import io.hyperslab.bench.Report;
 import io.hyperslab.bench.Settings;
 import io.hyperslab.bench.Workload;
@@ -18,6 +19,12 @@ import java.lang.foreign.Arena;
  */
 public record Cdf5Workload(String file, int edge, boolean buffered, boolean carved, boolean read)
     implements Workload {
+  /** Runs one rank. */
+  public static void main(String[] args) throws IOException {
+    Bench.rank(
+        args, in -> new Cdf5Workload(in.text(), in.number(), in.flag(), in.flag(), in.flag()));
+  }
+
   @Override
   public void run(Communicator world, Settings settings, Report report) throws IOException {
     try (Arena arena = Arena.ofConfined()) {

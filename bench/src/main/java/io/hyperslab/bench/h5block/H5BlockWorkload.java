@@ -1,5 +1,6 @@
 package io.hyperslab.bench.h5block;
 
+import io.hyperslab.bench.Bench;
 import io.hyperslab.bench.Report;
 import io.hyperslab.bench.Settings;
 import io.hyperslab.bench.Workload;
@@ -53,6 +54,28 @@ public record H5BlockWorkload(
       boolean shuffles,
       boolean commitsSteps,
       Access access) {}
+
+  /** Runs one rank. */
+  public static void main(String[] args) throws IOException {
+    Bench.rank(
+        args,
+        in ->
+            new H5BlockWorkload(
+                in.text(),
+                in.flag(),
+                in.flag(),
+                in.list(in::number),
+                in.number(),
+                new Storing(
+                    in.list(in::number),
+                    in.number(),
+                    in.flag(),
+                    in.number(),
+                    in.flag(),
+                    in.flag(),
+                    Access.valueOf(in.text())),
+                in.number()));
+  }
 
   @Override
   public void run(Communicator world, Settings settings, Report report) throws IOException {

@@ -3,6 +3,7 @@ package io.hyperslab.bench.h5read;
 import io.hyperslab.HyperslabException;
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.array.FileOptions;
+import io.hyperslab.bench.Bench;
 import io.hyperslab.bench.Report;
 import io.hyperslab.bench.Settings;
 import io.hyperslab.bench.Timing;
@@ -25,6 +26,11 @@ import java.util.List;
  */
 public record H5ReadWorkload(String folder) implements Workload {
   private static final int OPENINGS = 100;
+
+  /** Runs one rank. */
+  public static void main(String[] args) throws IOException {
+    Bench.rank(args, in -> new H5ReadWorkload(in.text()));
+  }
 
   @Override
   public void run(Communicator world, Settings settings, Report report) throws IOException {

@@ -1,6 +1,7 @@
 package io.hyperslab.bench.pack;
 
 import io.hyperslab.HyperslabException;
+import io.hyperslab.bench.Bench;
 import io.hyperslab.bench.Report;
 import io.hyperslab.bench.Settings;
 import io.hyperslab.bench.Workload;
@@ -33,6 +34,11 @@ public record PackWorkload(String only, int warmUpMillis) implements Workload {
 
   private static List<Layout> layouts(String only) {
     return Stream.of(Layout.values()).filter(layout -> layout.label().contains(only)).toList();
+  }
+
+  /** Runs one rank. */
+  public static void main(String[] args) throws IOException {
+    Bench.rank(args, in -> new PackWorkload(in.text(), in.number()));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.hyperslab.bench.scaling;
 
+import io.hyperslab.bench.Bench;
 import io.hyperslab.bench.Report;
 import io.hyperslab.bench.Settings;
 import io.hyperslab.bench.Workload;
@@ -32,6 +33,13 @@ public record ScalingWorkload(String file, List<Case> cases, int shrink) impleme
     REGIONS,
     /** One variable of 6 GiB, which has no smaller twin. */
     LARGE
+  }
+
+  /** Runs one rank. */
+  public static void main(String[] args) throws IOException {
+    Bench.rank(
+        args,
+        in -> new ScalingWorkload(in.text(), in.list(() -> Case.valueOf(in.text())), in.number()));
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.hyperslab.bench.view;
 import static io.hyperslab.pack.Primitive.BYTE;
 
 import io.hyperslab.HyperslabException;
+import io.hyperslab.bench.Bench;
 import io.hyperslab.bench.Report;
 import io.hyperslab.bench.Settings;
 import io.hyperslab.bench.Timing;
@@ -32,6 +33,11 @@ import java.util.List;
 public record ViewWorkload(String file, int blockBytes) implements Workload {
   private static final long RANK_BYTES = 128 << 20;
   private static final int PAGE_BYTES = 4096;
+
+  /** Runs one rank. */
+  public static void main(String[] args) throws IOException {
+    Bench.rank(args, in -> new ViewWorkload(in.text(), in.number()));
+  }
 
   @Override
   public void run(Communicator world, Settings settings, Report report) throws IOException {

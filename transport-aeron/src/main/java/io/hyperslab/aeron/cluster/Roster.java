@@ -40,7 +40,6 @@ public final class Roster {
     }
     ranksOfHost.add(List.copyOf(ranks));
     machineOfHost.add("localhost");
-    addressOfHost.add(InetAddress.getLoopbackAddress());
   }
 
   /** Numbers the hosts in the order of their lowest ranks, from each rank's introduction. */
@@ -127,7 +126,7 @@ public final class Roster {
     return ranksOfHost.get(host);
   }
 
-  /** The address that a host binds. */
+  /** The address that a host of a job with several binds. */
   public InetAddress addressOf(int host) {
     return addressOfHost.get(host);
   }

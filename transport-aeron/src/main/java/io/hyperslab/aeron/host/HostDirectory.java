@@ -4,9 +4,11 @@ import io.hyperslab.HyperslabException;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.nio.file.attribute.UserPrincipal;
 
 /**
@@ -27,8 +29,7 @@ public record HostDirectory(Path path) {
     Path root = root();
     HostDirectory created;
     try {
-      String prefix = PREFIX + ProcessHandle.current().pid() + "-";
-      created = new HostDirectory(Files.createTempDirectory(root.toRealPath(), prefix));
+      created = new HostDirectory(createIn(root.toRealPath()));
     } catch (IOException e) {
       throw new HyperslabException(
           "cannot make the job's directory in %s (%s); set %s to a writable local folder"
@@ -42,6 +43,18 @@ public record HostDirectory(Path path) {
       }
     }
     return created;
+  }
+
+  /** The first temporary file seeds a secure generator, which is slow: try a plain name first. */
+  private static Path createIn(Path root) throws IOException {
+    String prefix = PREFIX + ProcessHandle.current().pid() + "-";
+    try {
+      return Files.createDirectory(
+          root.resolve(prefix + System.nanoTime()),
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    } catch (FileAlreadyExistsException | UnsupportedOperationException e) {
+      return Files.createTempDirectory(root, prefix);
+    }
   }
 
   private static Path root() {

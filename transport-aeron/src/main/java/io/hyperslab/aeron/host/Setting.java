@@ -35,8 +35,8 @@ public enum Setting {
   TERM_BYTES,
   /** The folder for the ranks' traces. */
   TRACE,
-  /** A class-data archive for ranks, made for the launcher's class path. */
-  RANK_ARCHIVE,
+  /** An ahead-of-time cache for ranks, made for the launcher's class path. */
+  RANK_CACHE,
   /** The private directory of the launcher that started this process. */
   LAUNCHER;
 

@@ -2,7 +2,6 @@ package io.hyperslab.aeron.launch;
 
 import io.hyperslab.aeron.host.HostDirectory;
 import io.hyperslab.aeron.host.Setting;
-import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,16 +32,6 @@ public record Command(
     THREADS
   }
 
-  private static final List<String> RANK_OPTIONS =
-      List.of(
-          "--add-modules=jdk.incubator.vector",
-          "--enable-native-access=ALL-UNNAMED",
-          "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
-          "--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED",
-          "--add-exports=java.base/sun.nio.ch=ALL-UNNAMED",
-          "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
-          "--sun-misc-unsafe-memory-access=allow");
-
   /** The number of JVMs to start. */
   int processes() {
     return mode == Mode.THREADS ? 1 : ranks;
@@ -53,28 +42,17 @@ public record Command(
     return mode == Mode.THREADS ? "the JVM of the ranks" : "rank " + process;
   }
 
-  /** The user's class path, then wherever this JVM found Hyperslab. */
-  String fullClassPath() {
-    List<String> parts = new ArrayList<>();
-    parts.add(classPath);
-    parts.add(System.getProperty("java.class.path", ""));
-    parts.add(System.getProperty("jdk.module.path", ""));
-    parts.removeIf(String::isEmpty);
-    return String.join(File.pathSeparator, parts);
+  /** Wherever this JVM found Hyperslab. */
+  static String launchersClassPath() {
+    return RankJvm.join(
+        System.getProperty("java.class.path", ""), System.getProperty("jdk.module.path", ""));
   }
 
   /** The command line of one rank. Settings travel as properties, which no child inherits. */
-  List<String> line(int rank, HostDirectory directory, String rankClassPath, String mainClasses) {
+  List<String> line(int rank, HostDirectory directory, RankJvm jvm, String mainClasses) {
     List<String> line = new ArrayList<>();
     line.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    line.addAll(RANK_OPTIONS);
-    // An archive serves only a class path that starts as the launcher's does.
-    if (classPath.isEmpty()) {
-      Setting.RANK_ARCHIVE
-          .text()
-          .ifPresent(archive ->
-              line.addAll(List.of("-XX:SharedArchiveFile=" + archive, "-Xlog:cds*=off,aot*=off")));
-    }
+    line.addAll(jvm.options());
     for (String name : System.getProperties().stringPropertyNames()) {
       if (name.startsWith("hyperslab.")) {
         line.add("-D" + name + "=" + System.getProperty(name));
@@ -93,7 +71,7 @@ public record Command(
     if (trace != null) {
       set(line, Setting.TRACE, trace.toAbsolutePath());
     }
-    line.addAll(List.of("-cp", rankClassPath, RankProcess.class.getName(), mainClasses));
+    line.addAll(List.of("-cp", jvm.classPath(), RankProcess.class.getName(), mainClasses));
     line.add(Integer.toString(mode == Mode.THREADS ? ranks : 0));
     line.addAll(args);
     return line;

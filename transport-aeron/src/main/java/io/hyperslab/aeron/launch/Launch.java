@@ -10,8 +10,8 @@ import io.hyperslab.aeron.host.Resources;
 import io.hyperslab.aeron.host.Setting;
 import io.hyperslab.aeron.host.Threads;
 import io.hyperslab.aeron.trace.TraceFormat;
-import java.io.File;
 import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -98,31 +98,31 @@ public final class Launch {
   }
 
   private void startRanks(HostDirectory directory) throws IOException {
-    String classPath = command.fullClassPath();
     String mainClasses = command.program();
+    String compiled = "";
     if (mainClasses.endsWith(".java")) {
       Path classes = directory.path().resolve("classes");
+      String classPath = RankJvm.join(command.classPath(), Command.launchersClassPath());
       mainClasses =
           String.join(
               ",",
               SourceProgram.compile(
                   Path.of(mainClasses), classPath, command.jvmOptions(), classes));
-      // A stale class of the same name may lie on the user's class path, but not on ours.
-      classPath =
-          command.classPath().isEmpty()
-              ? classPath + File.pathSeparator + classes
-              : classes + File.pathSeparator + classPath;
+      compiled = classes.toString();
     }
+    RankJvm jvm = RankJvm.of(command, compiled);
     for (int rank = 0; rank < command.processes() && !stopped; rank++) {
       Process process =
-          new ProcessBuilder(command.line(rank, directory, classPath, mainClasses))
-              .redirectOutput(ProcessBuilder.Redirect.INHERIT)
-              .redirectInput(
-                  rank == 0 ? ProcessBuilder.Redirect.INHERIT : ProcessBuilder.Redirect.PIPE)
+          new ProcessBuilder(command.line(rank, directory, jvm, mainClasses))
+              .redirectInput(rank == 0 ? Redirect.INHERIT : Redirect.PIPE)
+              .redirectOutput(Redirect.INHERIT)
+              .redirectError(jvm.warns() ? Redirect.PIPE : Redirect.INHERIT)
               .start();
       processes.add(process);
       process.getOutputStream().close();
-      relays.add(ErrorRelay.start(process));
+      if (jvm.warns()) {
+        relays.add(ErrorRelay.start(process));
+      }
       int exited = rank;
       var _ = process.onExit().thenRun(() -> exits.add(exited));
     }

@@ -34,6 +34,7 @@ public final class RankProcess {
    * threads, or 0; and then the program's arguments.
    */
   public static void main(String[] args) throws IOException {
+    VectorModule.load();
     HostDirectory directory = new HostDirectory(Path.of(Setting.LAUNCHER.text().orElseThrow()));
     Thread.ofPlatform().name("hyperslab-orphan-watch").daemon().start(() -> watch(directory));
     // If the program ends first because it heard of the launcher's death, still tidy up.

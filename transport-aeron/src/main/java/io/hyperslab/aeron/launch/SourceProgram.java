@@ -39,7 +39,8 @@ final class SourceProgram {
     String text = new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
     List<JavaFileObject> source = List.of(new Source(file, text.replaceFirst("^\uFEFF", "")));
     List<String> options = new ArrayList<>(List.of("-proc:none", "-g", "-nowarn"));
-    options.addAll(List.of("--add-modules", "jdk.incubator.vector", "-cp", classPath));
+    options.addAll(List.of("--add-modules", VectorModule.NAME, "-cp", classPath));
+    options.add("-XDstringConcat=inline"); // Otherwise each is linked on first use, in each rank.
     if (jvmOptions.contains("--enable-preview")) {
       options.addAll(List.of("--enable-preview", "--source", "" + Runtime.version().feature()));
     }

@@ -12,11 +12,13 @@ import java.util.List;
  * @param stations one for each host
  */
 record Routes(int rank, Roster roster, List<Station> stations) {
-  /** Up to this size, a job's pairs are few enough to pay for all their pages when they connect. */
+  /**
+   * Up to this size, hosts are few enough to pay for all their streams' pages when they connect.
+   */
   private static final int MOST_RANKS_PRETOUCHED = 2;
 
   static boolean pretouches(Roster roster) {
-    return roster.size() <= MOST_RANKS_PRETOUCHED;
+    return roster.hosts() > 1 && roster.size() <= MOST_RANKS_PRETOUCHED;
   }
 
   int host() {
