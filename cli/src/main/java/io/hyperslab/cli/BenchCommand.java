@@ -8,6 +8,7 @@ import picocli.CommandLine.Command;
     description = "Run a benchmark.",
     subcommands = {
       Cdf5Bench.class,
+      HistoryBench.class,
       ViewBench.class,
       H5BlockBench.class,
       H5ReadBench.class,

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 
 /** The options of the field benchmark. */
 @Command(name = "h5block", description = "Write or read an H5Block field over time steps.")
@@ -102,11 +101,5 @@ final class H5BlockBench extends WorkloadCommand {
         new Storing(chunk, alignmentBytes, !noFill, deflateLevel, shuffle, commit, access);
     List<Integer> cells = block.isEmpty() ? List.of(64, 64, 64) : block;
     return new H5BlockWorkload(folder, write || !read, read, cells, steps, storing, verbosity);
-  }
-
-  private void require(boolean holds, String otherwise) {
-    if (!holds) {
-      throw new ParameterException(spec.commandLine(), otherwise);
-    }
   }
 }

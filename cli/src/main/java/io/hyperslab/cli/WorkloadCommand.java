@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** The options of every benchmark. */
@@ -51,6 +52,13 @@ abstract class WorkloadCommand implements Callable<Integer> {
 
   /** Returns the workload that the command's own options describe. */
   abstract Workload workload();
+
+  /** Refuses the options as wrong usage, unless a condition holds. */
+  void require(boolean holds, String otherwise) {
+    if (!holds) {
+      throw new ParameterException(spec.commandLine(), otherwise);
+    }
+  }
 
   @Override
   public Integer call() throws IOException {
