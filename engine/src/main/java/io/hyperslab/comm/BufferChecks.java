@@ -17,7 +17,48 @@ final class BufferChecks {
           "there are %d ranks but %d blocks".formatted(ranks, blocks.size()));
     }
     blocks.forEach(written ? Usability::requireWritable : Usability::requireReadable);
+    if (written) {
+      Usability.requireDistinct(joined(blocks));
+    }
     return blocks.stream().mapToLong(Slab::sizeBytes).sum();
+  }
+
+  static Slab joined(List<Slab> blocks) {
+    return Slab.concat(blocks.toArray(new Slab[0]));
+  }
+
+  /** Refuses buffers that overlap, unless they are the same. Returns whether they are. */
+  static boolean isInPlace(Slab source, Slab target) {
+    if (source.coincidesWith(target)) {
+      return true;
+    }
+    requireApart(source, target, "they may only be the very same bytes");
+    return false;
+  }
+
+  /** Refuses one rank's data that overlaps the data of all, unless it is that rank's block. */
+  static void requireApartOrOwn(Slab part, Slab all, long ownByte) {
+    if (part.overlaps(all) && !part.coincidesWith(all.slice(ownByte, part.sizeBytes()))) {
+      throw overlap("the smaller may only be this rank's own block of the larger");
+    }
+  }
+
+  static void requireApartOrOwn(Slab part, List<Slab> blocks, int rank) {
+    long ownByte = 0;
+    for (Slab before : blocks.subList(0, rank)) {
+      ownByte += before.sizeBytes();
+    }
+    requireApartOrOwn(part, joined(blocks), ownByte);
+  }
+
+  static void requireApart(Slab source, Slab target, String rule) {
+    if (source.overlaps(target)) {
+      throw overlap(rule);
+    }
+  }
+
+  private static IllegalArgumentException overlap(String rule) {
+    return new IllegalArgumentException("the source and the target overlap; " + rule);
   }
 
   static void requireSize(String role, Slab slab, long blocks, long blockBytes) {

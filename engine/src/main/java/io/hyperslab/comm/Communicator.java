@@ -18,7 +18,9 @@ import java.util.stream.IntStream;
  *
  * <p><b>Messages.</b> A message is the packed stream of a {@link Slab}, so sender and receiver may
  * use different datatypes. Messages from one rank to another are matched in the order of sending. A
- * call borrows its buffers until it returns, and never changes a source.
+ * call borrows its buffers until it returns, and never changes a source that is not also its
+ * target. A source and a target overlap only where the call allows it, as MPI's in-place forms do;
+ * any other overlap is refused.
  *
  * <p><b>Collective calls</b> are made by every rank, in the same order, with the same root, sizes
  * and operator. Ranks that disagree fail the job.

@@ -77,19 +77,34 @@ abstract sealed class MessageCalls permits MovementCalls {
     }
   }
 
-  /** Sends and receives at once, so that ranks in a ring cannot deadlock. */
+  /**
+   * Sends and receives at once, so that ranks in a ring cannot deadlock. If both buffers are the
+   * same bytes, the message received replaces the one sent.
+   */
   public Status sendReceive(
       Slab sent, int destination, int sendTag, Slab received, int source, int receiveTag)
       throws IOException {
     int receiver = checkSend(sent, destination, sendTag);
     Usability.requireWritable(received);
     int sender = checkMatch(source, receiveTag);
-    Slab stable = sent.equals(received) ? copyOf(sent) : sent;
+    if (receiver != Communicator.NO_RANK
+        && sender != Communicator.NO_RANK
+        && BufferChecks.isInPlace(sent, received)) {
+      try (SpareBuffer copy = SpareBuffer.copyOf(sent)) {
+        return swap(copy.slab(), receiver, sendTag, received, sender, receiveTag);
+      }
+    }
+    return swap(sent, receiver, sendTag, received, sender, receiveTag);
+  }
+
+  private Status swap(
+      Slab sent, int receiver, int sendTag, Slab received, int sender, int receiveTag)
+      throws IOException {
     try (Caller caller = enter("sendReceive", receiver, sent.sizeBytes())) {
       Operation send =
           receiver == Communicator.NO_RANK
               ? null
-              : messages.startSend(prepare(stable, receiver, sendTag), true);
+              : messages.startSend(prepare(sent, receiver, sendTag), true);
       Operation receive =
           sender == Communicator.NO_RANK
               ? null
@@ -220,12 +235,5 @@ abstract sealed class MessageCalls permits MovementCalls {
     }
     group.requireRank(rank);
     return group.jobRank(rank);
-  }
-
-  private static Slab copyOf(Slab slab) {
-    long[] words = new long[Math.toIntExact(Math.ceilDiv(slab.sizeBytes(), Long.BYTES))];
-    Slab copy = Slab.of(words).slice(0, slab.sizeBytes());
-    Slab.copy(slab, copy);
-    return copy;
   }
 }

@@ -10,8 +10,10 @@ import io.hyperslab.internal.ranks.message.Collective;
 import io.hyperslab.internal.ranks.message.RankGroup;
 import io.hyperslab.pack.Slab;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 
 /** The collective calls of a {@link Communicator} that move data unchanged. */
 abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls {
@@ -72,6 +74,7 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
     if (rank() == root) {
       Usability.requireWritable(target);
       BufferChecks.requireSize("target", target, size(), bytes);
+      BufferChecks.requireApartOrOwn(source, target, root * bytes);
     }
     try (var call = exchange.begin(Collective.GATHER, root, bytes, bytes)) {
       Movements.gather(call, source, target, root);
@@ -90,6 +93,7 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
     if (rank() == root) {
       BufferChecks.requireBlocks(targets, size(), true);
       BufferChecks.requireSize("root's own target", targets.get(root), 1, source.sizeBytes());
+      BufferChecks.requireApartOrOwn(source, targets, root);
     }
     try (var call = exchange.begin(Collective.GATHER, root, VARYING, source.sizeBytes())) {
       Movements.gather(call, source, index -> targets.get(index), root);
@@ -109,6 +113,7 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
     if (rank() == root) {
       Usability.requireReadable(source);
       BufferChecks.requireSize("source", source, size(), bytes);
+      BufferChecks.requireApartOrOwn(target, source, root * bytes);
     }
     try (var call = exchange.begin(Collective.SCATTER, root, bytes, bytes)) {
       Movements.scatter(call, source, target, root);
@@ -127,6 +132,7 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
     if (rank() == root) {
       BufferChecks.requireBlocks(sources, size(), false);
       BufferChecks.requireSize("root's own source", sources.get(root), 1, target.sizeBytes());
+      BufferChecks.requireApartOrOwn(target, sources, root);
     }
     try (var call = exchange.begin(Collective.SCATTER, root, VARYING, target.sizeBytes())) {
       Movements.scatter(call, index -> sources.get(index), target, root);
@@ -136,15 +142,19 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
 
   /**
    * Collects sources of equal size in every rank's target, in the order of the ranks. The source
-   * may be this rank's own block of the target. Collective.
+   * may be this rank's own block of the target, or the whole target, which stands for that block.
+   * Collective.
    */
   public void allGather(Slab source, Slab target) throws IOException {
     Usability.requireReadable(source);
     Usability.requireWritable(target);
-    long bytes = source.sizeBytes();
+    boolean isWhole = source.sizeBytes() % size() == 0 && source.coincidesWith(target);
+    long bytes = isWhole ? source.sizeBytes() / size() : source.sizeBytes();
+    Slab own = isWhole ? target.slice(rank() * bytes, bytes) : source;
     BufferChecks.requireSize("target", target, size(), bytes);
+    BufferChecks.requireApartOrOwn(own, target, rank() * bytes);
     try (var call = exchange.begin(Collective.ALL_GATHER, NO_ROOT, bytes, bytes)) {
-      Movements.allGather(call, source, target);
+      Movements.allGather(call, own, target);
       call.complete();
     }
   }
@@ -158,6 +168,7 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
     Usability.requireReadable(source);
     BufferChecks.requireBlocks(targets, size(), true);
     BufferChecks.requireSize("rank's own target", targets.get(rank()), 1, source.sizeBytes());
+    BufferChecks.requireApartOrOwn(source, targets, rank());
     long sizes = BufferChecks.hashOfSizes(targets);
     try (var call = exchange.begin(Collective.ALL_GATHER, NO_ROOT, sizes, source.sizeBytes())) {
       Movements.allGather(call, source, targets);
@@ -180,7 +191,7 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
 
   /**
    * Cuts the source into equal blocks and sends block i to rank i, whose own block for this rank
-   * becomes block i of the target. The buffers must not overlap. Collective.
+   * becomes block i of the target. Both buffers may be the same bytes. Collective.
    */
   public void allToAll(Slab source, Slab target) throws IOException {
     Usability.requireReadable(source);
@@ -191,26 +202,42 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
           "a source of %d bytes cannot be cut into %d equal blocks".formatted(bytes, size()));
     }
     BufferChecks.requireSize("target", target, 1, bytes);
-    if (bytes > 0 && source.equals(target)) {
-      throw new IllegalArgumentException("allToAll needs a target apart from its source");
-    }
-    try (var call = exchange.begin(Collective.ALL_TO_ALL, NO_ROOT, bytes, bytes)) {
-      AllToAll.run(call, source, target);
+    try (SpareBuffer copy =
+            BufferChecks.isInPlace(source, target) ? SpareBuffer.copyOf(source) : null;
+        var call = exchange.begin(Collective.ALL_TO_ALL, NO_ROOT, bytes, bytes)) {
+      AllToAll.run(call, copy == null ? source : copy.slab(), target);
       call.complete();
     }
   }
 
   /**
    * Sends source i to rank i and receives target i from it, each of its own size and datatype. A
-   * target must be as large as what is sent to it. Collective.
+   * target must be as large as what is sent to it. Source i may be target i. Collective.
    */
   public void allToAll(List<Slab> sources, List<Slab> targets) throws IOException {
     long bytes = BufferChecks.requireBlocks(sources, size(), false);
     BufferChecks.requireBlocks(targets, size(), true);
     BufferChecks.requireSize(
         "rank's own target", targets.get(rank()), 1, sources.get(rank()).sizeBytes());
-    try (var call = exchange.begin(Collective.ALL_TO_ALL, NO_ROOT, VARYING, bytes)) {
-      AllToAll.run(call, sources::get, targets::get);
+    List<Slab> replaced = new ArrayList<>();
+    List<Slab> others = new ArrayList<>();
+    long[] copyBytes = new long[size() + 1];
+    for (int rank = 0; rank < size(); rank++) {
+      Slab source = sources.get(rank);
+      boolean isTarget = source.coincidesWith(targets.get(rank));
+      (isTarget ? replaced : others).add(source);
+      copyBytes[rank + 1] = copyBytes[rank] + (isTarget ? source.sizeBytes() : 0);
+    }
+    BufferChecks.requireApart(
+        BufferChecks.joined(others), BufferChecks.joined(targets), "source i may only be target i");
+    try (SpareBuffer copy = SpareBuffer.copyOf(BufferChecks.joined(replaced));
+        var call = exchange.begin(Collective.ALL_TO_ALL, NO_ROOT, VARYING, bytes)) {
+      IntFunction<Slab> stable =
+          rank ->
+              copyBytes[rank + 1] == copyBytes[rank]
+                  ? sources.get(rank)
+                  : copy.slab().slice(copyBytes[rank], copyBytes[rank + 1] - copyBytes[rank]);
+      AllToAll.run(call, stable, targets::get);
       call.complete();
     }
   }

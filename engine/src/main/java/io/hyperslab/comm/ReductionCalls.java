@@ -31,11 +31,9 @@ abstract sealed class ReductionCalls extends MovementCalls permits Communicator 
    */
   public void reduce(Slab source, Slab target, Operator operator, int root) throws IOException {
     group.requireRank(root);
-    if (rank() == root) {
-      BufferChecks.requireResult(source, target);
-    }
+    Slab result = rank() == root ? checked(source, target) : target;
     try (var call = begin(Collective.REDUCE, root, source, operator)) {
-      reductions.reduce(source, target, root);
+      reductions.reduce(source, result, root);
       call.complete();
     }
   }
@@ -45,9 +43,9 @@ abstract sealed class ReductionCalls extends MovementCalls permits Communicator 
    * the same bits, and so does every run with the same ranks on the same hosts. Collective.
    */
   public void allReduce(Slab source, Slab target, Operator operator) throws IOException {
-    BufferChecks.requireResult(source, target);
+    Slab result = checked(source, target);
     try (var call = begin(Collective.ALL_REDUCE, NO_ROOT, source, operator)) {
-      reductions.allReduce(source, target);
+      reductions.allReduce(source, result);
       call.complete();
     }
   }
@@ -69,29 +67,35 @@ abstract sealed class ReductionCalls extends MovementCalls permits Communicator 
    * Collective.
    */
   public void scan(Slab source, Slab target, Operator operator) throws IOException {
-    BufferChecks.requireResult(source, target);
+    Slab result = checked(source, target);
     try (var call = begin(Collective.SCAN, NO_ROOT, source, operator)) {
-      reductions.scan(source, target, true);
+      reductions.scan(source, result, true);
       call.complete();
     }
   }
 
   /** As {@link #scan} without this rank's source. Rank 0's target is unchanged. Collective. */
   public void exclusiveScan(Slab source, Slab target, Operator operator) throws IOException {
-    BufferChecks.requireResult(source, target);
+    Slab result = checked(source, target);
     try (var call = begin(Collective.EXCLUSIVE_SCAN, NO_ROOT, source, operator)) {
-      reductions.scan(source, target, false);
+      reductions.scan(source, result, false);
       call.complete();
     }
   }
 
-  /** Combines the ranks' sources, and gives each rank an equal block of the result. Collective. */
+  /**
+   * Combines the ranks' sources, and gives each rank an equal block of the result. Collective.
+   *
+   * @param target may be the first block of the source or this rank's own; or the whole source,
+   *     whose first block then takes the result
+   */
   public void reduceScatter(Slab source, Slab target, Operator operator) throws IOException {
-    long bytes = target.sizeBytes();
+    boolean isWhole = source.sizeBytes() % size() == 0 && source.coincidesWith(target);
+    long bytes = isWhole ? target.sizeBytes() / size() : target.sizeBytes();
     BufferChecks.requireSize("source", source, size(), bytes);
     reduceScatter(
         IntStream.range(0, size()).mapToObj(rank -> source.slice(rank * bytes, bytes)).toList(),
-        target,
+        target.slice(0, bytes),
         operator);
   }
 
@@ -99,18 +103,28 @@ abstract sealed class ReductionCalls extends MovementCalls permits Communicator 
    * Combines every rank's source i into the target of rank i. Collective.
    *
    * @param sources one for each rank, as large as its target, and all of one primitive
+   * @param target may be this rank's own source, or the start of all the sources
    */
   public void reduceScatter(List<Slab> sources, Slab target, Operator operator) throws IOException {
     long bytes = BufferChecks.requireBlocks(sources, size(), false);
     BufferChecks.requireResult(sources.get(rank()), target);
-    Slab all = Slab.concat(sources.toArray(Slab[]::new));
+    Slab all = BufferChecks.joined(sources);
+    boolean inPlace = target.overlaps(all);
+    if (inPlace && !target.coincidesWith(all.slice(0, target.sizeBytes()))) {
+      BufferChecks.requireApartOrOwn(target, sources, rank());
+    }
     sources.stream()
         .filter(each -> each.sizeBytes() > 0)
         .forEach(each -> BufferChecks.requireItems(each, operator));
     Primitive element = BufferChecks.requireItems(all, operator);
     long arguments = hash(BufferChecks.hashOfSizes(sources), element, operator);
-    try (var call = exchange.begin(Collective.REDUCE_SCATTER, NO_ROOT, arguments, bytes)) {
-      reductions.use(operator.reduction, element).reduceScatter(sources, target);
+    try (SpareBuffer spare = inPlace ? SpareBuffer.of(target.sizeBytes()) : null;
+        var call = exchange.begin(Collective.REDUCE_SCATTER, NO_ROOT, arguments, bytes)) {
+      Slab result = spare == null ? target : spare.slab();
+      reductions.use(operator.reduction, element).reduceScatter(sources, result);
+      if (spare != null) {
+        Slab.copy(result, target);
+      }
       call.complete();
     }
   }
@@ -129,6 +143,12 @@ abstract sealed class ReductionCalls extends MovementCalls permits Communicator 
       call.complete();
       return word[0];
     }
+  }
+
+  /** Returns the slab that takes the result, which in place is the source itself. */
+  private static Slab checked(Slab source, Slab target) {
+    BufferChecks.requireResult(source, target);
+    return BufferChecks.isInPlace(source, target) && !source.isReadOnly() ? source : target;
   }
 
   private Exchange begin(Collective kind, int root, Slab source, Operator operator)

@@ -21,7 +21,7 @@ import java.io.IOException;
  *
  * <p><b>Completion.</b> When a call returns, its source may be reused and its result is filled in.
  * A thread's operations on one target take effect in order. Other ranks are sure to see them after
- * {@link #flush} or {@link #close}. A buffer must not overlap the data at the target.
+ * {@link #flush} or {@link #close}. A buffer that overlaps the data at the target is refused.
  *
  * <p><b>Atomicity.</b> {@link #accumulate}, {@link #fetchAndOp} and {@link #compareAndSwap} are
  * atomic for each element with respect to each other, whatever their operators. Puts and gets are
@@ -41,7 +41,9 @@ public final class Epoch implements AutoCloseable {
   }
 
   /**
-   * Returns this same epoch, aimed at one of the ranks that it covers. Closing either ends both.
+   * Returns this same epoch, aimed at one of the ranks that it covers. Closing either ends both. At
+   * {@link io.hyperslab.comm.Communicator#NO_RANK}, operations do nothing: results stay as they
+   * are, and those that return an integer return their first argument.
    */
   public Epoch at(int targetRank) {
     access.requireCovers(targetRank);

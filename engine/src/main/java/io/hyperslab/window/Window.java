@@ -73,7 +73,10 @@ public final class Window implements AutoCloseable {
     return window.isDirect(rank);
   }
 
-  /** Waits until no other rank holds a lock on that rank, which may be this one, and takes it. */
+  /**
+   * Waits until no other rank holds a lock on that rank, which may be this one, and takes it. The
+   * epoch on {@link Communicator#NO_RANK} does nothing.
+   */
   public Epoch lockExclusive(int rank) throws IOException {
     return new Epoch(window.lock(rank, LockMode.EXCLUSIVE), rank);
   }

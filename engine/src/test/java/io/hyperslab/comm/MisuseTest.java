@@ -55,7 +55,6 @@ class MisuseTest {
     refused("target holds 8 bytes, but must hold 2 times 8", () -> world.allGather(word, bytes));
     refused("there are 2 ranks but 1 blocks", () -> world.scatter(List.of(word), bytes, 0));
     refused("cannot be cut into 2", () -> world.allToAll(Slab.of(new byte[3]), bytes));
-    refused("apart from its source", () -> world.allToAll(word, word));
     refused("SUM cannot combine BYTE", () -> world.allReduce(bytes, bytes, Operator.SUM));
     refused("BIT_OR cannot combine FLOAT64", () -> world.allReduce(1.0, Operator.BIT_OR));
     refused("INT64 but the target FLOAT64", () -> world.scan(word, reals, Operator.SUM));

@@ -189,6 +189,43 @@ public final class Slab {
   }
 
   /**
+   * Returns whether a byte of this slab's data is also a byte of the other's. Gaps do not count, so
+   * two columns of a matrix do not overlap. Two mappings of one file count as different memory.
+   */
+  public boolean overlaps(Slab other) {
+    return Overlaps.between(this, other);
+  }
+
+  /** Returns whether a byte of memory occurs twice in the packed stream. */
+  public boolean overlapsItself() {
+    return Overlaps.within(this);
+  }
+
+  /** Returns whether both are the same bytes of memory in the same order, whatever their types. */
+  @SuppressWarnings("ReferenceEquality")
+  public boolean coincidesWith(Slab other) {
+    if (this == other || sizeBytes != other.sizeBytes) {
+      return this == other;
+    }
+    for (long done = 0; done < sizeBytes; ) {
+      Slab ours = leafAt(done);
+      Slab theirs = other.leafAt(done);
+      long ourByte = done - leafStart(done);
+      long theirByte = done - other.leafStart(done);
+      long length = Math.min(ours.sizeBytes - ourByte, theirs.sizeBytes - theirByte);
+      if (!Overlaps.coincide(ours.part(ourByte, length), theirs.part(theirByte, length))) {
+        return false;
+      }
+      done += length;
+    }
+    return true;
+  }
+
+  private Slab part(long from, long length) {
+    return length == sizeBytes ? this : slice(from, length);
+  }
+
+  /**
    * Names the kernels that pack this slab into such a buffer in native order. For people to read.
    */
   public String packKernel(MemorySegment target) {
@@ -369,6 +406,23 @@ public final class Slab {
 
   private long leafStart(long packedByte) {
     return parts == null ? 0 : parts.start(parts.indexAt(packedByte));
+  }
+
+  MemorySegment memory() {
+    return memory;
+  }
+
+  Plan plan() {
+    return plan;
+  }
+
+  /** Where the plan's offset 0 lies: an address, or on the heap an offset in the array. */
+  long baseAddress() {
+    return memory.address() + baseBytes;
+  }
+
+  long fromByte() {
+    return fromByte;
   }
 
   @Nullable Parts parts() {

@@ -89,7 +89,7 @@ final class Listed extends Repetition {
   }
 
   @Override
-  boolean sameAs(Plan other) {
+  public boolean sameAs(Plan other) {
     return other == this
         || (other instanceof Listed list
             && Arrays.equals(offsetsBytes, list.offsetsBytes)

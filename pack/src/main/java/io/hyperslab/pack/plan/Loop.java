@@ -70,7 +70,7 @@ final class Loop extends Repetition {
   }
 
   @Override
-  boolean sameAs(Plan other) {
+  public boolean sameAs(Plan other) {
     return other instanceof Loop loop
         && loop.count == count
         && loop.strideBytes == strideBytes

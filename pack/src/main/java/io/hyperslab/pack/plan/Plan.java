@@ -3,6 +3,7 @@ package io.hyperslab.pack.plan;
 import java.lang.foreign.MemorySegment;
 import java.util.HashSet;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where the bytes of a datatype lie: nested loops over runs. Offsets count from the first packed
@@ -21,6 +22,9 @@ public abstract sealed class Plan permits Run, Repetition, Sequence {
   final long highBytes;
   final long runCount;
   final int depth;
+
+  /** Whether no byte is held twice, once that is known. */
+  private @Nullable Boolean distinct;
 
   /** Receives runs in packing order. */
   public interface Visitor {
@@ -103,7 +107,24 @@ public abstract sealed class Plan permits Run, Repetition, Sequence {
       boolean pack, MemorySegment memory, MemorySegment packed, Set<Plan> seen, Set<String> names);
 
   /** Tells whether two plans are certainly equal, in time linear in their descriptions. */
-  abstract boolean sameAs(Plan other);
+  public abstract boolean sameAs(Plan other);
+
+  /** Tells whether a range of the packed stream holds some byte twice. */
+  public final boolean repeats(long from, long length) {
+    if (distinct == null && Interleaving.provesDistinct(this)) {
+      distinct = true;
+    }
+    if (distinct != null && (distinct || length == sizeBytes)) {
+      return !distinct;
+    }
+    var coverage = new Coverage();
+    visit(0, from, length, coverage);
+    boolean repeats = coverage.repeats();
+    if (length == sizeBytes) {
+      distinct = !repeats;
+    }
+    return repeats;
+  }
 
   /** Visits the runs of a range of the packed stream. Successive runs may touch. */
   public final void visit(long base, long from, long length, Visitor visitor) {

@@ -65,7 +65,7 @@ final class Run extends Plan {
   }
 
   @Override
-  boolean sameAs(Plan other) {
+  public boolean sameAs(Plan other) {
     return other.isRun() && other.sizeBytes == sizeBytes;
   }
 }

@@ -148,7 +148,7 @@ final class Sequence extends Plan {
 
   /** Compares flat sequences only: children can be shared, so a deep walk could take 2^depth. */
   @Override
-  boolean sameAs(Plan other) {
+  public boolean sameAs(Plan other) {
     return other == this
         || (other instanceof Sequence sequence
             && depth == 1

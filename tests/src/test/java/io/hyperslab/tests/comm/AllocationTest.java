@@ -8,10 +8,12 @@ import io.hyperslab.aeron.Launcher;
 import io.hyperslab.comm.Communicator;
 import io.hyperslab.comm.Job;
 import io.hyperslab.comm.Operator;
+import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Slab;
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,7 +41,18 @@ class AllocationTest {
 
   /** Writes the fewest bytes that any batch allocated, since the first ones connect and link. */
   static final class Rank {
+    private static final Datatype COLUMN = Datatype.vector(4, 1, 4, Primitive.FLOAT64);
+    private static final List<double[]> GRIDS = List.of(new double[16], new double[16]);
+    private static final List<Slab> LEFT = columns(0);
+    private static final List<Slab> RIGHT = columns(3);
+
     private Rank() {}
+
+    private static List<Slab> columns(long index) {
+      return GRIDS.stream()
+          .map(grid -> COLUMN.over(MemorySegment.ofArray(grid), index * Double.BYTES, 1))
+          .toList();
+    }
 
     public static void main(String[] args) throws IOException {
       var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
@@ -67,6 +80,7 @@ class AllocationTest {
       world.send(heap, peer, tag);
       world.receive(offHeap, Communicator.ANY_RANK, tag);
       world.sendReceive(offHeap, peer, tag, heap, peer, tag);
+      world.sendReceive(LEFT.get(world.rank()), peer, tag, RIGHT.get(world.rank()), peer, tag);
       world.barrier();
       world.broadcast(heap, tag % 2);
       world.allReduce(heap, offHeap, Operator.SUM);

@@ -23,6 +23,7 @@ public final class ContractSuite {
     PARTS.put("messages", world -> new MessageContract(world).run());
     PARTS.put("movements", world -> new MovementContract(world).run());
     PARTS.put("reductions", world -> new ReductionContract(world).run());
+    PARTS.put("overlaps", world -> new OverlapContract(world).run());
     PARTS.put("groups", world -> new GroupContract(world).run());
     PARTS.put("windows", world -> new WindowContract(world).run());
   }

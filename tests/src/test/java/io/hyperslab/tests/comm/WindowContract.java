@@ -6,6 +6,7 @@ import io.hyperslab.comm.Communicator;
 record WindowContract(Communicator world) {
   void run() throws Exception {
     WindowRuleChecks.cornerCases(world);
+    WindowRuleChecks.nothingHappensBeyondAWall(world);
     WindowRuleChecks.accessOutsideCorruptsNothing(world);
     WindowRuleChecks.misuseIsRefusedAndHarmless(world);
     WindowRuleChecks.windowOnPartOfTheJob(world);

@@ -30,6 +30,27 @@ final class WindowRuleChecks {
     }
   }
 
+  static void nothingHappensBeyondAWall(Communicator world) throws IOException {
+    int[] value = {7};
+    try (Window window = Window.allocate(world, 4)) {
+      try (Epoch all = window.fence()) {
+        Epoch wall = all.at(Communicator.NO_RANK);
+        wall.put(Slab.of(value), 0, INT32);
+        wall.get(Slab.of(value), 0, INT32);
+        wall.accumulate(Slab.of(value), 0, INT32, Operator.SUM);
+        Check.equal(3L, wall.fetchAndOp(3, 0, INT32, Operator.SUM));
+        Check.equal(0L, wall.compareAndSwap(0, 5, 0, INT32));
+        wall.flush();
+      }
+      try (Epoch wall = window.lockExclusive(Communicator.NO_RANK)) {
+        wall.put(Slab.of(value), 0, INT32);
+        Check.refused(IllegalArgumentException.class, "locks no rank", () -> wall.at(0));
+      }
+      Check.equal(7, value[0]);
+      Check.equal(0, window.memory().get(JAVA_INT, 0));
+    }
+  }
+
   private static void displacedTypes(Communicator world, WindowKind kind) throws IOException {
     int next = (world.rank() + 1) % world.size();
     try (Window window = kind.open(world, 4)) {

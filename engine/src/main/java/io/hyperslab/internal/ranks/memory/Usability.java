@@ -16,11 +16,19 @@ public final class Usability {
     }
   }
 
-  /** Also refuses memory that is read-only. */
+  /** Also refuses memory that is read-only, or that overlaps itself. */
   public static void requireWritable(Slab slab) {
     requireReadable(slab);
     if (slab.isReadOnly() && slab.sizeBytes() > 0) {
       throw new IllegalArgumentException("the target is read-only");
+    }
+    requireDistinct(slab);
+  }
+
+  /** Refuses a target in which two values would land on one byte. */
+  public static void requireDistinct(Slab target) {
+    if (target.overlapsItself()) {
+      throw new IllegalArgumentException("parts of the target overlap each other");
     }
   }
 }

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One epoch. It checks each operation at the origin, so that a refused one changes nothing. */
 public final class OpenEpoch {
+  /** The target beyond a grid's wall, which is {@code Communicator.NO_RANK}. */
+  public static final int NOBODY = -2;
+
   private final OpenWindow window;
   private final List<Target> targets;
   private final boolean fenced;
@@ -22,7 +25,13 @@ public final class OpenEpoch {
 
   /** Refuses a rank that this epoch does not cover. */
   public void requireCovers(int rank) {
+    if (rank == NOBODY) {
+      return;
+    }
     Target target = window.target(rank);
+    if (targets.isEmpty()) {
+      throw new IllegalArgumentException("this epoch locks no rank, so not rank " + rank);
+    }
     if (targets.size() == 1 && targets.getFirst() != target) {
       throw new IllegalArgumentException(
           "this epoch locks rank %d, not rank %d".formatted(targets.getFirst().rank, rank));
@@ -32,15 +41,15 @@ public final class OpenEpoch {
   /** Copies to a rank's memory. */
   public void put(int rank, Slab source, TargetLayout placement) throws IOException {
     Usability.requireReadable(source);
-    Target target = window.target(rank);
-    operate("put", target, placement, caller -> target.route.put(caller, source, placement));
+    requireApart(rank, source, placement);
+    operate("put", rank, placement, caller -> route(rank).put(caller, source, placement));
   }
 
   /** Copies from a rank's memory. */
   public void get(int rank, Slab result, TargetLayout placement) throws IOException {
     Usability.requireWritable(result);
-    Target target = window.target(rank);
-    operate("get", target, placement, caller -> target.route.get(caller, result, placement));
+    requireApart(rank, result, placement);
+    operate("get", rank, placement, caller -> route(rank).get(caller, result, placement));
   }
 
   /** Changes a rank's memory, one element at a time atomically. */
@@ -51,18 +60,26 @@ public final class OpenEpoch {
     if (result != null) {
       placement.requireMatch(result);
       Usability.requireWritable(result);
+      requireApart(rank, result, placement);
+      // The two operands of a swap are read before its one result is stored.
+      if (operands.sizeBytes() == result.sizeBytes()
+          && !operands.coincidesWith(result)
+          && operands.overlaps(result)) {
+        throw new IllegalArgumentException(
+            "the source and the result overlap; they may only be the very same bytes");
+      }
     }
-    Target target = window.target(rank);
+    requireApart(rank, operands, placement);
     operate(
         update.call(),
-        target,
+        rank,
         placement,
-        caller -> target.route.update(caller, update, operands, result, placement));
+        caller -> route(rank).update(caller, update, operands, result, placement));
   }
 
   /** Waits until the operations so far are done at one rank. */
   public void flush(int rank) throws IOException {
-    flush(List.of(window.target(rank)));
+    flush(rank == NOBODY ? List.of() : List.of(window.target(rank)));
   }
 
   /** Waits until the operations so far are done at every rank. */
@@ -87,9 +104,29 @@ public final class OpenEpoch {
     window.call("flush", involved, 0, caller -> OpenWindow.flush(caller, involved, true));
   }
 
-  private void operate(String name, Target target, TargetLayout placement, OpenWindow.Step step)
+  private Route route(int rank) {
+    return window.target(rank).route;
+  }
+
+  /** Refuses a buffer that is a part of the data at the target, which only its own rank can see. */
+  private void requireApart(int rank, Slab buffer, TargetLayout placement) {
+    if (rank != window.rank() || placement.sizeBytes() == 0) {
+      return;
+    }
+    placement.requireWithin(rank, window.sizeBytes(rank));
+    Slab data = placement.over(window.memory());
+    if (!buffer.coincidesWith(data) && buffer.overlaps(data)) {
+      throw new IllegalArgumentException("the buffer and the data at the target overlap");
+    }
+  }
+
+  private void operate(String name, int rank, TargetLayout placement, OpenWindow.Step step)
       throws IOException {
     requireOpen();
+    if (rank == NOBODY) {
+      return;
+    }
+    Target target = window.target(rank);
     placement.requireWithin(target.rank, target.sizeBytes);
     long bytes = placement.sizeBytes();
     window.call(

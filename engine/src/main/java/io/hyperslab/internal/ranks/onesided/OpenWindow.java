@@ -64,7 +64,7 @@ public final class OpenWindow {
   /** Begins an epoch on one rank. */
   public OpenEpoch lock(int rank, LockMode mode) throws IOException {
     String name = mode == LockMode.EXCLUSIVE ? "lockExclusive" : "lockShared";
-    return lock(name, List.of(target(rank)), mode);
+    return lock(name, rank == OpenEpoch.NOBODY ? List.of() : List.of(target(rank)), mode);
   }
 
   /** Begins an epoch on every rank. All lock in the same order, so they cannot form a circle. */
@@ -102,6 +102,10 @@ public final class OpenWindow {
     } finally {
       exposure.close();
     }
+  }
+
+  int rank() {
+    return group.rank();
   }
 
   Target target(int rank) {
