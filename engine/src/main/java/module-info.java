@@ -21,6 +21,9 @@ module io.hyperslab.engine {
   exports io.hyperslab.internal.arrays.format to
       io.hyperslab.cdf,
       io.hyperslab.h5;
+  exports io.hyperslab.internal.text to
+      io.hyperslab.cdf,
+      io.hyperslab.h5;
   exports io.hyperslab.internal.storage to
       io.hyperslab.cdf,
       io.hyperslab.h5;

@@ -1,5 +1,7 @@
 package io.hyperslab.cli;
 
+import static io.hyperslab.internal.text.Terminal.field;
+
 import io.hyperslab.HyperslabException;
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.tools.Digests;
@@ -58,10 +60,6 @@ final class DigestCommand implements Callable<Integer> {
     public void failed(String path, String reason) {
       String place = reason.startsWith(file) ? "" : " of " + field(file);
       Main.fail(new HyperslabException("cannot read " + field(path) + place + ": " + reason));
-    }
-
-    private static String field(String text) {
-      return text.replace("\t", "\\t").replace("\n", "\\n").replace("\r", "\\r");
     }
   }
 }

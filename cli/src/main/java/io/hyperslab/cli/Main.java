@@ -3,6 +3,7 @@ package io.hyperslab.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hyperslab.internal.ranks.vote.Causes;
+import io.hyperslab.internal.text.Terminal;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -99,7 +100,12 @@ public final class Main {
 
   private static int wrongUsage(ParameterException misuse) {
     String name = misuse.getCommandLine().getCommandSpec().qualifiedName();
-    System.err.println("hyperslab: " + misuse.getMessage() + " (see '" + name + " --help')");
+    System.err.println(
+        "hyperslab: "
+            + Terminal.safe(String.valueOf(misuse.getMessage()))
+            + " (see '"
+            + name
+            + " --help')");
     return WRONG_USAGE;
   }
 

@@ -1,6 +1,5 @@
 package io.hyperslab.array;
 
-import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Slab;
 import io.hyperslab.schema.Values;
@@ -44,6 +43,9 @@ public abstract sealed class ArrayReader extends Contents permits ArrayWriter {
 
   /** Reads many regions, whose values lie end to end in the memory. */
   public void read(Variable variable, List<Region> regions, Slab target) throws IOException {
+    if (WideFloats.read(this, variable, regions, target)) {
+      return;
+    }
     Batch batch = batch();
     batch.read(variable, regions, target);
     batch.complete();
@@ -135,14 +137,12 @@ public abstract sealed class ArrayReader extends Contents permits ArrayWriter {
 
   /**
    * Reads the physical values that a region stands for under the netCDF conventions. {@code
-   * _Unsigned} is honoured; the fill value, {@code missing_value} and all outside the valid range
-   * become NaN; then {@code scale_factor} and {@code add_offset} are applied.
+   * _Unsigned} is honoured; {@code _FillValue}, {@code missing_value} and all outside the valid
+   * range become NaN; then {@code scale_factor} and {@code add_offset} are applied.
    */
   public double[] readDecoded(Variable variable, Region region) throws IOException {
-    double[] values = readDoubles(variable, region);
-    Primitive stored = variable(variable.path()).type().primitive().orElse(Primitive.FLOAT64);
-    new Decoding(stored, attributes(variable), fillValue(variable)).apply(values);
-    return values;
+    return new Decoding(this, variable)
+        .read(this, region, new double[arrayLength(variable, region)]);
   }
 
   /** Reads the physical values of a whole variable. */

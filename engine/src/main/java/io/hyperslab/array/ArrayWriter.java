@@ -25,6 +25,8 @@ public abstract sealed class ArrayWriter extends ArrayReader permits ArrayFile {
   /**
    * Writes a region from memory of exactly its size, in row-major order. Numbers are converted to
    * the variable's type; untyped bytes are taken to hold that type already, in native byte order.
+   * They are stored as they are: for physical values of a packed variable, see {@link
+   * #writeEncoded}.
    *
    * @throws io.hyperslab.RangeException before any byte is written, if a number does not fit
    */
@@ -57,14 +59,30 @@ public abstract sealed class ArrayWriter extends ArrayReader permits ArrayFile {
     write(variable, region, Slab.of(source));
   }
 
-  /** Writes floats. */
+  /** Writes floats, which are not packed; see {@link #writeEncoded}. */
   public void write(Variable variable, Region region, float[] source) throws IOException {
     write(variable, region, Slab.of(source));
   }
 
-  /** Writes doubles. */
+  /** Writes doubles, which are not packed; see {@link #writeEncoded}. */
   public void write(Variable variable, Region region, double[] source) throws IOException {
     write(variable, region, Slab.of(source));
+  }
+
+  /**
+   * Writes physical values, as the inverse of {@link #readDecoded}: {@code add_offset} and {@code
+   * scale_factor} are undone, integers are rounded to the nearest, and NaN becomes the fill value.
+   *
+   * @throws io.hyperslab.RangeException before any byte is written, if a value does not fit or
+   *     would be read back as missing
+   */
+  public void writeEncoded(Variable variable, Region region, double[] values) throws IOException {
+    write(variable, region, encode(variable, values));
+  }
+
+  /** Returns the numbers that {@link #writeEncoded} would store, for any other call that writes. */
+  public Slab encode(Variable variable, double[] values) throws IOException {
+    return new Decoding(this, variable).encode(values);
   }
 
   /** Writes a nested array of the region's shape, such as a {@code float[][]}. */

@@ -1,8 +1,7 @@
 package io.hyperslab.array;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.hyperslab.RangeException;
+import io.hyperslab.internal.text.Utf8;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
 import io.hyperslab.schema.ValueType;
@@ -46,7 +45,7 @@ final class Strings {
       while (length < width && characters[row * width + length] != 0) {
         length++;
       }
-      strings.add(new String(characters, row * width, length, UTF_8));
+      strings.add(Utf8.decode(characters, row * width, length));
     }
     return strings;
   }
@@ -54,7 +53,7 @@ final class Strings {
   static byte[] join(List<String> strings, int width, Variable variable) throws RangeException {
     byte[] characters = new byte[Math.multiplyExact(strings.size(), width)];
     for (int row = 0; row < strings.size(); row++) {
-      byte[] text = strings.get(row).getBytes(UTF_8);
+      byte[] text = Utf8.encode(strings.get(row));
       if (text.length > width) {
         throw new RangeException(
             "variable '%s': string %s takes %s bytes, but has room for %s"

@@ -9,6 +9,7 @@ record SpareBuffer(Slab slab, @Nullable Arena arena) implements AutoCloseable {
   /** Closing an arena that other threads may read costs about as much as copying this. */
   private static final int HEAP_BYTES = 256 * 1024;
 
+  @SuppressWarnings("MustBeClosedChecker") // The arena outlives the call: close() ends it.
   static SpareBuffer of(long bytes) {
     if (bytes <= HEAP_BYTES) {
       return new SpareBuffer(Slab.of(new byte[(int) bytes]), null);

@@ -1,8 +1,9 @@
 package io.hyperslab.schema;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.hyperslab.RangeException;
+import io.hyperslab.internal.text.Utf8;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.pack.Slab;
@@ -45,7 +46,7 @@ public record Attribute(String name, ValueType type, Shape shape, Values values)
 
   /** Returns an attribute of UTF-8 text. */
   public static Attribute of(String name, String text) {
-    return of(name, Numbers.of(Primitive.CHAR, MemorySegment.ofArray(text.getBytes(UTF_8))));
+    return of(name, Numbers.of(Primitive.CHAR, MemorySegment.ofArray(Utf8.encode(text))));
   }
 
   /** Returns an attribute of several strings, which the classic formats cannot store. */
@@ -81,7 +82,8 @@ public record Attribute(String name, ValueType type, Shape shape, Values values)
   }
 
   /**
-   * Returns the text of a character attribute, less trailing NULs, or of a single string.
+   * Returns the text of a character attribute, less trailing NULs, or of a single string. Bytes
+   * that are not UTF-8 appear as in {@link Values.Texts}.
    *
    * @throws IllegalStateException if the attribute holds anything else
    */
@@ -98,18 +100,29 @@ public record Attribute(String name, ValueType type, Shape shape, Values values)
     while (end > 0 && bytes[end - 1] == 0) {
       end--;
     }
-    return new String(bytes, 0, end, UTF_8);
+    return Utf8.decode(bytes, 0, end);
   }
 
   /**
-   * Returns the numbers of a numeric attribute.
+   * Returns the numbers of a numeric attribute. Floats wider than a double are narrowed.
    *
    * @throws IllegalStateException if the attribute holds anything else
    */
   public Numbers numbers() {
     if (values instanceof Numbers numbers && numbers.primitive() != Primitive.CHAR) {
-      return numbers;
+      FloatLayout wide = FloatLayout.of(type).orElse(null);
+      try {
+        return wide == null ? numbers : Numbers.of(Slab.of(wide.toDoubles(numbers)));
+      } catch (RangeException e) {
+        throw new IllegalStateException("attribute '" + name + "': " + e.getMessage(), e);
+      }
     }
     throw new IllegalStateException("attribute '%s' holds %s, not numbers".formatted(name, type));
+  }
+
+  /** Returns the name and the values, as CDL spells them. */
+  @Override
+  public String toString() {
+    return SchemaText.of(this);
   }
 }

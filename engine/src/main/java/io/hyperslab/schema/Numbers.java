@@ -3,6 +3,7 @@ package io.hyperslab.schema;
 import io.hyperslab.RangeException;
 import io.hyperslab.internal.arrays.convert.Conversion;
 import io.hyperslab.internal.arrays.convert.Elements;
+import io.hyperslab.internal.text.CdlText;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Slab;
 import java.lang.foreign.MemorySegment;
@@ -111,6 +112,9 @@ public final class Numbers implements Values {
 
   @Override
   public String toString() {
+    if (primitive == Primitive.CHAR) {
+      return CdlText.quoted(bytes, "");
+    }
     var text = new StringJoiner(", ", primitive + "[", "]");
     for (int i = 0; i < count(); i++) {
       text.add(Elements.format(primitive, MemorySegment.ofArray(bytes), i));

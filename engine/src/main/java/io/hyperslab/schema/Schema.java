@@ -70,6 +70,12 @@ public final class Schema {
     return attributes.getOrDefault(owner.path(), List.of());
   }
 
+  /** Returns the definitions as CDL. */
+  @Override
+  public String toString() {
+    return SchemaText.of(this);
+  }
+
   /**
    * Collects definitions, on one thread. A name may be a path, such as "ocean/sst", whose groups
    * are then defined too.

@@ -152,7 +152,8 @@ public sealed interface ValueType {
   record Sequence(ValueType element) implements ValueType {}
 
   /**
-   * Uninterpreted bytes, read as {@link Numbers} of {@code BYTE}, end to end.
+   * Uninterpreted bytes, read as {@link Numbers} of {@code BYTE}, end to end. A float that is wider
+   * than a double is shown in this way too; see {@link FloatLayout}.
    *
    * @param sizeBytes the size of an element
    * @param tag the writer's description of the bytes

@@ -1,5 +1,6 @@
 package io.hyperslab.schema;
 
+import io.hyperslab.internal.text.Utf8;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -8,7 +9,8 @@ import java.util.SequencedMap;
 /** Elements of any {@link ValueType} on the heap, in row-major order. Immutable. */
 public sealed interface Values permits Numbers, Values.Texts, Values.Records, Values.Sequences {
   /**
-   * Strings, or the paths that references point to.
+   * Strings, or the paths that references point to. A stored byte that is not UTF-8 appears as the
+   * lone surrogate U+DC00 plus its value, and is written as that byte again.
    *
    * @param strings one for each element
    */
@@ -16,6 +18,13 @@ public sealed interface Values permits Numbers, Values.Texts, Values.Records, Va
     /** Copies the list. */
     public Texts {
       strings = List.copyOf(strings);
+    }
+
+    /**
+     * Returns a string's bytes as they are stored, less padding, to decode with another charset.
+     */
+    public byte[] bytes(int index) {
+      return Utf8.encode(strings.get(index));
     }
   }
 

@@ -4,9 +4,9 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hyperslab.array.ArrayFile;
+import io.hyperslab.internal.text.CdlText;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Primitive;
-import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Prints one variable's values, a block at a time, with a line for each row. */
 final class CdlData {
-  private static final long BLOCK_BYTES = 1 << 20;
   private static final long POINTED_TO_BYTES = 256;
 
   private final ArrayFile file;
@@ -55,21 +54,28 @@ final class CdlData {
 
   void print() throws IOException {
     ValueType type = variable.type();
+    Values fill = type.equals(ValueType.of(Primitive.CHAR)) ? null : fillValue();
+    if (type.primitive().isPresent()) {
+      Bands.read(file, variable, Bands.BLOCK_BYTES, piece -> printBlock(Numbers.of(piece), fill));
+      return;
+    }
     long elementBytes = type.datatype().map(Datatype::sizeBytes).orElse(POINTED_TO_BYTES);
-    Tiling tiling = Tiling.inOrder(shape, BLOCK_BYTES / Math.max(1, elementBytes));
-    boolean isText = type.equals(ValueType.of(Primitive.CHAR));
-    Values fill = isText ? null : fillValue();
+    // Other types come as objects on the heap, which take several times their stored size.
+    long mostBytes = Math.clamp(Runtime.getRuntime().maxMemory() / 64, Bands.BLOCK_BYTES, 32 << 20);
+    Tiling tiling = Bands.tiling(shape, variable, Math.max(1, elementBytes), mostBytes);
     for (long index = 0; index < tiling.count(); index++) {
-      Region region = tiling.region(index);
-      Values values = file.readValues(variable, region);
-      if (index == 0) {
-        printName();
-      }
-      if (isText) {
-        printCharacters(((Numbers) values).bits().toArray(JAVA_BYTE));
-      } else {
-        printElements(values, (int) region.elementCount(), fill);
-      }
+      printBlock(file.readValues(variable, tiling.region(index)), fill);
+    }
+  }
+
+  private void printBlock(Values values, @Nullable Values fill) throws IOException {
+    if (position == 0) {
+      printName();
+    }
+    if (variable.type().equals(ValueType.of(Primitive.CHAR))) {
+      printCharacters(((Numbers) values).bits().toArray(JAVA_BYTE));
+    } else {
+      printElements(values, CdlValues.count(variable.type(), values), fill);
     }
   }
 

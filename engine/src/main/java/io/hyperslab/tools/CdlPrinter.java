@@ -6,6 +6,7 @@ import io.hyperslab.HyperslabException;
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.internal.ranks.vote.Causes;
+import io.hyperslab.internal.text.CdlText;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;

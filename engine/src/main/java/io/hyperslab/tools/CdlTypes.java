@@ -1,5 +1,7 @@
 package io.hyperslab.tools;
 
+import io.hyperslab.internal.text.CdlNumbers;
+import io.hyperslab.internal.text.CdlText;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.schema.Group;
 import io.hyperslab.schema.ValueType;
@@ -107,10 +109,10 @@ final class CdlTypes {
   }
 
   private void printEnumeration(ValueType.Enumeration type, String name) throws IOException {
-    out.start(name(type.base()) + " enum " + name + " {");
+    out.start(CdlNumbers.typeName(type.base()) + " enum " + name + " {");
     int left = type.constants().size();
     for (var constant : type.constants().entrySet()) {
-      String value = CdlValues.integer(type.base(), constant.getValue());
+      String value = CdlNumbers.integer(type.base(), constant.getValue());
       out.item(CdlText.name(constant.getKey()) + " = " + value + (--left > 0 ? ", " : "} ;"));
     }
     out.raw(type.constants().isEmpty() ? "} ;\n" : "\n");
@@ -140,27 +142,11 @@ final class CdlTypes {
 
   private static Optional<String> builtIn(ValueType type) {
     return switch (type) {
-      case ValueType.Atomic(Primitive stored) -> Optional.of(name(stored));
-      case ValueType.BitField(Primitive base) -> Optional.of(name(base));
+      case ValueType.Atomic(Primitive stored) -> Optional.of(CdlNumbers.typeName(stored));
+      case ValueType.BitField(Primitive base) -> Optional.of(CdlNumbers.typeName(base));
       case ValueType.FixedString _, ValueType.VariableString _, ValueType.Reference _ ->
           Optional.of("string");
       default -> Optional.empty();
-    };
-  }
-
-  private static String name(Primitive primitive) {
-    return switch (primitive) {
-      case INT8 -> "byte";
-      case UINT8, BYTE -> "ubyte";
-      case INT16 -> "short";
-      case UINT16 -> "ushort";
-      case INT32 -> "int";
-      case UINT32 -> "uint";
-      case INT64 -> "int64";
-      case UINT64 -> "uint64";
-      case FLOAT16, FLOAT32 -> "float";
-      case FLOAT64 -> "double";
-      case CHAR -> "char";
     };
   }
 }

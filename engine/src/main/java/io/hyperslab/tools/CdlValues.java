@@ -2,6 +2,8 @@ package io.hyperslab.tools;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import io.hyperslab.internal.text.CdlNumbers;
+import io.hyperslab.internal.text.CdlText;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Numbers;
@@ -66,22 +68,7 @@ final class CdlValues {
 
   /** Spells one number of an attribute, with the suffix that gives its type. */
   static String typed(Numbers numbers, int index) {
-    return switch (numbers.primitive()) {
-      case FLOAT16, FLOAT32 -> CdlNumbers.typed(numbers.getDouble(index), true);
-      case FLOAT64 -> CdlNumbers.typed(numbers.getDouble(index), false);
-      case INT8 -> number(numbers, index) + "b";
-      case UINT8, BYTE -> number(numbers, index) + "UB";
-      case INT16 -> number(numbers, index) + "s";
-      case UINT16 -> number(numbers, index) + "US";
-      case UINT32 -> number(numbers, index) + "U";
-      case INT64 -> number(numbers, index) + "LL";
-      case UINT64 -> number(numbers, index) + "ULL";
-      case INT32, CHAR -> number(numbers, index);
-    };
-  }
-
-  static String integer(Primitive type, long value) {
-    return type == Primitive.UINT64 ? Long.toUnsignedString(value) : Long.toString(value);
+    return CdlNumbers.typed(numbers.primitive(), numbers.getLong(index), numbers.getDouble(index));
   }
 
   private static String number(Numbers numbers, int index) {
@@ -89,7 +76,7 @@ final class CdlValues {
       case FLOAT16, FLOAT32 -> CdlNumbers.data(numbers.getDouble(index), true);
       case FLOAT64 -> CdlNumbers.data(numbers.getDouble(index), false);
       case CHAR -> CdlText.quoted(bytes(numbers, index, 1), "");
-      default -> integer(numbers.primitive(), numbers.getLong(index));
+      default -> CdlNumbers.integer(numbers.primitive(), numbers.getLong(index));
     };
   }
 
@@ -127,7 +114,7 @@ final class CdlValues {
       constants.put(type, names);
     }
     String name = names.get(value);
-    return name == null ? integer(type.base(), value) : name;
+    return name == null ? CdlNumbers.integer(type.base(), value) : name;
   }
 
   private static Values column(Values records, ValueType.Member member) {

@@ -5,14 +5,10 @@ import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.internal.ranks.vote.Causes;
 import io.hyperslab.pack.Primitive;
-import io.hyperslab.pack.Region;
-import io.hyperslab.pack.Shape;
-import io.hyperslab.pack.Slab;
 import io.hyperslab.schema.Link;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.security.MessageDigest;
@@ -26,8 +22,6 @@ import java.util.Optional;
  * memory does not grow with the data.
  */
 public final class Digests {
-  private static final long BLOCK_BYTES = 1 << 20;
-  private static final long MAX_BAND_BYTES = 256 << 20;
   private static final int PIECE_BYTES = 1 << 15;
 
   /** Hears the outcome for each variable, in the file's order. */
@@ -88,43 +82,18 @@ public final class Digests {
     Variable own = file.variable(variable.path());
     Primitive number =
         numberOf(own).orElseThrow(() -> new IllegalArgumentException(own + " holds no numbers"));
-    Tiling tiling = tiling(file.shape(own), own, number.sizeBytes());
     MessageDigest digest = sha256();
-    long blockBytes = tiling.tileElements() * number.sizeBytes();
-    byte[] piece = new byte[(int) Math.min(PIECE_BYTES, blockBytes)];
-    // Closing a shared arena is slow, and a file may hold a great many small variables.
-    try (Arena arena = blockBytes > BLOCK_BYTES ? Arena.ofShared() : Arena.ofConfined()) {
-      MemorySegment block = arena.allocate(blockBytes, Long.BYTES);
-      for (long index = 0; index < tiling.count(); index++) {
-        Region region = tiling.region(index);
-        Slab values = number.over(block, 0, region.elementCount());
-        file.read(own, region, values);
-        for (long at = 0; at < values.sizeBytes(); at += piece.length) {
-          int length = (int) Math.min(piece.length, values.sizeBytes() - at);
-          values.pack(at, MemorySegment.ofArray(piece), 0, length, ByteOrder.LITTLE_ENDIAN);
-          digest.update(piece, 0, length);
-        }
-      }
-    }
+    long count = Math.min(PIECE_BYTES / number.sizeBytes(), file.shape(own).elementCount());
+    byte[] piece = new byte[(int) (count * number.sizeBytes())];
+    Bands.read(
+        file,
+        own,
+        PIECE_BYTES,
+        values -> {
+          values.pack(MemorySegment.ofArray(piece), 0, ByteOrder.LITTLE_ENDIAN);
+          digest.update(piece, 0, (int) values.sizeBytes());
+        });
     return HexFormat.of().formatHex(digest.digest());
-  }
-
-  /** Reads whole bands of chunks where they fit, so that each is decoded once. */
-  private static Tiling tiling(Shape shape, Variable variable, long elementBytes) {
-    Optional<Shape> chunk = variable.encoding().chunk();
-    if (chunk.isEmpty()) {
-      return Tiling.inOrder(shape, BLOCK_BYTES / elementBytes);
-    }
-    long[] band = shape.lengths();
-    for (int axis = 0; axis < band.length; axis++) {
-      band[axis] = Math.min(band[axis], chunk.get().length(axis));
-      if (band[axis] > 1) {
-        break;
-      }
-    }
-    return Shape.of(band).elementCount() > MAX_BAND_BYTES / elementBytes
-        ? Tiling.inOrder(shape, MAX_BAND_BYTES / elementBytes)
-        : new Tiling(shape, band, 16 * BLOCK_BYTES / elementBytes);
   }
 
   private static Optional<Primitive> numberOf(Variable variable) {

@@ -80,11 +80,10 @@ final class Overlaps {
   }
 
   /** Tells whether the leaves' addresses count in one memory, and may meet there. */
-  @SuppressWarnings("ReferenceEquality")
   private static boolean shareMemory(Slab first, Slab second) {
     MemorySegment ours = first.memory();
     MemorySegment theirs = second.memory();
-    return ours == theirs
+    return ours.equals(theirs)
         || (ours.isNative() && theirs.isNative())
         || ours.asOverlappingSlice(theirs).isPresent();
   }

@@ -2,6 +2,7 @@ package io.hyperslab.cdf.classic;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.hyperslab.internal.text.Utf8;
 import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.Optional;
@@ -29,7 +30,7 @@ final class Name {
     while (end < bytes.length && bytes[end] != 0) {
       end++;
     }
-    return new Name(normalize(new String(bytes, 0, end, UTF_8)), Arrays.copyOf(bytes, end));
+    return new Name(normalize(Utf8.decode(bytes, 0, end)), Arrays.copyOf(bytes, end));
   }
 
   static String normalize(String text) {
@@ -63,8 +64,9 @@ final class Name {
     if (text.endsWith(" ")) {
       return Optional.of("a name does not end with a space");
     }
-    boolean unicode = text.equals(new String(stored, UTF_8));
-    return unicode ? Optional.empty() : Optional.of("a name holds no lone surrogate");
+    return Utf8.isUnicode(text)
+        ? Optional.empty()
+        : Optional.of("a name is UTF-8, and holds no lone surrogate");
   }
 
   @Override

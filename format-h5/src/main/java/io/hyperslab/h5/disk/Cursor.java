@@ -1,9 +1,9 @@
 package io.hyperslab.h5.disk;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hyperslab.CorruptFileException;
+import io.hyperslab.internal.text.Utf8;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -156,7 +156,7 @@ public final class Cursor {
   /** Reads a field of UTF-8 text, which ends at its first NUL if it has one. */
   public String text(long sizeBytes) throws CorruptFileException {
     int from = advance(sizeBytes);
-    return new String(bytes, from, nulOrEnd(from, position) - from, UTF_8);
+    return Utf8.decode(bytes, from, nulOrEnd(from, position) - from);
   }
 
   /** Reads text that a NUL ends, and that is padded to a multiple of {@code alignmentBytes}. */

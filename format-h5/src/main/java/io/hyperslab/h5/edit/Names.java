@@ -1,19 +1,39 @@
 package io.hyperslab.h5.edit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.hyperslab.RangeException;
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.message.NetCdfNames;
+import io.hyperslab.internal.arrays.convert.Elements;
+import io.hyperslab.internal.text.Utf8;
+import io.hyperslab.pack.Primitive;
+import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
+import io.hyperslab.schema.Numbers;
 import io.hyperslab.schema.Schema;
+import io.hyperslab.schema.ValueType;
+import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
 import java.text.Normalizer;
 import java.util.List;
+import java.util.Set;
 
-/** The rules for new names. */
+/** The rules for new names, and for the attributes that a name makes special. */
 final class Names {
   private static final int LONGEST_BYTES = 4000;
   private static final int LONGEST_NETCDF_BYTES = 256;
+
+  /** What netCDF-C refuses to write and hides on reading, beyond the format's bookkeeping. */
+  private static final Set<String> KEPT_BY_NETCDF =
+      Set.of(
+          "_Format",
+          "_IsNetcdf4",
+          "_SuperblockVersion",
+          "_Codecs",
+          "_ARRAY_DIMENSIONS",
+          "_nczarr_attr",
+          "_nczarr_array",
+          "_nczarr_group",
+          "_nczarr_superblock");
 
   private Names() {}
 
@@ -52,21 +72,68 @@ final class Names {
   static void requireAttributeName(Model model, String what, String name)
       throws UnsupportedFeatureException {
     require(model, what, name);
-    if (model.netCdf && NetCdfNames.RESERVED.contains(name)) {
+    if (model.netCdf && (NetCdfNames.RESERVED.contains(name) || KEPT_BY_NETCDF.contains(name))) {
       throw model.refusal(what, "the format keeps that name for itself");
     }
   }
 
+  /** Checks a name that a dimension shares with a variable that is not its coordinate. */
+  static void requireRoomForPrefix(Model model, String what, String name)
+      throws UnsupportedFeatureException {
+    int longest = LONGEST_NETCDF_BYTES - NetCdfNames.NON_COORDINATE.length();
+    if (model.netCdf && Utf8.encode(name).length > longest) {
+      throw model.refusal(
+          what,
+          "a variable that is named like a dimension, but is not its coordinate, has a name of at"
+              + " most "
+              + longest
+              + " bytes");
+    }
+  }
+
+  /** Returns an attribute as a variable may have it. In netCDF, a fill value is one of its type. */
+  static Attribute fitted(Model model, String what, ValueType type, Attribute attribute)
+      throws UnsupportedFeatureException {
+    if (!model.netCdf || !attribute.name().equals(Attribute.FILL_VALUE)) {
+      return attribute;
+    }
+    boolean isOne = attribute.shape().elementCount() == 1;
+    Primitive wanted = type.primitive().orElse(null);
+    Primitive given = attribute.type().primitive().orElse(null);
+    boolean isText =
+        given == Primitive.CHAR || (isOne && attribute.values() instanceof Values.Texts);
+    if (isOne && attribute.type().equals(type)) {
+      return attribute;
+    } else if (isText
+        && (type instanceof ValueType.VariableString || type instanceof ValueType.FixedString)) {
+      return Attribute.of(attribute.name(), List.of(attribute.text()));
+    } else if (isText && wanted == Primitive.CHAR && Utf8.encode(attribute.text()).length <= 1) {
+      return Attribute.of(attribute.name(), attribute.text().isEmpty() ? "\0" : attribute.text());
+    } else if (isOne && !isText && given != null && wanted != null && wanted != Primitive.CHAR) {
+      Numbers number = attribute.numbers();
+      try {
+        if (Elements.isFloating(wanted) || number.getDouble(0) == Math.rint(number.getDouble(0))) {
+          return new Attribute(attribute.name(), type, attribute.shape(), number.as(wanted));
+        }
+      } catch (RangeException _) {
+        throw model.refusal(what, "the fill value " + number + " does not fit " + type);
+      }
+    }
+    throw model.refusal(
+        what,
+        "a fill value is one value of its variable's type, " + type + ", unlike " + attribute);
+  }
+
   private static void require(Model model, String what, String name)
       throws UnsupportedFeatureException {
-    byte[] bytes = name.getBytes(UTF_8);
+    if (name.indexOf(0) >= 0 || !(model.netCdf ? Utf8.isUnicode(name) : Utf8.isStorable(name))) {
+      throw model.refusal(what, "a name holds no NUL and no lone surrogate");
+    }
+    byte[] bytes = Utf8.encode(name);
     int longest = model.netCdf ? LONGEST_NETCDF_BYTES : LONGEST_BYTES;
     if (bytes.length > longest) {
       throw model.refusal(
           what, "a name has at most %s bytes, not %s".formatted(longest, bytes.length));
-    }
-    if (name.indexOf(0) >= 0 || !name.equals(new String(bytes, UTF_8))) {
-      throw model.refusal(what, "a name holds no NUL and no lone surrogate");
     }
     if (model.netCdf && !suitsNetCdf(name)) {
       throw model.refusal(

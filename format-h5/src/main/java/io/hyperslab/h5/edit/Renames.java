@@ -3,9 +3,11 @@ package io.hyperslab.h5.edit;
 import static java.util.Objects.requireNonNull;
 
 import io.hyperslab.UnsupportedFeatureException;
+import io.hyperslab.schema.Attribute;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Renames objects, dimensions and attributes. Local, with the same result on every rank. */
 final class Renames {
@@ -26,6 +28,9 @@ final class Renames {
     String path = item.folder().node().resolve(name);
     Names.requireLinkName(model, path, name);
     model.requireChangeable(item.folder());
+    if (item instanceof DatasetNode dataset) {
+      requireRoom(dataset, model.findAxis(path), path, name);
+    }
     var touched = new ArrayList<DimensionNode>();
     for (String either : List.of(item.path(), path)) {
       DimensionNode axis = model.findAxis(either);
@@ -49,6 +54,9 @@ final class Renames {
     Names.requireLinkName(model, path, name);
     requireApart(path, model.find(path) instanceof GroupNode);
     model.requireChangeable(axis.folder);
+    if (model.find(path) instanceof DatasetNode dataset) {
+      requireRoom(dataset, axis, path, name);
+    }
     scales.requireChangeable(axis);
     scales.release(axis);
     axis.name = name;
@@ -64,7 +72,21 @@ final class Renames {
     if (owner.attributes.get(name) != null) {
       throw model.refusal(what, "the format keeps that name for itself");
     }
-    return requireNonNull(owner.attributes.get(oldName)).renamed(name);
+    StoredAttribute renamed = requireNonNull(owner.attributes.get(oldName)).renamed(name);
+    Attribute value = requireNonNull(renamed.value);
+    Attribute fitted =
+        owner instanceof DatasetNode dataset
+            ? Names.fitted(model, what, dataset.node().type(), value)
+            : value;
+    return fitted.equals(value) ? renamed : StoredAttribute.of(fitted, model.netCdf);
+  }
+
+  private void requireRoom(
+      DatasetNode dataset, @Nullable DimensionNode namesake, String path, String name)
+      throws UnsupportedFeatureException {
+    if (namesake != null && dataset.axes.indexOf(namesake) != 0) {
+      Names.requireRoomForPrefix(model, path, name);
+    }
   }
 
   private void requireApart(String path, boolean clashes) throws UnsupportedFeatureException {

@@ -58,6 +58,9 @@ final class SchemaAddition {
       String path = dimension.path();
       requireApart(path, find(path) instanceof GroupNode);
       model.requireChangeable(find(path));
+      if (find(path) instanceof DatasetNode) {
+        Names.requireRoomForPrefix(model, path, dimension.name());
+      }
       GroupNode folder = parent(dimension.parent(), path, dimension.name());
       axes.put(path, new DimensionNode(folder, dimension, model.nextAxisId() + axes.size()));
     }
@@ -96,6 +99,10 @@ final class SchemaAddition {
       throw model.refusal(path, "it has more than 32 axes");
     }
     requireStorable(path, variable.type());
+    if ((axes.containsKey(path) || model.findAxis(path) != null)
+        && (variable.rank() == 0 || !variable.dimensions().getFirst().path().equals(path))) {
+      Names.requireRoomForPrefix(model, path, variable.name());
+    }
     var named = new ArrayList<@Nullable DimensionNode>(variable.rank());
     for (Dimension dimension : variable.dimensions()) {
       named.add(axis(variable, dimension));
@@ -161,6 +168,9 @@ final class SchemaAddition {
         throw model.refusal(what, "an object holds at most " + MOST_ATTRIBUTES + " attributes");
       }
       var attribute = new Attribute(name, each.type(), each.shape(), each.values());
+      if (owner instanceof DatasetNode dataset) {
+        attribute = Names.fitted(model, what, dataset.node().type(), attribute);
+      }
       try {
         prepared.add(StoredAttribute.of(attribute, model.netCdf));
       } catch (UnsupportedFeatureException | RangeException e) {

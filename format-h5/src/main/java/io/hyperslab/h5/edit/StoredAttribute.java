@@ -1,7 +1,6 @@
 package io.hyperslab.h5.edit;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.hyperslab.UnsupportedFeatureException;
@@ -11,6 +10,7 @@ import io.hyperslab.h5.encode.MessageBodies;
 import io.hyperslab.h5.encode.Table;
 import io.hyperslab.h5.encode.TypeEncoder;
 import io.hyperslab.h5.encode.ValueEncoder;
+import io.hyperslab.internal.text.Utf8;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Attribute;
@@ -67,7 +67,7 @@ final class StoredAttribute implements Table.Content {
 
   /** Returns the message of one string that ends in a NUL. */
   static byte[] terminatedText(String name, String text) {
-    return text(name, (text + '\0').getBytes(UTF_8));
+    return text(name, Utf8.encode(text + '\0'));
   }
 
   private static byte[] text(String name, byte[] text) {

@@ -1,9 +1,9 @@
 package io.hyperslab.h5.encode;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hyperslab.h5.disk.Lookup3;
+import io.hyperslab.internal.text.Utf8;
 import java.util.Arrays;
 
 /** A structure being written: little-endian fields, with addresses and lengths of 8 bytes. */
@@ -68,7 +68,7 @@ public final class Bytes {
 
   /** Adds UTF-8 text and a NUL. */
   Bytes terminated(String text) {
-    return put(text.getBytes(UTF_8)).u8(0);
+    return put(Utf8.encode(text)).u8(0);
   }
 
   /** Adds zeros until the structure has this size. */

@@ -1,12 +1,12 @@
 package io.hyperslab.h5.encode;
 
 import static io.hyperslab.h5.disk.Source.UNDEFINED;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.hyperslab.h5.disk.Lookup3;
 import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.message.InfoMessage;
+import io.hyperslab.internal.text.Utf8;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -68,7 +68,7 @@ final class DenseStore {
   /** Adds a message, or replaces the one that has its name and order. */
   void put(Commit commit, String name, long order, byte[] message) throws IOException {
     long id = heap.add(commit, message);
-    byte[] text = name.getBytes(UTF_8);
+    byte[] text = Utf8.encode(name);
     long hash = Integer.toUnsignedLong(Lookup3.hash(text));
     TreeWriter.Key key =
         (records, at) -> {
@@ -76,7 +76,7 @@ final class DenseStore {
           return byHash != 0
               ? byHash
               : Arrays.compareUnsigned(
-                  text, requireNonNull(names.get(id(records, at))).getBytes(UTF_8));
+                  text, Utf8.encode(requireNonNull(names.get(id(records, at)))));
         };
     byte[] replaced = byName.find(key);
     Bytes ordered =

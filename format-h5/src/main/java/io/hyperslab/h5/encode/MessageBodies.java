@@ -1,11 +1,10 @@
 package io.hyperslab.h5.encode;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.filter.Filter;
 import io.hyperslab.h5.filter.Pipeline;
 import io.hyperslab.h5.message.DataspaceMessage;
+import io.hyperslab.internal.text.Utf8;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Dimension;
 import java.util.Arrays;
@@ -73,7 +72,7 @@ public final class MessageBodies {
 
   /** Returns a hard link. */
   public static byte[] link(String name, long order, long address) {
-    byte[] text = name.getBytes(UTF_8);
+    byte[] text = Utf8.encode(name);
     int wide = text.length > 0xff ? 1 : 0;
     Bytes out = new Bytes().u8(1).u8(0x14 | wide).u64(order).u8(UTF8);
     return out.bits(text.length, 1 + wide).put(text).u64(address).toArray();
@@ -105,7 +104,7 @@ public final class MessageBodies {
   }
 
   private static Bytes attributeStart(String name, int flags, int typeBytes, int spaceBytes) {
-    Bytes out = new Bytes().u8(3).u8(flags).u16(name.getBytes(UTF_8).length + 1);
+    Bytes out = new Bytes().u8(3).u8(flags).u16(Utf8.encode(name).length + 1);
     return out.u16(typeBytes).u16(spaceBytes).u8(UTF8).terminated(name);
   }
 }

@@ -1,13 +1,14 @@
 package io.hyperslab.h5.encode;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Limits;
+import io.hyperslab.internal.text.Utf8;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
+import io.hyperslab.schema.FloatLayout;
 import io.hyperslab.schema.ValueType;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -89,8 +90,10 @@ public final class TypeEncoder {
         Arrays.stream(shape.lengths()).forEach(out::u32);
         yield add(out, element, depth + 1);
       }
+      case ValueType.Opaque _ when FloatLayout.of(type).isPresent() ->
+          floating(out, FloatLayout.of(type).orElseThrow());
       case ValueType.Opaque opaque -> {
-        byte[] tag = opaque.tag().getBytes(UTF_8);
+        byte[] tag = Utf8.encode(opaque.tag());
         require(tag.length <= LONGEST_TAG_BYTES, "an opaque type's tag takes over 247 bytes");
         int room = (int) Cursor.align(tag.length + 1, 8);
         yield start(out, 0x15, room, size).put(Arrays.copyOf(tag, room));
@@ -117,9 +120,32 @@ public final class TypeEncoder {
   private static Bytes floating(Bytes out, int sizeBytes, int exponentBits) {
     int signAt = 8 * sizeBytes - 1;
     int mantissaBits = signAt - exponentBits;
-    start(out, 0x11, signAt << 8 | 0x20, sizeBytes).u16(0).u16(8 * sizeBytes);
-    out.u8(mantissaBits).u8(exponentBits).u8(0).u8(mantissaBits);
-    return out.u32((1L << (exponentBits - 1)) - 1);
+    long bias = (1L << (exponentBits - 1)) - 1;
+    return floating(
+        out,
+        new FloatLayout(
+            sizeBytes,
+            ByteOrder.LITTLE_ENDIAN,
+            signAt,
+            mantissaBits,
+            exponentBits,
+            0,
+            mantissaBits,
+            bias,
+            true));
+  }
+
+  private static Bytes floating(Bytes out, FloatLayout type) {
+    int bits = (type.impliedOne() ? 0x20 : 0) | (type.order().equals(ByteOrder.BIG_ENDIAN) ? 1 : 0);
+    int low = Math.min(type.signAt(), Math.min(type.exponentAt(), type.mantissaAt()));
+    int high =
+        Math.max(
+            type.signAt() + 1,
+            Math.max(
+                type.exponentAt() + type.exponentBits(), type.mantissaAt() + type.mantissaBits()));
+    start(out, 0x11, type.signAt() << 8 | bits, type.sizeBytes()).u16(low).u16(high - low);
+    out.u8(type.exponentAt()).u8(type.exponentBits()).u8(type.mantissaAt()).u8(type.mantissaBits());
+    return out.u32(type.bias());
   }
 
   private static Bytes enumeration(Bytes out, ValueType.Enumeration type)

@@ -1,9 +1,9 @@
 package io.hyperslab.h5.encode;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hyperslab.RangeException;
+import io.hyperslab.internal.text.Utf8;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Numbers;
@@ -84,7 +84,7 @@ public final class ValueEncoder {
   private static byte[] fixed(List<String> strings, int widthBytes) throws RangeException {
     var out = new Bytes();
     for (String string : strings) {
-      byte[] text = string.getBytes(UTF_8);
+      byte[] text = Utf8.encode(string);
       if (text.length > widthBytes) {
         throw new RangeException(
             "a string of %s bytes does not fit in %s".formatted(text.length, widthBytes));
@@ -102,7 +102,7 @@ public final class ValueEncoder {
         throw new IllegalArgumentException(
             "HDF5 ends a string at a NUL, and one has a NUL at index " + string.indexOf(0));
       }
-      byte[] text = string.getBytes(UTF_8);
+      byte[] text = Utf8.encode(string);
       addSequence(out, text.length, text);
     }
     return out.toArray();

@@ -1,7 +1,5 @@
 package io.hyperslab.h5.object;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.hyperslab.h5.disk.BTreeV2;
 import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Lookup3;
@@ -13,6 +11,7 @@ import io.hyperslab.h5.message.InfoMessage;
 import io.hyperslab.h5.message.Message;
 import io.hyperslab.h5.message.ObjectHeader;
 import io.hyperslab.h5.message.SharedMessages;
+import io.hyperslab.internal.text.Utf8;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -67,7 +66,7 @@ public final class Attributes {
 
   /** Returns the attribute of a name. */
   public @Nullable AttributeMessage find(String name) throws IOException {
-    long hash = Integer.toUnsignedLong(Lookup3.hash(name.getBytes(UTF_8)));
+    long hash = Integer.toUnsignedLong(Lookup3.hash(Utf8.encode(name)));
     for (Entry entry : entries(record -> Long.compare(hash, record.skip(HASH_AT).u32()))) {
       if (entry.name().equals(name)) {
         return AttributeMessage.read(entry.body(), shared);

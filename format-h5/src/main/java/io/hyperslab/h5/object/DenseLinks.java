@@ -1,7 +1,5 @@
 package io.hyperslab.h5.object;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.hyperslab.h5.disk.BTreeV2;
 import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Lookup3;
@@ -11,6 +9,7 @@ import io.hyperslab.h5.disk.Visitor;
 import io.hyperslab.h5.heap.FractalHeap;
 import io.hyperslab.h5.message.InfoMessage;
 import io.hyperslab.h5.message.LinkMessage;
+import io.hyperslab.internal.text.Utf8;
 import java.io.IOException;
 import java.util.ArrayList;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +33,7 @@ final class DenseLinks implements Links {
 
   @Override
   public @Nullable LinkMessage find(String name) throws IOException {
-    long hash = Integer.toUnsignedLong(Lookup3.hash(name.getBytes(UTF_8)));
+    long hash = Integer.toUnsignedLong(Lookup3.hash(Utf8.encode(name)));
     var found = new ArrayList<LinkMessage>(1);
     search(
         record -> Long.compare(hash, record.u32()),

@@ -1,7 +1,5 @@
 package io.hyperslab.h5.object;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.hyperslab.h5.disk.BTreeV1;
 import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Source;
@@ -9,6 +7,7 @@ import io.hyperslab.h5.disk.Trail;
 import io.hyperslab.h5.disk.Visitor;
 import io.hyperslab.h5.heap.LocalHeap;
 import io.hyperslab.h5.message.LinkMessage;
+import io.hyperslab.internal.text.Utf8;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +40,7 @@ final class SymbolTable implements Links {
 
   @Override
   public @Nullable LinkMessage find(String name) throws IOException {
-    byte[] sought = name.getBytes(UTF_8);
+    byte[] sought = Utf8.encode(name);
     // A key is the last name of the node before, so an equal name lies to its left.
     BTreeV1.Entry node = tree.floor(key -> compare(sought, key) > 0 ? 1 : -1);
     if (node == null) {
@@ -104,6 +103,6 @@ final class SymbolTable implements Links {
   }
 
   private String text(long offsetBytes) throws IOException {
-    return new String(names.string(offsetBytes), UTF_8);
+    return Utf8.decode(names.string(offsetBytes));
   }
 }

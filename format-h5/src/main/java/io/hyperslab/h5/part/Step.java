@@ -130,7 +130,8 @@ public final class Step extends Attributed {
   }
 
   /**
-   * Writes one property of every rank's particles, in rank order; a rank may have none. Collective.
+   * Writes one property of every rank's particles, in rank order; a rank may have none. All
+   * properties of a step have as many particles. Collective.
    */
   public void writeParticles(String name, Slab values) throws IOException {
     writeParticles(name, values, Encoding.defaults());
@@ -156,6 +157,7 @@ public final class Step extends Attributed {
       throw new IllegalArgumentException("the name 'Block' is kept for a step's fields");
     }
     if (file.find(group.resolve(name)).isEmpty()) {
+      requireCountOfOthers(name, total);
       Schema.Builder schema = Schema.builder();
       schema.variable(group.resolve(name), type, encoding, Shape.of(total));
       file.define(schema.build());
@@ -165,6 +167,20 @@ public final class Step extends Attributed {
               .formatted(group.resolve(name), particleCount(name), total));
     }
     file.writeAll(property(name), Region.at(first).sized(count), values);
+  }
+
+  /** H5Part's readers take a step's count of particles from any one of its properties. */
+  private void requireCountOfOthers(String name, long count) throws IOException {
+    for (String other : particleProperties()) {
+      if (file.variable(group.resolve(other)).rank() == 1) {
+        if (particleCount(other) != count) {
+          throw new IllegalArgumentException(
+              "'%s' has %s particles, but '%s' in the same step has %s"
+                  .formatted(group.resolve(name), count, other, particleCount(other)));
+        }
+        return;
+      }
+    }
   }
 
   /** Returns the names of the particles' properties. Local. */

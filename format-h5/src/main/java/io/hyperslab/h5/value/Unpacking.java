@@ -10,6 +10,8 @@ import io.hyperslab.h5.message.DatatypeMessage.FloatingPoint;
 import io.hyperslab.h5.message.DatatypeMessage.Member;
 import io.hyperslab.h5.message.DatatypeMessage.Text;
 import io.hyperslab.pack.Primitive;
+import io.hyperslab.schema.FloatLayout;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -44,14 +46,7 @@ public record Unpacking(long sizeBytes, Loop loop) {
     return switch (type) {
       case FixedPoint number ->
           numbers(ValueTypes.primitive(number), (in, at) -> OddNumbers.integer(number, in, at));
-      case FloatingPoint number when ValueTypes.primitive(number) == Primitive.FLOAT32 ->
-          numbers(
-              Primitive.FLOAT32,
-              (in, at) -> Float.floatToRawIntBits((float) OddNumbers.real(number, in, at)));
-      case FloatingPoint number ->
-          numbers(
-              Primitive.FLOAT64,
-              (in, at) -> Double.doubleToRawLongBits(OddNumbers.real(number, in, at)));
+      case FloatingPoint number -> floats(number);
       case BitField flags -> of(flags.bits());
       case Enumeration names -> of(names.base());
       case Text text -> spacePadded(text.sizeBytes());
@@ -77,6 +72,19 @@ public record Unpacking(long sizeBytes, Loop loop) {
         default -> System.arraycopy(from.bytes(), from.at(i), to.bytes(), to.at(i), sizeBytes);
       }
     }
+  }
+
+  private static Unpacking floats(FloatingPoint type) {
+    FloatLayout layout = OddNumbers.layout(type);
+    Primitive target = ValueTypes.primitive(type);
+    return numbers(
+        target,
+        (in, at) -> {
+          double value = layout.nearestDouble(MemorySegment.ofArray(in), at);
+          return target == Primitive.FLOAT32
+              ? Float.floatToRawIntBits((float) value)
+              : Double.doubleToRawLongBits(value);
+        });
   }
 
   private static Unpacking numbers(Primitive target, Bits bits) {

@@ -12,6 +12,7 @@ import io.hyperslab.h5.message.DatatypeMessage.Reference;
 import io.hyperslab.h5.message.DatatypeMessage.Text;
 import io.hyperslab.h5.message.DatatypeMessage.Unreadable;
 import io.hyperslab.h5.message.DatatypeMessage.VariableLength;
+import io.hyperslab.internal.text.Utf8;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.schema.Numbers;
 import io.hyperslab.schema.Values;
@@ -85,9 +86,20 @@ public final class ValueDecoder {
         type.spacePadded() ? Column.dense(unpack(type, stored, count), type.sizeBytes()) : stored;
     var strings = new ArrayList<String>();
     for (int i = 0; i < count; i++) {
-      strings.add(text(cursor(packed, i, type), type.sizeBytes()));
+      Cursor in = cursor(packed, i, type);
+      strings.add(type.isCString() ? text(in, type.sizeBytes()) : paddedText(packed, i, type));
     }
     return new Values.Texts(strings);
+  }
+
+  /** Padding is only what comes last, so a NUL before other bytes is part of the string. */
+  private String paddedText(Column packed, int index, Text type) throws IOException {
+    int length = type.sizeBytes();
+    while (length > 0 && packed.bytes()[packed.at(index) + length - 1] == 0) {
+      length--;
+    }
+    spend(OBJECT_OVERHEAD_BYTES + (long) length);
+    return Utf8.decode(packed.bytes(), packed.at(index), length);
   }
 
   private String text(Cursor in, long sizeBytes) throws IOException {

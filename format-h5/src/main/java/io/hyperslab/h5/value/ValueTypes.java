@@ -29,6 +29,8 @@ public final class ValueTypes {
   public static ValueType of(DatatypeMessage type) throws IOException {
     return switch (type) {
       case FixedPoint number -> ValueType.of(primitive(number));
+      case FloatingPoint number when OddNumbers.isWide(number) ->
+          OddNumbers.layout(number).asOpaque();
       case FloatingPoint number -> ValueType.of(primitive(number));
       case BitField flags -> new ValueType.BitField(primitive(flags.bits()));
       case Text text -> new ValueType.FixedString(text.sizeBytes());

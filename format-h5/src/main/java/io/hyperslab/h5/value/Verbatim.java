@@ -33,6 +33,7 @@ public record Verbatim(Primitive primitive, long count, ByteOrder order) {
           number.precisionBits() == 8L * number.sizeBytes()
               ? number(ValueTypes.primitive(number), number.sizeBytes(), number.order())
               : null;
+      case FloatingPoint number when OddNumbers.isWide(number) -> bytes(number.sizeBytes());
       case FloatingPoint number ->
           isStandard(number)
               ? number(ValueTypes.primitive(number), number.sizeBytes(), number.order())

@@ -61,8 +61,12 @@ final class AttributeDecoder {
 
   /** netCDF's text may hold NULs, but after a C string's there may be any bytes. */
   private Numbers characters(DatatypeMessage.Text type, Cursor data) throws IOException {
-    boolean isVerbatim = view != Conventions.HDF5 && type.isCString();
-    byte[] bytes = data.bytes(isVerbatim ? data.remaining() : data.bytesBeforeNul());
-    return Numbers.of(Primitive.CHAR, MemorySegment.ofArray(bytes));
+    boolean endsAtNul = view == Conventions.HDF5 && type.isCString();
+    byte[] bytes = data.bytes(endsAtNul ? data.bytesBeforeNul() : data.remaining());
+    int length = bytes.length;
+    while (!type.isCString() && length > 0 && bytes[length - 1] == 0) {
+      length--;
+    }
+    return Numbers.of(Primitive.CHAR, MemorySegment.ofArray(bytes).asSlice(0, length));
   }
 }

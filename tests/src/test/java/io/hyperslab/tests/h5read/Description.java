@@ -2,7 +2,6 @@ package io.hyperslab.tests.h5read;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.Gson;
@@ -10,6 +9,7 @@ import com.google.gson.JsonObject;
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.array.FileOptions;
 import io.hyperslab.hint.Hints;
+import io.hyperslab.internal.text.Utf8;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
@@ -176,7 +176,7 @@ final class Description {
   private static List<String> strings(Numbers characters, int width) {
     byte[] bytes = characters.bits().toArray(JAVA_BYTE);
     return IntStream.range(0, bytes.length / width)
-        .mapToObj(i -> new String(bytes, i * width, width, UTF_8).split("\0", -1)[0])
+        .mapToObj(i -> Utf8.decode(bytes, i * width, width).replaceAll("\0+$", ""))
         .toList();
   }
 

@@ -15,7 +15,7 @@ import numpy as np
 def text(value):
     if isinstance(value, str):
         value = value.encode("utf-8", "surrogateescape")
-    return bytes(value).split(b"\0")[0].decode("utf-8", "replace")
+    return bytes(value).rstrip(b"\0").decode("utf-8", "surrogateescape")
 
 
 def bits(kind, data):
@@ -41,7 +41,7 @@ def values(array, file):
         return {"r": values(array.real, file), "i": values(array.imag, file)}
     if dtype.kind in "OSU":
         return [element(value, file) for value in array.ravel()]
-    if dtype.kind in "V":
+    if dtype.kind == "V" or dtype == np.longdouble:
         return bits("bytes", array.tobytes())
     kind = "i1" if dtype.kind == "b" else dtype.kind + str(min(8, dtype.itemsize))
     return bits(kind, array.astype("<" + kind).tobytes())
@@ -97,8 +97,14 @@ def hdf5(path):
     return out
 
 
+def netcdf_attribute(owner, name):
+    """Gets text as Latin-1, which keeps every byte."""
+    value = np.asarray(owner.getncattr(name, encoding="latin-1"))
+    return values(np.char.encode(value, "latin-1") if value.dtype.kind == "U" else value, None)
+
+
 def netcdf_attributes(owner):
-    return [[name, values(owner.getncattr(name), None)] for name in owner.ncattrs()]
+    return [[name, netcdf_attribute(owner, name)] for name in owner.ncattrs()]
 
 
 def dimension_path(dimension):

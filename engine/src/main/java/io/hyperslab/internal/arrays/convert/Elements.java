@@ -9,6 +9,7 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import io.hyperslab.pack.Primitive;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
 
 /** Loads and stores one element of an array in native byte order. Stores do not check range. */
 public final class Elements {
@@ -44,6 +45,21 @@ public final class Elements {
     };
   }
 
+  /** Returns up to 64 bits of a number of any size and order, counted from its lowest. */
+  public static long getBits(
+      MemorySegment memory, long at, int sizeBytes, ByteOrder order, int fromBit, int count) {
+    boolean bigEndian = order.equals(ByteOrder.BIG_ENDIAN);
+    long value = 0;
+    for (int done = 0; done < count; ) {
+      int index = (fromBit + done) / 8;
+      int shift = (fromBit + done) % 8;
+      long octet = memory.get(JAVA_BYTE, at + (bigEndian ? sizeBytes - 1 - index : index)) & 0xff;
+      value |= octet >>> shift << done;
+      done += 8 - shift;
+    }
+    return value & (-1L >>> (Long.SIZE - count));
+  }
+
   /** Returns an element as decimal text. */
   public static String format(Primitive type, MemorySegment array, long index) {
     return switch (type) {
@@ -55,7 +71,7 @@ public final class Elements {
   }
 
   /** Stores the low bits of an integer. */
-  static void setLong(Primitive type, MemorySegment array, long index, long value) {
+  public static void setLong(Primitive type, MemorySegment array, long index, long value) {
     switch (type) {
       case INT8, UINT8, CHAR, BYTE -> array.set(JAVA_BYTE, index, (byte) value);
       case INT16, UINT16 -> array.setAtIndex(JAVA_SHORT_UNALIGNED, index, (short) value);
@@ -65,7 +81,7 @@ public final class Elements {
   }
 
   /** Stores a floating-point element. */
-  static void setDouble(Primitive type, MemorySegment array, long index, double value) {
+  public static void setDouble(Primitive type, MemorySegment array, long index, double value) {
     switch (type) {
       case FLOAT16 ->
           array.setAtIndex(JAVA_SHORT_UNALIGNED, index, Float.floatToFloat16((float) value));

@@ -1,5 +1,6 @@
 package io.hyperslab.internal.ranks.vote;
 
+import io.hyperslab.internal.text.Terminal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
@@ -11,8 +12,12 @@ import java.nio.file.NoSuchFileException;
 public final class Causes {
   private Causes() {}
 
-  /** Returns one message that names the cause. */
+  /** Returns one message that names the cause, and is safe to print. */
   public static String describe(Throwable failure) {
+    return Terminal.safe(worded(failure));
+  }
+
+  private static String worded(Throwable failure) {
     String message = failure.getMessage();
     if (failure instanceof UncheckedIOException wrapper && wrapper.getCause() != null) {
       return describe(wrapper.getCause());

@@ -1,23 +1,61 @@
-package io.hyperslab.tools;
+package io.hyperslab.internal.text;
 
+import io.hyperslab.pack.Primitive;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 
-/** Floating-point numbers as CDL spells them: C's {@code %.7g} and {@code %.15g}. */
-final class CdlNumbers {
+/** Numbers as CDL spells them; floats as in C's {@code %.7g} and {@code %.15g}. */
+public final class CdlNumbers {
   private static final MathContext FLOAT_DIGITS = new MathContext(7, RoundingMode.HALF_EVEN);
   private static final MathContext DOUBLE_DIGITS = new MathContext(15, RoundingMode.HALF_EVEN);
 
   private CdlNumbers() {}
 
   /** A value in the data section, where the variable gives the type. */
-  static String data(double value, boolean single) {
+  public static String data(double value, boolean single) {
     return Double.isFinite(value) ? general(value, single, false) : value + (single ? "f" : "");
   }
 
-  /** A value of an attribute, whose point and suffix give its type. */
-  static String typed(double value, boolean single) {
+  /** CDL's name of a primitive. */
+  public static String typeName(Primitive primitive) {
+    return switch (primitive) {
+      case INT8 -> "byte";
+      case UINT8, BYTE -> "ubyte";
+      case INT16 -> "short";
+      case UINT16 -> "ushort";
+      case INT32 -> "int";
+      case UINT32 -> "uint";
+      case INT64 -> "int64";
+      case UINT64 -> "uint64";
+      case FLOAT16, FLOAT32 -> "float";
+      case FLOAT64 -> "double";
+      case CHAR -> "char";
+    };
+  }
+
+  /** An integer in the data section. */
+  public static String integer(Primitive type, long value) {
+    return type == Primitive.UINT64 ? Long.toUnsignedString(value) : Long.toString(value);
+  }
+
+  /** A value of an attribute, given as both kinds of number; its point and suffix give its type. */
+  public static String typed(Primitive type, long whole, double value) {
+    return switch (type) {
+      case FLOAT16, FLOAT32 -> typed(value, true);
+      case FLOAT64 -> typed(value, false);
+      case INT8 -> whole + "b";
+      case UINT8, BYTE -> whole + "UB";
+      case INT16 -> whole + "s";
+      case UINT16 -> whole + "US";
+      case UINT32 -> whole + "U";
+      case INT64 -> whole + "LL";
+      case UINT64 -> integer(type, whole) + "ULL";
+      case INT32, CHAR -> integer(type, whole);
+    };
+  }
+
+  private static String typed(double value, boolean single) {
     String number = Double.isFinite(value) ? general(value, single, true) : Double.toString(value);
     return single ? number + "f" : number;
   }

@@ -1,0 +1,66 @@
+package io.hyperslab.tools;
+
+import io.hyperslab.array.ArrayFile;
+import io.hyperslab.pack.Primitive;
+import io.hyperslab.pack.Region;
+import io.hyperslab.pack.Shape;
+import io.hyperslab.pack.Slab;
+import io.hyperslab.schema.Variable;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Optional;
+
+/** Reads a variable in row-major order, by whole bands of chunks so that each is decoded once. */
+final class Bands {
+  static final long BLOCK_BYTES = 1 << 20;
+
+  /** Larger bands are read in parts, and each part decodes the chunks again. */
+  private static final long MAX_BAND_BYTES = 512 << 20;
+
+  /** Takes the next values, which it must not keep. */
+  @FunctionalInterface
+  interface Sink {
+    void accept(Slab values) throws IOException;
+  }
+
+  private Bands() {}
+
+  /** Hands over all of a variable of numbers or characters, in pieces of at most a given size. */
+  static void read(ArrayFile file, Variable variable, long pieceBytes, Sink sink)
+      throws IOException {
+    Primitive element = variable.type().primitive().orElseThrow();
+    Tiling tiling = tiling(file.shape(variable), variable, element.sizeBytes(), MAX_BAND_BYTES);
+    long blockBytes = tiling.tileElements() * element.sizeBytes();
+    // Closing a shared arena is slow, and a file may hold a great many small variables.
+    try (Arena arena = blockBytes > BLOCK_BYTES ? Arena.ofShared() : Arena.ofConfined()) {
+      MemorySegment block = arena.allocate(blockBytes, Long.BYTES);
+      for (long index = 0; index < tiling.count(); index++) {
+        Region region = tiling.region(index);
+        Slab values = element.over(block, 0, region.elementCount());
+        file.read(variable, region, values);
+        for (long at = 0; at < values.sizeBytes(); at += pieceBytes) {
+          sink.accept(values.slice(at, Math.min(pieceBytes, values.sizeBytes() - at)));
+        }
+      }
+    }
+  }
+
+  /** Cuts a variable into blocks that follow each other, of at most {@code mostBytes}. */
+  static Tiling tiling(Shape shape, Variable variable, long elementBytes, long mostBytes) {
+    Optional<Shape> chunk = variable.encoding().chunk();
+    if (chunk.isEmpty()) {
+      return Tiling.inOrder(shape, BLOCK_BYTES / elementBytes);
+    }
+    long[] band = shape.lengths();
+    for (int axis = 0; axis < band.length; axis++) {
+      band[axis] = Math.min(band[axis], chunk.get().length(axis));
+      if (band[axis] > 1) {
+        break;
+      }
+    }
+    return Shape.of(band).elementCount() > mostBytes / elementBytes
+        ? Tiling.inOrder(shape, mostBytes / elementBytes)
+        : new Tiling(shape, band, Math.min(mostBytes, 16 * BLOCK_BYTES) / elementBytes);
+  }
+}
