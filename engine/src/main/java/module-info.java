@@ -15,6 +15,10 @@ module io.hyperslab.engine {
       io.hyperslab.aeron,
       io.hyperslab.cdf,
       io.hyperslab.h5;
+  exports io.hyperslab.internal.arrays.chunk to
+      io.hyperslab.h5;
+  exports io.hyperslab.internal.arrays.request to
+      io.hyperslab.h5;
   exports io.hyperslab.internal.arrays.convert to
       io.hyperslab.cdf,
       io.hyperslab.h5;

@@ -2,8 +2,8 @@ package io.hyperslab.array;
 
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.comm.Communicator;
-import io.hyperslab.internal.arrays.format.Placement;
-import io.hyperslab.internal.ranks.vote.Agreement;
+import io.hyperslab.internal.arrays.request.FirstWrites;
+import io.hyperslab.internal.arrays.request.Regions;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
@@ -16,9 +16,11 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 
 /**
  * An open netCDF or HDF5 file, for one rank or for all of a communicator's.
@@ -31,6 +33,17 @@ import java.util.Optional;
  * file opens without repair and holds all that was committed.
  */
 public final class ArrayFile extends ArrayWriter implements Closeable {
+  static {
+    FirstWrites.openFilesWith(
+        new FirstWrites.Opener() {
+          @Override
+          public void defineAndWrite(Object file, String call, FirstWrites.Planner planner)
+              throws IOException {
+            ((ArrayFile) file).session.define(call, planner);
+          }
+        });
+  }
+
   private ArrayFile(Session session) {
     super(session);
   }
@@ -94,11 +107,7 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
 
   /** Adds groups, dimensions, variables and attributes. An attribute replaces its namesake. */
   public void define(Schema addition) throws IOException {
-    session.editTogether(
-        "define",
-        session.ranks().size() == 1 ? List.of() : Definitions.describe(addition),
-        () -> Definitions.requireAddable(addition, session.container()),
-        editor -> editor.define(addition));
+    session.exclusive(() -> session.addDefinitions("define", _ -> addition, List.of()));
   }
 
   /** Adds or replaces one attribute. */
@@ -108,37 +117,40 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
 
   /** Gives a variable or group another name in its group. Handles to it must be looked up anew. */
   public void rename(Node node, String name) throws IOException {
-    session.editTogether(
+    session.redefine(
         "rename",
         List.of(node.path(), name),
-        () ->
-            requireFree(
-                name, node.equals(Group.ROOT) || find(node.parent().resolve(name)).isPresent()),
-        editor -> editor.rename(session.resolve(node), name));
+        (editor, stages) -> {
+          requireFree(
+              name, node.equals(Group.ROOT) || find(node.parent().resolve(name)).isPresent());
+          editor.rename(session.resolve(node), name, stages);
+        });
   }
 
   /** Gives a dimension another name in its group. */
   public void rename(Dimension dimension, String name) throws IOException {
-    String path = dimension.parent().resolve(name);
-    session.editTogether(
+    session.redefine(
         "rename",
         List.of(dimension.toString(), name),
-        () -> requireFree(name, session.container().dimension(path).isPresent()),
-        editor -> editor.rename(session.dimension(dimension.path()), name));
+        (editor, stages) -> {
+          requireFree(
+              name, session.container().dimension(dimension.parent().resolve(name)).isPresent());
+          editor.rename(session.dimension(dimension.path()), name, stages);
+        });
   }
 
   /** Gives an attribute another name. */
   public void renameAttribute(Node owner, String oldName, String name) throws IOException {
-    session.editTogether(
+    session.redefine(
         "renameAttribute",
         List.of(owner.path(), oldName, name),
-        () -> {
+        (editor, stages) -> {
           if (attribute(owner, oldName).isEmpty()) {
             throw session.missing("attribute", owner.path() + ":" + oldName);
           }
           requireFree(name, attribute(owner, name).isPresent());
-        },
-        editor -> editor.renameAttribute(session.resolve(owner), oldName, name));
+          editor.renameAttribute(session.resolve(owner), oldName, name, stages);
+        });
   }
 
   private static void requireFree(String name, boolean isTaken) {
@@ -155,20 +167,24 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
    * can write there independently. In netCDF, all variables on those dimensions grow with it.
    */
   public void extend(Variable variable, Shape shape) throws IOException {
-    session.editTogether(
+    session.edit(
         "extend",
         List.of(variable.path(), shape.toString()),
-        () -> Regions.requireFits(session.variable(variable.path()), shape.whole()),
-        editor -> {
+        (editor, stages) -> {
           Variable own = session.variable(variable.path());
-          long[] lengths = session.container().shape(own).lengths();
-          for (int axis = 0; axis < lengths.length; axis++) {
-            if (own.dimensions().get(axis).isUnlimited()) {
-              lengths[axis] = Math.max(lengths[axis], shape.length(axis));
-            }
-          }
-          editor.extend(own, Shape.of(lengths));
+          Regions.requireFits(own, shape.whole());
+          stages.then(() -> editor.grow(Map.of(own, extended(own, shape)), Map.of(), stages));
         });
+  }
+
+  private Shape extended(Variable variable, Shape least) throws IOException {
+    long[] lengths = session.container().shape(variable).lengths();
+    for (int axis = 0; axis < lengths.length; axis++) {
+      if (variable.dimensions().get(axis).isUnlimited()) {
+        lengths[axis] = Math.max(lengths[axis], least.length(axis));
+      }
+    }
+    return Shape.of(lengths);
   }
 
   /**
@@ -177,33 +193,44 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
    * task has succeeded, {@link #commit}.
    */
   public WritePlan plan(Variable... variables) throws IOException {
-    var tilings = new HashMap<String, Tiling>();
+    var tiles = new HashMap<String, PlannedTiles>();
     var plan = new ArrayList<WritePlan>();
-    session.exclusive(() -> {
-      Agreement.all(
-          session.ranks(),
-          "plan",
-          () -> {
-            session.requireWritable();
-            for (Variable variable : variables) {
-              tilings.put(variable.path(), tiling(session.variable(variable.path())));
+    DiskFile disk = session.disk();
+    session.edit(
+        "plan",
+        Arrays.stream(variables).map(Variable::path).toList(),
+        (editor, stages) -> {
+          var shapes = new LinkedHashMap<Variable, Shape>();
+          for (Variable variable : variables) {
+            Variable own = session.variable(variable.path());
+            if (editor.isFiltered(own)
+                || own.type().primitive().isEmpty()
+                || session.container().tiles(own).element().recoder() != null) {
+              throw new UnsupportedFeatureException(
+                  "%s: a plan needs numbers at fixed places, which %s (%s) does not have"
+                      .formatted(path(), own, own.encoding()));
+            }
+            shapes.put(own, Shape.of(new long[own.rank()]));
+          }
+          stages.then(() -> {
+            for (var each : shapes.entrySet()) {
+              each.setValue(shape(each.getKey()));
+            }
+            editor.grow(shapes, Map.of(), stages);
+          });
+          stages.onRoot(() -> disk.storage().grow(editor.endBytes()));
+          stages.onEachRank(() -> {
+            for (Variable own : shapes.keySet()) {
+              tiles.put(
+                  own.path(),
+                  new PlannedTiles(own.type().primitive().orElseThrow(), editor.tilesToWrite(own)));
             }
             // Fill values still in this host's cache would land on top of the tasks' data.
-            session.disk().storage().force();
+            disk.storage().force();
           });
-      session.edit(_ -> plan.add(new WritePlan(path(), session.disk().lend(), tilings)));
-    });
+          stages.then(() -> plan.add(new WritePlan(path(), disk.lend(), tiles)));
+        });
     return plan.getFirst();
-  }
-
-  private Tiling tiling(Variable variable) throws IOException {
-    Optional<Placement> placement = session.container().placement(variable);
-    if (placement.isEmpty() || variable.type().primitive().isEmpty()) {
-      throw new UnsupportedFeatureException(
-          "%s: a plan needs numbers at fixed places, which %s (%s) does not have"
-              .formatted(path(), variable, variable.encoding()));
-    }
-    return new Tiling(variable.type().primitive().get(), shape(variable), placement.get());
   }
 
   /** Starts the record after the last one. Local; the record's own commit is collective. */
@@ -231,7 +258,7 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
    * has passed to a new file, as when a redefinition moves the data, the reader follows the name.
    */
   public void refresh() throws IOException {
-    session.exclusive(session::refresh);
+    session.refresh();
   }
 
   /**

@@ -1,5 +1,8 @@
 package io.hyperslab.array;
 
+import io.hyperslab.internal.arrays.format.ReadLimits;
+import io.hyperslab.internal.arrays.request.ArrayRequest;
+import io.hyperslab.internal.arrays.request.Regions;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Slab;
 import io.hyperslab.schema.Values;
@@ -28,39 +31,148 @@ public abstract sealed class ArrayReader extends Contents permits ArrayWriter {
    * variable's own type, in native byte order.
    */
   public void read(Variable variable, Region region, Slab target) throws IOException {
-    read(variable, List.of(region), target);
+    if (!WideFloats.read(this, variable, List.of(region), target)) {
+      session
+          .requests()
+          .run(false, false, () -> session.requests().of(variable, region, target, false));
+    }
   }
 
-  /** Reads a region in the variable's own type. */
+  /** Reads values of the variable's own type. */
   public void read(Variable variable, Region region, MemorySegment target) throws IOException {
     read(variable, region, Slab.of(target));
   }
 
-  /** Reads a region into a nested array of the same shape, such as a {@code float[][]}. */
-  public void read(Variable variable, Region region, Object[] target) throws IOException {
-    read(variable, region, session.shared(() -> NestedArrays.slab(target, region)));
+  /** Reads the bits of values of the variable's own type. */
+  public void read(Variable variable, Region region, byte[] target) throws IOException {
+    read(variable, region, Slab.of(target));
   }
 
-  /** Reads many regions, whose values lie end to end in the memory. */
+  /** Reads shorts. */
+  public void read(Variable variable, Region region, short[] target) throws IOException {
+    read(variable, region, Slab.of(target));
+  }
+
+  /** Reads ints. */
+  public void read(Variable variable, Region region, int[] target) throws IOException {
+    read(variable, region, Slab.of(target));
+  }
+
+  /** Reads longs. */
+  public void read(Variable variable, Region region, long[] target) throws IOException {
+    read(variable, region, Slab.of(target));
+  }
+
+  /** Reads floats. */
+  public void read(Variable variable, Region region, float[] target) throws IOException {
+    read(variable, region, Slab.of(target));
+  }
+
+  /** Reads doubles. */
+  public void read(Variable variable, Region region, double[] target) throws IOException {
+    read(variable, region, Slab.of(target));
+  }
+
+  /** Reads a nested array of the region's shape, such as a {@code float[][]}. */
+  public void read(Variable variable, Region region, Object[] target) throws IOException {
+    session
+        .requests()
+        .run(false, false, () -> session.requests().of(variable, region, target, false));
+  }
+
+  /** Reads any number of regions, whose values lie end to end. */
   public void read(Variable variable, List<Region> regions, Slab target) throws IOException {
-    if (WideFloats.read(this, variable, regions, target)) {
-      return;
+    if (!WideFloats.read(this, variable, regions, target)) {
+      session
+          .requests()
+          .run(false, false, () -> session.requests().of(variable, regions, target, false));
     }
-    Batch batch = batch();
-    batch.read(variable, regions, target);
-    batch.complete();
+  }
+
+  /** Reads this rank's cells of a variable of the decomposition's shape. */
+  public void read(Variable variable, Decomposition cells, Slab target) throws IOException {
+    session
+        .requests()
+        .run(false, false, () -> session.requests().of(variable, cells, target, false));
+  }
+
+  /** Reads this rank's cells at one index of a variable's first axis. */
+  public void read(Variable variable, long record, Decomposition cells, Slab target)
+      throws IOException {
+    session
+        .requests()
+        .run(false, false, () -> session.requests().of(variable, record, cells, target, false));
   }
 
   /** Reads each rank's own region, which may be empty. Collective. */
   public void readAll(Variable variable, Region region, Slab target) throws IOException {
-    readAll(variable, List.of(region), target);
+    session
+        .requests()
+        .run(false, true, () -> session.requests().of(variable, region, target, false));
   }
 
-  /** Reads each rank's own regions, which may be none. Collective. */
+  /** Reads values of the variable's own type. Collective. */
+  public void readAll(Variable variable, Region region, MemorySegment target) throws IOException {
+    readAll(variable, region, Slab.of(target));
+  }
+
+  /** Reads the bits of values of the variable's own type. Collective. */
+  public void readAll(Variable variable, Region region, byte[] target) throws IOException {
+    readAll(variable, region, Slab.of(target));
+  }
+
+  /** Reads shorts. Collective. */
+  public void readAll(Variable variable, Region region, short[] target) throws IOException {
+    readAll(variable, region, Slab.of(target));
+  }
+
+  /** Reads ints. Collective. */
+  public void readAll(Variable variable, Region region, int[] target) throws IOException {
+    readAll(variable, region, Slab.of(target));
+  }
+
+  /** Reads longs. Collective. */
+  public void readAll(Variable variable, Region region, long[] target) throws IOException {
+    readAll(variable, region, Slab.of(target));
+  }
+
+  /** Reads floats. Collective. */
+  public void readAll(Variable variable, Region region, float[] target) throws IOException {
+    readAll(variable, region, Slab.of(target));
+  }
+
+  /** Reads doubles. Collective. */
+  public void readAll(Variable variable, Region region, double[] target) throws IOException {
+    readAll(variable, region, Slab.of(target));
+  }
+
+  /** Reads a nested array of the region's shape, such as a {@code float[][]}. Collective. */
+  public void readAll(Variable variable, Region region, Object[] target) throws IOException {
+    session
+        .requests()
+        .run(false, true, () -> session.requests().of(variable, region, target, false));
+  }
+
+  /** Reads any number of regions, whose values lie end to end. Collective. */
   public void readAll(Variable variable, List<Region> regions, Slab target) throws IOException {
-    Batch batch = batch();
-    batch.postForAll(variable, regions, target, false);
-    batch.completeAll();
+    session
+        .requests()
+        .run(false, true, () -> session.requests().of(variable, regions, target, false));
+  }
+
+  /** Reads this rank's cells of a variable of the decomposition's shape. Collective. */
+  public void readAll(Variable variable, Decomposition cells, Slab target) throws IOException {
+    session
+        .requests()
+        .run(false, true, () -> session.requests().of(variable, cells, target, false));
+  }
+
+  /** Reads this rank's cells at one index of a variable's first axis. Collective. */
+  public void readAll(Variable variable, long record, Decomposition cells, Slab target)
+      throws IOException {
+    session
+        .requests()
+        .run(false, true, () -> session.requests().of(variable, record, cells, target, false));
   }
 
   /** Reads the bits of a variable whose elements are one byte each. */
@@ -170,9 +282,21 @@ public abstract sealed class ArrayReader extends Contents permits ArrayWriter {
 
   /** Reads a region of any type, compounds and variable-length data included, onto the heap. */
   public Values readValues(Variable variable, Region region) throws IOException {
-    arrayLength(variable, region);
-    return session.shared(
-        () -> session.container().readValues(session.variable(variable.path()), region));
+    int count = arrayLength(variable, region);
+    try (Session.Entry _ = session.enter(false)) {
+      Variable own = session.variable(variable.path());
+      int elementBytes = session.container().tiles(own).element().sizeBytes();
+      if (count > ReadLimits.HEAP_BYTES / elementBytes) {
+        throw ReadLimits.tooLarge(
+            path() + ": reading " + region + " of '" + own.path() + "'",
+            (long) count * elementBytes);
+      }
+      byte[] stored = new byte[count * elementBytes];
+      session
+          .requests()
+          .run(false, false, () -> ArrayRequest.stored(own, region, elementBytes, Slab.of(stored)));
+      return session.container().decode(own, stored, count);
+    }
   }
 
   /** Checks the region first, so that a wrong one costs no memory. */

@@ -1,5 +1,7 @@
 package io.hyperslab.array;
 
+import io.hyperslab.internal.arrays.request.ArrayRequest;
+import io.hyperslab.internal.arrays.request.Regions;
 import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Slab;
@@ -7,6 +9,7 @@ import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -31,7 +34,9 @@ public abstract sealed class ArrayWriter extends ArrayReader permits ArrayFile {
    * @throws io.hyperslab.RangeException before any byte is written, if a number does not fit
    */
   public void write(Variable variable, Region region, Slab source) throws IOException {
-    write(variable, List.of(region), source);
+    session
+        .requests()
+        .run(true, false, () -> session.requests().of(variable, region, source, true));
   }
 
   /** Writes values of the variable's own type. */
@@ -87,19 +92,34 @@ public abstract sealed class ArrayWriter extends ArrayReader permits ArrayFile {
 
   /** Writes a nested array of the region's shape, such as a {@code float[][]}. */
   public void write(Variable variable, Region region, Object[] source) throws IOException {
-    write(variable, region, session.shared(() -> NestedArrays.slab(source, region)));
+    session
+        .requests()
+        .run(true, false, () -> session.requests().of(variable, region, source, true));
+  }
+
+  /** Writes any number of regions, whose values lie end to end. */
+  public void write(Variable variable, List<Region> regions, Slab source) throws IOException {
+    session
+        .requests()
+        .run(true, false, () -> session.requests().of(variable, regions, source, true));
+  }
+
+  /** Writes this rank's cells of a variable of the decomposition's shape. */
+  public void write(Variable variable, Decomposition cells, Slab source) throws IOException {
+    session.requests().run(true, false, () -> session.requests().of(variable, cells, source, true));
+  }
+
+  /** Writes this rank's cells at one index of a variable's first axis. */
+  public void write(Variable variable, long record, Decomposition cells, Slab source)
+      throws IOException {
+    session
+        .requests()
+        .run(true, false, () -> session.requests().of(variable, record, cells, source, true));
   }
 
   /** Writes a whole variable, at its current shape. */
   public void write(Variable variable, Slab source) throws IOException {
-    write(variable, shape(variable).whole(), source);
-  }
-
-  /** Writes many regions, whose values lie end to end in the memory. */
-  public void write(Variable variable, List<Region> regions, Slab source) throws IOException {
-    Batch batch = batch();
-    batch.write(variable, regions, source);
-    batch.complete();
+    session.requests().run(true, false, () -> session.requests().whole(variable, source));
   }
 
   /** Writes one element; a scalar needs no index. */
@@ -114,14 +134,67 @@ public abstract sealed class ArrayWriter extends ArrayReader permits ArrayFile {
 
   /** Writes each rank's own region, which may be empty. Collective. */
   public void writeAll(Variable variable, Region region, Slab source) throws IOException {
-    writeAll(variable, List.of(region), source);
+    session.requests().run(true, true, () -> session.requests().of(variable, region, source, true));
   }
 
-  /** Writes each rank's own regions, which may be none. Collective. */
+  /** Writes values of the variable's own type. Collective. */
+  public void writeAll(Variable variable, Region region, MemorySegment source) throws IOException {
+    writeAll(variable, region, Slab.of(source));
+  }
+
+  /** Writes the bits of values of the variable's own type. Collective. */
+  public void writeAll(Variable variable, Region region, byte[] source) throws IOException {
+    writeAll(variable, region, Slab.of(source));
+  }
+
+  /** Writes shorts. Collective. */
+  public void writeAll(Variable variable, Region region, short[] source) throws IOException {
+    writeAll(variable, region, Slab.of(source));
+  }
+
+  /** Writes ints. Collective. */
+  public void writeAll(Variable variable, Region region, int[] source) throws IOException {
+    writeAll(variable, region, Slab.of(source));
+  }
+
+  /** Writes longs. Collective. */
+  public void writeAll(Variable variable, Region region, long[] source) throws IOException {
+    writeAll(variable, region, Slab.of(source));
+  }
+
+  /** Writes floats. Collective. */
+  public void writeAll(Variable variable, Region region, float[] source) throws IOException {
+    writeAll(variable, region, Slab.of(source));
+  }
+
+  /** Writes doubles. Collective. */
+  public void writeAll(Variable variable, Region region, double[] source) throws IOException {
+    writeAll(variable, region, Slab.of(source));
+  }
+
+  /** Writes a nested array of the region's shape, such as a {@code float[][]}. Collective. */
+  public void writeAll(Variable variable, Region region, Object[] source) throws IOException {
+    session.requests().run(true, true, () -> session.requests().of(variable, region, source, true));
+  }
+
+  /** Writes any number of regions, whose values lie end to end. Collective. */
   public void writeAll(Variable variable, List<Region> regions, Slab source) throws IOException {
-    Batch batch = batch();
-    batch.postForAll(variable, regions, source, true);
-    batch.completeAll();
+    session
+        .requests()
+        .run(true, true, () -> session.requests().of(variable, regions, source, true));
+  }
+
+  /** Writes this rank's cells of a variable of the decomposition's shape. Collective. */
+  public void writeAll(Variable variable, Decomposition cells, Slab source) throws IOException {
+    session.requests().run(true, true, () -> session.requests().of(variable, cells, source, true));
+  }
+
+  /** Writes this rank's cells at one index of a variable's first axis. Collective. */
+  public void writeAll(Variable variable, long record, Decomposition cells, Slab source)
+      throws IOException {
+    session
+        .requests()
+        .run(true, true, () -> session.requests().of(variable, record, cells, source, true));
   }
 
   /**
@@ -147,9 +220,25 @@ public abstract sealed class ArrayWriter extends ArrayReader permits ArrayFile {
         Agreement.Task<Slab> packing = () -> ValuePacker.pack(own, region, values);
         writeAll(own, region, Agreement.compute(session.ranks(), "writeValues", packing));
       } else {
-        Agreement.all(session.ranks(), "writeValues", () -> ValuePacker.check(own, region, values));
-        session.edit(editor -> editor.writeValues(own, region, values));
+        writePointers(own, region, values);
       }
     });
+  }
+
+  /** Stores what elements of no fixed size point to, and then the elements. */
+  private void writePointers(Variable variable, Region region, Values values) throws IOException {
+    var elements = new ArrayList<byte[]>(1);
+    session.edit(
+        "writeValues",
+        List.of(),
+        (editor, stages) -> {
+          ValuePacker.check(variable, region, values);
+          editor.storeValues(variable, values, region.elementCount(), elements::add, stages);
+        });
+    int elementBytes = session.container().tiles(variable).element().sizeBytes();
+    Slab stored = Slab.of(elements.getFirst());
+    session
+        .requests()
+        .run(true, true, () -> ArrayRequest.stored(variable, region, elementBytes, stored));
   }
 }

@@ -231,7 +231,7 @@ public abstract sealed class Contents permits ArrayReader {
       inEffect = inEffect.with(hint.getKey(), hint.getValue());
     }
     var foreign = new HashSet<>(session.disk().hints().asMap().keySet());
-    foreign.removeIf(key -> session.reads(key) || !Drivers.readHint(key));
+    foreign.removeIf(key -> session.driver().hintKeys().contains(key) || !Drivers.readHint(key));
     return inEffect.withUnknown(foreign);
   }
 }

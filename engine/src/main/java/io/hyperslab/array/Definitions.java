@@ -2,11 +2,13 @@ package io.hyperslab.array;
 
 import io.hyperslab.HyperslabException;
 import io.hyperslab.internal.arrays.format.Catalog;
+import io.hyperslab.internal.ranks.vote.Vote;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Node;
+import io.hyperslab.schema.Numbers;
 import io.hyperslab.schema.Schema;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
@@ -22,7 +24,47 @@ import org.jspecify.annotations.Nullable;
 final class Definitions {
   private Definitions() {}
 
-  /** Returns one line for each definition, by which ranks compare their schemas. */
+  /** Returns a hash of all that {@link #describe} shows, by which ranks compare their schemas. */
+  static long hash(Schema schema) {
+    long hash = 0;
+    for (Group group : schema.groups()) {
+      hash = Vote.hash(hash, group.path());
+    }
+    for (Dimension dimension : schema.dimensions()) {
+      hash = hash(hash, dimension);
+    }
+    for (Variable variable : schema.variables()) {
+      hash = Vote.hash(Vote.hash(hash, variable.path()), variable.type().toString());
+      hash = Vote.hash(hash, variable.encoding().toString());
+      for (Dimension dimension : variable.dimensions()) {
+        hash = hash(hash, dimension);
+      }
+    }
+    for (var owner : schema.attributes().entrySet()) {
+      hash = Vote.hash(hash, owner.getKey());
+      for (Attribute attribute : owner.getValue()) {
+        hash = hash(hash, attribute);
+      }
+    }
+    return hash;
+  }
+
+  private static long hash(long seed, Dimension dimension) {
+    return Vote.hash(Vote.hash(seed, dimension.path()), dimension.fixedLength().orElse(-1));
+  }
+
+  private static long hash(long seed, Attribute attribute) {
+    long hash = Vote.hash(Vote.hash(seed, attribute.name()), attribute.type().toString());
+    for (int axis = 0; axis < attribute.shape().rank(); axis++) {
+      hash = Vote.hash(hash, attribute.shape().length(axis));
+    }
+    // The hash code of numbers follows from their bytes alone.
+    return attribute.values() instanceof Numbers numbers
+        ? Vote.hash(hash, numbers.hashCode())
+        : Vote.hash(hash, attribute.values().toString());
+  }
+
+  /** Returns one line for each definition, to name where schemas differ. */
   static List<String> describe(Schema schema) {
     var lines = new ArrayList<String>();
     for (Group group : schema.groups()) {

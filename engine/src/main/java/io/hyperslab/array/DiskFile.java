@@ -1,13 +1,18 @@
 package io.hyperslab.array;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.hyperslab.HyperslabException;
 import io.hyperslab.array.FileOptions.Choice;
 import io.hyperslab.comm.Communicator;
 import io.hyperslab.hint.Hints;
 import io.hyperslab.internal.arrays.format.OpenFile;
+import io.hyperslab.internal.arrays.format.Stages;
 import io.hyperslab.internal.ranks.vote.Agreement;
+import io.hyperslab.internal.ranks.vote.Vote;
+import io.hyperslab.internal.storage.ByteSource;
+import io.hyperslab.internal.storage.ByteStore;
 import io.hyperslab.internal.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
@@ -21,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** A file's storage and its name: rank 0 creates, locks, renames and deletes for all ranks. */
 final class DiskFile implements OpenFile, Closeable {
   private final Communicator ranks;
+  private final Vote vote;
   private final Path name;
   private final FileOptions options;
   private final Path target;
@@ -34,6 +40,7 @@ final class DiskFile implements OpenFile, Closeable {
 
   private DiskFile(Communicator ranks, Path name, FileOptions options) throws IOException {
     this.ranks = ranks;
+    vote = new Vote(ranks);
     this.name = name;
     this.options = options;
     target = Drafts.locate(name);
@@ -61,57 +68,66 @@ final class DiskFile implements OpenFile, Closeable {
 
   /** Makes an empty file under a temporary name. Collective. */
   static DiskFile draft(Communicator ranks, Path name, FileOptions options) throws IOException {
-    DiskFile file =
-        Agreement.compute(
-            ranks,
-            "create",
-            () -> {
-              if (ranks.rank() == 0) {
-                Drafts.requireCreatable(name, options.has(Choice.REPLACING));
-              }
-              return new DiskFile(ranks, name, options.writable());
-            });
-    file.attach(true);
-    return file;
+    return open(ranks, name, options.writable(), true);
   }
 
   /** Opens a file that exists. Collective. */
   static DiskFile existing(Communicator ranks, Path name, FileOptions options) throws IOException {
-    DiskFile file =
-        Agreement.compute(
-            ranks,
-            "open",
-            () -> {
-              if (!Files.isRegularFile(name)) {
-                throw Files.exists(name)
-                    ? new HyperslabException(name + " is a folder or a device, not a file")
-                    : new NoSuchFileException(name.toString(), null, "no such file");
-              }
-              return new DiskFile(ranks, name, options);
-            });
-    file.attach(false);
-    return file;
+    return open(ranks, name, options, false);
   }
 
-  private void attach(boolean isNew) throws IOException {
+  private static DiskFile open(Communicator ranks, Path name, FileOptions options, boolean isNew)
+      throws IOException {
+    Vote vote = new Vote(ranks).begin(isNew ? "create" : "open");
+    DiskFile file = null;
     try {
-      if (isNew) {
-        location = sibling("create", () -> Drafts.create(target));
+      if (!isNew && !Files.isRegularFile(name)) {
+        throw Files.exists(name)
+            ? new HyperslabException(name + " is a folder or a device, not a file")
+            : new NoSuchFileException(name.toString(), null, "no such file");
       }
-      if (isWritable()) {
-        Agreement.onRoot(ranks, "lock", () -> lock = WriterLock.acquire(location, name));
+      if (isNew && ranks.rank() == 0) {
+        Drafts.requireCreatable(name, options.has(Choice.REPLACING));
       }
-      Hints forStorage = Hints.none();
-      for (var hint : options.hints().asMap().entrySet()) {
-        if (!Drivers.readHint(hint.getKey())) {
-          forStorage = forStorage.with(hint.getKey(), hint.getValue());
-        }
+      file = new DiskFile(ranks, name, options);
+      if (ranks.rank() == 0) {
+        vote.announce(file.claim(isNew));
       }
-      storage = Storage.open(ranks, location, name, isWritable(), forStorage);
     } catch (IOException | RuntimeException e) {
-      Cleanup.after(e, this);
+      vote.fail(e);
+    }
+    try {
+      byte[] draft = vote.cast().news();
+      requireNonNull(file).attach(new String(draft, UTF_8));
+      return file;
+    } catch (IOException | RuntimeException e) {
+      Cleanup.after(e, file);
       throw e;
     }
+  }
+
+  /**
+   * Makes the draft if one is due, and locks a writable file. Returns the draft's name, or none.
+   */
+  private byte[] claim(boolean isNew) throws IOException {
+    if (isNew) {
+      location = Drafts.create(target);
+    }
+    if (isWritable()) {
+      lock = WriterLock.acquire(location, name);
+    }
+    return isNew ? String.valueOf(location.getFileName()).getBytes(UTF_8) : new byte[0];
+  }
+
+  private void attach(String draft) throws IOException {
+    location = draft.isEmpty() ? target : target.resolveSibling(draft);
+    Hints forStorage = Hints.none();
+    for (var hint : options.hints().asMap().entrySet()) {
+      if (!Drivers.readHint(hint.getKey())) {
+        forStorage = forStorage.with(hint.getKey(), hint.getValue());
+      }
+    }
+    storage = Storage.open(ranks, location, name, isWritable(), forStorage);
   }
 
   @Override
@@ -120,12 +136,35 @@ final class DiskFile implements OpenFile, Closeable {
   }
 
   @Override
-  public Communicator ranks() {
-    return ranks;
+  public int rank() {
+    return ranks.rank();
   }
 
   @Override
-  public Storage storage() {
+  public int rankCount() {
+    return ranks.size();
+  }
+
+  @Override
+  public ByteSource source() {
+    return storage();
+  }
+
+  @Override
+  public ByteStore store() {
+    return storage();
+  }
+
+  /** Returns the ballot of the file's collective calls. */
+  Vote vote() {
+    return vote;
+  }
+
+  Communicator ranks() {
+    return ranks;
+  }
+
+  Storage storage() {
     if (storage == null) {
       throw new IllegalStateException(name + " has no storage");
     }
@@ -165,7 +204,12 @@ final class DiskFile implements OpenFile, Closeable {
    */
   Path lend() throws IOException {
     if (alias == null) {
-      alias = sibling("plan", () -> Drafts.alias(location));
+      byte[] made =
+          Agreement.fromRoot(
+              ranks,
+              "plan",
+              () -> String.valueOf(Drafts.alias(location).getFileName()).getBytes(UTF_8));
+      alias = target.resolveSibling(new String(made, UTF_8));
     }
     return alias;
   }
@@ -178,20 +222,13 @@ final class DiskFile implements OpenFile, Closeable {
     alias = null;
   }
 
-  /** Has rank 0 make a file beside the target, and tells every rank its path. */
-  private Path sibling(String call, Agreement.Task<Path> maker) throws IOException {
-    byte[] made =
-        Agreement.fromRoot(
-            ranks, call, () -> String.valueOf(maker.call().getFileName()).getBytes(UTF_8));
-    return target.resolveSibling(new String(made, UTF_8));
-  }
-
   /** Gives the file its real name, unless it has it. Collective. */
   void publish(boolean durable) throws IOException {
     if (!isPublished()) {
       Agreement.onRoot(
           ranks, "publish", () -> Drafts.publish(location, target, options.has(Choice.REPLACING)));
       location = target;
+      storage().movedTo(target);
     }
     if (durable && !isNameDurable) {
       Agreement.onRoot(ranks, "publish", () -> Storage.forceName(target));
@@ -199,9 +236,11 @@ final class DiskFile implements OpenFile, Closeable {
     }
   }
 
-  @Override
-  public void rewrite(Rewriter rewriter) throws IOException {
+  /** See {@link Stages#rewrite}. Collective. */
+  void rewrite(long sizeBytes, Stages.Rewriter rewriter) throws IOException {
+    Agreement.all(ranks, "rewrite", storage()::flushForPeers);
     try (DiskFile next = draft(ranks, location, options.replacing())) {
+      next.storage().truncate(sizeBytes);
       Agreement.all(
           ranks,
           "rewrite",

@@ -48,7 +48,7 @@ final class Drivers {
   }
 
   /** Finds the driver from the file's signature. Collective. */
-  static Driver recognising(OpenFile file) throws IOException {
+  static Driver recognising(DiskFile file) throws IOException {
     return ALL.get(Agreement.fromRoot(file.ranks(), "open", () -> new byte[] {identify(file)})[0]);
   }
 
@@ -62,11 +62,11 @@ final class Drivers {
         known.add(format.id());
       }
     }
-    byte[] start = new byte[(int) Math.min(SIGNATURE_BYTES, file.storage().sizeBytes())];
+    byte[] start = new byte[(int) Math.min(SIGNATURE_BYTES, file.source().sizeBytes())];
     if (start.length == 0) {
       throw new CorruptFileException(file.path(), 0, "the file is empty");
     }
-    file.storage().readBytes(0, ByteBuffer.wrap(start));
+    file.source().readBytes(0, ByteBuffer.wrap(start));
     throw new CorruptFileException(
         file.path(),
         0,

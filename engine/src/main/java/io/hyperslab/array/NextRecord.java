@@ -94,7 +94,7 @@ public final class NextRecord {
     for (var entry : numbers.entrySet()) {
       batch.write(entry.getKey(), file.record(entry.getKey(), index), entry.getValue());
     }
-    batch.convertWrites();
+    batch.requireInRange();
   }
 
   private Variable recordVariable(Variable variable) throws IOException {

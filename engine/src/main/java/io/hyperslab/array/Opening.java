@@ -2,9 +2,11 @@ package io.hyperslab.array;
 
 import io.hyperslab.array.FileOptions.Choice;
 import io.hyperslab.comm.Communicator;
+import io.hyperslab.internal.arrays.format.Container;
 import io.hyperslab.internal.arrays.format.Driver;
 import io.hyperslab.internal.ranks.trace.Span;
 import io.hyperslab.internal.ranks.vote.Agreement;
+import io.hyperslab.internal.ranks.vote.Vote;
 import io.hyperslab.schema.Format;
 import io.hyperslab.schema.Schema;
 import java.io.IOException;
@@ -12,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 
 /** Creates and opens files, collectively, and leaves nothing behind when that fails. */
 final class Opening {
@@ -23,8 +26,11 @@ final class Opening {
     if (world.size() > 1) {
       var lines = new ArrayList<>(describe(path, options));
       lines.add("format " + format.id());
-      lines.addAll(Definitions.describe(schema));
-      Agreement.requireSame(world, "create", lines);
+      Vote vote = new Vote(world).begin("create");
+      if (!vote.compare(Vote.hash(Vote.hash(lines), Definitions.hash(schema))).agrees()) {
+        lines.addAll(Definitions.describe(schema));
+        throw vote.dissent(lines);
+      }
     }
     Definitions.requireAddable(schema, null);
     Driver driver = Drivers.writing(format);
@@ -32,7 +38,11 @@ final class Opening {
     DiskFile disk = null;
     try (Span _ = Span.begin(ranks, "ArrayFile.create", path, 0)) {
       disk = DiskFile.draft(ranks, path, options);
-      var session = new Session(disk, driver, driver.create(disk, format, schema));
+      var stages = new StageRunner(disk, "create");
+      // Equal schemas in an empty file: planning fails on every rank or none.
+      Container container = driver.create(disk, format, schema, stages);
+      stages.run();
+      var session = new Session(disk, driver, container);
       if (!options.has(Choice.PUBLISH_ON_COMMIT)) {
         disk.publish(false);
       }
@@ -44,6 +54,14 @@ final class Opening {
     }
   }
 
+  /** Reads what an existing file holds. Collective. */
+  static Container contents(Driver driver, DiskFile disk) throws IOException {
+    var stages = new StageRunner(disk, "open");
+    Supplier<Container> found = driver.open(disk, stages);
+    stages.run();
+    return found.get();
+  }
+
   static Session open(Communicator world, Path path, FileOptions options) throws IOException {
     if (world.size() > 1) {
       Agreement.requireSame(world, "open", describe(path, options));
@@ -53,7 +71,7 @@ final class Opening {
     try (Span _ = Span.begin(ranks, "ArrayFile.open", path, 0)) {
       disk = DiskFile.existing(ranks, path, options);
       Driver driver = Drivers.recognising(disk);
-      return new Session(disk, driver, driver.open(disk));
+      return new Session(disk, driver, contents(driver, disk));
     } catch (IOException | RuntimeException e) {
       Cleanup.after(e, disk);
       Cleanup.after(e, ranks::close);
@@ -64,8 +82,8 @@ final class Opening {
   static Session openOrCreate(
       Communicator world, Path path, Format format, Schema schema, FileOptions options)
       throws IOException {
-    if (Agreement.union(world, "openOrCreate", world.rank() == 0 && Files.exists(path) ? 1 : 0)
-        == 0) {
+    int exists = world.rank() == 0 && Files.exists(path) ? 1 : 0;
+    if (!new Vote(world).begin("openOrCreate").raise(exists).cast().has(1)) {
       return create(world, path, format, schema, options);
     }
     Session session = open(world, path, options.writable());

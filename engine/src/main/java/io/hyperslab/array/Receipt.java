@@ -1,5 +1,8 @@
 package io.hyperslab.array;
 
+import static java.util.Objects.requireNonNull;
+
+import io.hyperslab.internal.arrays.request.ArrayRequest;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +24,11 @@ public final class Receipt {
   private volatile State state = State.PENDING;
   private volatile @Nullable Exception failure;
 
-  Receipt(long sizeBytes) {
-    this.sizeBytes = sizeBytes;
+  private @Nullable ArrayRequest request;
+
+  Receipt(ArrayRequest request) {
+    this.request = request;
+    sizeBytes = request.sizeBytes();
   }
 
   /** Returns how far the request has come. */
@@ -40,11 +46,13 @@ public final class Receipt {
     return Optional.ofNullable(failure);
   }
 
-  /** Sets the outcome, unless there is one already. */
-  void settle(State outcome, @Nullable Exception cause) {
-    if (state == State.PENDING) {
-      failure = cause;
-      state = outcome;
+  /** Takes the outcome from the request, or else from its batch, which failed or was cancelled. */
+  void settle(@Nullable Exception ofBatch) {
+    ArrayRequest own = requireNonNull(request);
+    request = null;
+    if (!own.isDone()) {
+      failure = own.refusal() == null ? ofBatch : own.refusal();
     }
+    state = own.isDone() ? State.DONE : failure == null ? State.CANCELLED : State.FAILED;
   }
 }

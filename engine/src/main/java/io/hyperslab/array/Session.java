@@ -1,20 +1,29 @@
 package io.hyperslab.array;
 
-import io.hyperslab.HyperslabException;
+import static java.util.Objects.requireNonNull;
+
 import io.hyperslab.UnsupportedFeatureException;
-import io.hyperslab.array.FileOptions.Choice;
 import io.hyperslab.comm.Communicator;
 import io.hyperslab.internal.arrays.format.Container;
 import io.hyperslab.internal.arrays.format.Driver;
 import io.hyperslab.internal.arrays.format.Editor;
+import io.hyperslab.internal.arrays.format.Stages;
+import io.hyperslab.internal.arrays.request.ArrayRequest;
+import io.hyperslab.internal.arrays.request.FirstWrites;
+import io.hyperslab.internal.arrays.request.Growth;
+import io.hyperslab.internal.arrays.request.LoneChunkWrites;
+import io.hyperslab.internal.arrays.request.Reads;
+import io.hyperslab.internal.arrays.request.Staging;
 import io.hyperslab.internal.ranks.trace.Span;
 import io.hyperslab.internal.ranks.vote.Agreement;
-import io.hyperslab.internal.ranks.vote.Causes;
+import io.hyperslab.internal.ranks.vote.Vote;
 import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Node;
+import io.hyperslab.schema.Schema;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -23,32 +32,57 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
 
-/** One rank's state of an open file: which threads may be inside, and whether close commits. */
+/** One rank's state of an open file: which threads may be inside, and the calls that change it. */
 final class Session {
-  private static final int CHANGED = 1;
-  private static final int FAILED = 2;
-  private static final int ABORTED = 4;
+  /** In a vote, says that this rank needs variables grown, or has grown some alone. */
+  static final int GROWS = 1;
 
-  private volatile DiskFile disk;
+  /** The lowest flag that a call may use for its own ends. */
+  static final int FIRST_FREE_FLAG = 2;
+
   private final Driver driver;
-  private volatile Container container;
   private final ReentrantReadWriteLock gate = new ReentrantReadWriteLock();
+  private final Entry sharedEntry = new Entry(gate.readLock());
+  private final Entry exclusiveEntry = new Entry(gate.writeLock());
   private final Set<Batch> batches = ConcurrentHashMap.newKeySet();
   private final Staging.Meter staged = new Staging.Meter();
-  private volatile boolean changed;
-  private volatile @Nullable Exception failure;
-  private @Nullable Exception failedCommit;
-  private boolean durable;
+  private final Requests requests = new Requests(this);
+  private final Commits commits = new Commits(this);
+  private volatile DiskFile disk;
+  private volatile Container container;
+  private volatile Reads reads;
+  private @Nullable LoneChunkWrites loneChunks;
+  private Growth unshared = new Growth();
   private boolean closed;
+
+  /** A thread's stay inside the file. */
+  record Entry(Lock lock) implements AutoCloseable {
+    @Override
+    public void close() {
+      lock.unlock();
+    }
+  }
+
+  /** Plans a change to the file. */
+  @FunctionalInterface
+  interface Edit {
+    void plan(Editor editor, Stages stages) throws IOException;
+  }
 
   Session(DiskFile disk, Driver driver, Container container) {
     this.disk = disk;
     this.driver = driver;
     this.container = container;
+    reads = new Reads(disk, container.readLimits(), staged);
+    promise();
   }
 
   DiskFile disk() {
     return disk;
+  }
+
+  Driver driver() {
+    return driver;
   }
 
   Container container() {
@@ -59,14 +93,12 @@ final class Session {
     return disk.ranks();
   }
 
-  /** Tells whether this file's format reads a hint. */
-  boolean reads(String hintKey) {
-    return driver.hintKeys().contains(hintKey);
+  Requests requests() {
+    return requests;
   }
 
-  /** Enters a call in the job's trace. */
-  Span trace(String call, long bytes) {
-    return Span.begin(ranks(), call, disk.path(), bytes);
+  Reads reads() {
+    return reads;
   }
 
   Staging.Meter staged() {
@@ -78,43 +110,218 @@ final class Session {
     return batches;
   }
 
-  /** A change to the file. */
-  @FunctionalInterface
-  interface Edit {
-    void apply(Editor editor) throws IOException;
+  boolean hasPendingBatch() {
+    for (Batch batch : batches) {
+      if (batch.isPending()) {
+        return true;
+      }
+    }
+    return false;
   }
 
-  /** Makes a change, and notes that there is something to commit unless the format refused it. */
-  void edit(Edit edit) throws IOException {
-    Editor editor = requireWritable();
+  /** Enters a call in the job's trace. */
+  Span trace(String call, long bytes) {
+    return Span.begin(ranks(), call, disk.path(), bytes);
+  }
+
+  void noteChange() {
+    commits.noteChange();
+  }
+
+  void noteFailure(Throwable cause) {
+    commits.noteFailure(cause);
+  }
+
+  /** Lets this thread in, beside others or alone, until it closes the entry. */
+  Entry enter(boolean exclusive) {
+    Entry entry = exclusive ? exclusiveEntry : sharedEntry;
+    entry.lock.lock();
+    if (closed) {
+      entry.close();
+      throw new IllegalStateException(disk.path() + " is closed");
+    }
+    return entry;
+  }
+
+  /** Answers a question beside other threads. A failure changes nothing. */
+  <T> T shared(Agreement.Task<T> question) throws IOException {
+    try (Entry _ = enter(false)) {
+      return question.call();
+    }
+  }
+
+  /** Makes changes while no other thread is inside. After a failure, closing does not commit. */
+  void exclusive(Agreement.Step changes) throws IOException {
+    try (Entry _ = enter(true)) {
+      changes.run();
+    } catch (IOException | RuntimeException | Error e) {
+      noteFailure(e);
+      throw e;
+    }
+  }
+
+  /** Begins the first vote of a collective call, in which growth made alone comes to light. */
+  Vote begin(String call) {
+    return disk.vote().begin(call).raise(unshared.isEmpty() ? 0 : GROWS);
+  }
+
+  /** Plans a change, votes on it and on its arguments, and makes it. Collective. */
+  void edit(String call, List<String> arguments, Edit edit) throws IOException {
+    exclusive(() -> {
+      try (Span _ = trace("ArrayFile." + call, 0)) {
+        var stages = new StageRunner(disk, call);
+        Vote vote = begin(call).compare(Vote.hash(arguments));
+        try {
+          edit.plan(requireWritable(), stages);
+        } catch (IOException | RuntimeException e) {
+          vote.fail(e);
+        }
+        if (!vote.agrees()) {
+          throw vote.dissent(arguments);
+        }
+        apply(vote, stages);
+      }
+    });
+  }
+
+  /** As {@link #edit}, for a change after which variables may lie elsewhere or have other names. */
+  void redefine(String call, List<String> arguments, Edit edit) throws IOException {
+    edit(
+        call,
+        arguments,
+        (editor, stages) -> {
+          flushChunks();
+          stages.then(disk::recall);
+          edit.plan(editor, stages);
+        });
+  }
+
+  /** Adds definitions, and makes the first writes to them. Collective. */
+  void define(String call, FirstWrites.Planner planner) throws IOException {
+    try (Entry _ = enter(true)) {
+      var writes = new ArrayList<ArrayRequest>();
+      Schema addition = addDefinitions(call, planner, writes);
+      boolean anyFiltered = false;
+      for (Variable variable : addition.variables()) {
+        anyFiltered |= requireWritable().isFiltered(variable);
+      }
+      new DataCalls(this, writes, List.of(), new Staging(staged)).writeDefined(anyFiltered);
+    } catch (IOException | RuntimeException | Error e) {
+      noteFailure(e);
+      throw e;
+    }
+  }
+
+  /** Adds the definitions that a planner gives. Collective; the caller excludes other threads. */
+  Schema addDefinitions(String call, FirstWrites.Planner planner, List<ArrayRequest> writes)
+      throws IOException {
+    try (Span _ = trace("ArrayFile.define", 0)) {
+      var stages = new StageRunner(disk, call);
+      Vote vote = begin(call);
+      Schema addition = null;
+      try {
+        addition = planner.plan(writes);
+        vote.compare(ranks().size() == 1 ? 0 : Definitions.hash(addition));
+        Editor editor = requireWritable();
+        Definitions.requireAddable(addition, container);
+        editor.define(addition, stages);
+      } catch (IOException | RuntimeException e) {
+        vote.fail(e);
+      }
+      if (!vote.agrees()) {
+        throw vote.dissent(addition == null ? List.of() : Definitions.describe(addition));
+      }
+      disk.recall(); // The variables may move.
+      apply(vote, stages);
+      return requireNonNull(addition);
+    }
+  }
+
+  private void apply(Vote vote, StageRunner stages) throws IOException {
+    if (vote.has(GROWS)) {
+      growTogether(unshared, false);
+    }
+    run(stages);
+  }
+
+  /** Runs a change's stages, and notes that there is something to commit unless they refused it. */
+  void run(StageRunner stages) throws IOException {
     boolean refused = false;
     try {
-      edit.apply(editor);
+      stages.run();
     } catch (UnsupportedFeatureException | IllegalArgumentException e) {
       refused = true;
       throw e;
     } finally {
       if (!refused) {
-        changed = true;
+        noteChange();
       }
+      promise();
     }
   }
 
-  /** Makes a collective change, once the ranks' arguments agree and pass the check. */
-  void editTogether(String call, List<String> arguments, Agreement.Step check, Edit edit)
-      throws IOException {
-    exclusive(() -> {
-      requireWritable();
-      Agreement.requireSame(ranks(), call, arguments);
-      // Equal arguments on equal catalogs: the check fails on every rank or none.
-      check.run();
-      if (!call.equals("extend")) {
-        disk.recall(); // The variables may move.
-      }
-      try (Span _ = trace("ArrayFile." + call, 0)) {
-        edit(edit);
-      }
-    });
+  /** Lets storage and reads count on the length that the format will give the file. */
+  private void promise() {
+    Editor editor = container.editor().orElse(null);
+    if (editor != null) {
+      disk.storage().promise(editor.endBytes());
+      reads.expect(editor.endBytes());
+    }
+  }
+
+  /** Returns what this rank has grown alone since the ranks last met. */
+  Growth unsharedGrowth() {
+    return unshared;
+  }
+
+  /** Grows what all ranks need. Collective; {@code isCommon} if each is known to need the same. */
+  void growTogether(Growth growth, boolean isCommon) throws IOException {
+    if (!isCommon && ranks().size() > 1) {
+      growth.share(ranks(), container);
+    }
+    var stages = new StageRunner(disk, "extend");
+    requireWritable().grow(growth.shapes(), growth.coming(), stages);
+    run(stages);
+    unshared = unshared.isEmpty() ? unshared : new Growth();
+  }
+
+  /** Grows what this rank's own write needs. The caller excludes other threads. */
+  void growAlone(Growth growth) throws IOException {
+    if (ranks().size() == 1) {
+      growTogether(growth, true);
+    } else {
+      requireWritable().growAlone(growth.shapes());
+      unshared.include(growth);
+      noteChange();
+      promise();
+    }
+  }
+
+  synchronized LoneChunkWrites loneChunks() {
+    if (loneChunks == null) {
+      loneChunks = new LoneChunkWrites(disk, requireWritable(), reads);
+    }
+    return loneChunks;
+  }
+
+  /** Stores the filtered chunks that are held back. The caller excludes other threads. */
+  void flushChunks() throws IOException {
+    if (loneChunks != null) {
+      loneChunks.flush();
+    }
+  }
+
+  /** Reads placed requests, independently. */
+  void read(List<ArrayRequest> placed) throws IOException {
+    boolean movable = false;
+    for (int i = 0; disk.isWritable() && ranks().size() == 1 && i < placed.size(); i++) {
+      movable |= !placed.get(i).isVoid() && placed.get(i).tiles().isFiltered();
+    }
+    if (movable) {
+      loneChunks().read(placed);
+    } else {
+      reads.alone(placed);
+    }
   }
 
   Editor requireWritable() {
@@ -159,115 +366,38 @@ final class Session {
     return new IllegalArgumentException(disk.path() + " has no " + kind + " '" + name + "'");
   }
 
-  /** Runs a call that other threads may run beside. */
-  <T> T shared(Agreement.Task<T> call) throws IOException {
-    return guarded(gate.readLock(), call);
-  }
-
-  /** Runs a call while no other thread is inside the file. */
-  void exclusive(Agreement.Step call) throws IOException {
-    guarded(
-        gate.writeLock(),
-        () -> {
-          call.run();
-          return this;
-        });
-  }
-
-  private <T> T guarded(Lock lock, Agreement.Task<T> call) throws IOException {
-    lock.lock();
-    try {
-      if (closed) {
-        throw new IllegalStateException(disk.path() + " is closed");
-      }
-      return call.call();
-    } catch (IOException | RuntimeException e) {
-      failure = e;
-      throw e;
-    } catch (Error e) {
-      failure = new HyperslabException(e.toString(), e);
-      throw e;
-    } finally {
-      lock.unlock();
-    }
-  }
-
   /** Collective. After a failure the reader still has the commit that it had. */
   void refresh() throws IOException {
-    boolean superseded = disk.isSuperseded();
-    if (!superseded && !disk.isWritable()) {
-      container.refresh();
-    }
-    // Asking again catches a replacement that came while the ranks were opening the last.
-    for (; superseded; superseded = disk.isSuperseded()) {
-      DiskFile next = DiskFile.existing(ranks(), disk.path(), disk.options());
-      try {
-        container = Drivers.recognising(next).open(next);
-      } catch (IOException | RuntimeException e) {
-        Cleanup.after(e, next);
-        throw e;
+    try (Entry _ = enter(true)) {
+      boolean superseded = disk.isSuperseded();
+      if (!superseded && !disk.isWritable()) {
+        var stages = new StageRunner(disk, "refresh");
+        container.refresh(stages);
+        stages.run();
+        reads.forget();
       }
-      DiskFile old = disk;
-      disk = next;
-      old.close();
+      // Asking again catches a replacement that came while the ranks were opening the last.
+      for (; superseded; superseded = disk.isSuperseded()) {
+        DiskFile next = DiskFile.existing(ranks(), disk.path(), disk.options());
+        try {
+          container = Opening.contents(Drivers.recognising(next), next);
+        } catch (IOException | RuntimeException e) {
+          Cleanup.after(e, next);
+          throw e;
+        }
+        DiskFile old = disk;
+        disk = next;
+        reads = new Reads(next, container.readLimits(), staged);
+        old.close();
+      }
     }
   }
 
   /** Collective. */
   void commit(boolean toDisk) throws IOException {
     try (Span _ = trace(toDisk ? "ArrayFile.sync" : "ArrayFile.commit", 0)) {
-      exclusive(() -> publish(toDisk));
+      exclusive(() -> commits.commit(toDisk));
     }
-  }
-
-  private void publish(boolean toDisk) throws IOException {
-    Agreement.all(ranks(), toDisk ? "sync" : "commit", () -> flush(toDisk));
-    try {
-      disk.recall();
-      requireWritable().commit(durable);
-      disk.publish(durable);
-    } catch (IOException | RuntimeException e) {
-      failedCommit = e;
-      throw e;
-    }
-    changed = false;
-    failure = null;
-  }
-
-  private void flush(boolean toDisk) throws IOException {
-    requireWritable();
-    requireNoWritePending();
-    // After a failed flush the kernel may have dropped the data, and would report success next.
-    if (failedCommit != null) {
-      throw new HyperslabException(
-          "an earlier commit of %s failed, so reopen it: %s"
-              .formatted(disk.path(), Causes.describe(failedCommit)),
-          failedCommit);
-    }
-    durable |= toDisk;
-    try {
-      if (durable) {
-        disk.storage().force();
-      } else {
-        disk.storage().flushForPeers();
-      }
-    } catch (IOException e) {
-      failedCommit = e;
-      throw e;
-    }
-  }
-
-  private void requireNoWritePending() {
-    for (Batch batch : batches) {
-      if (batch.hasWrites()) {
-        throw incompleteBatch();
-      }
-    }
-  }
-
-  private IllegalStateException incompleteBatch() {
-    return new IllegalStateException(
-        "a batch on " + disk.path() + " is incomplete; call complete, completeAll or cancel");
   }
 
   /** Closes the file, whatever happens. Collective if it is writable. */
@@ -276,8 +406,10 @@ final class Session {
     try {
       if (!closed) {
         closed = true;
-        try (Span _ = trace("ArrayFile.close", 0)) {
-          Cleanup.all(() -> finish(abort), this::cancelBatches, disk, ranks()::close);
+        try (Span _ = trace("ArrayFile.close", 0);
+            Communicator _ = ranks();
+            DiskFile _ = disk) {
+          finish(abort);
         }
       }
     } finally {
@@ -285,54 +417,13 @@ final class Session {
     }
   }
 
-  private void cancelBatches() {
-    batches.forEach(Batch::cancel);
-  }
-
   private void finish(boolean abort) throws IOException {
-    boolean pending = !abort && !batches.isEmpty() && batches.stream().anyMatch(Batch::isPending);
-    if (disk.isWritable()) {
-      int mine = (changed ? CHANGED : 0) | (failure != null || pending ? FAILED : 0);
-      int all = Agreement.union(ranks(), "close", mine | (abort ? ABORTED : 0));
-      boolean onCommitOnly = disk.options().has(Choice.PUBLISH_ON_COMMIT);
-      if (all == CHANGED && !onCommitOnly) {
-        publish(false);
-      } else if ((all & CHANGED) != 0 || !disk.isPublished()) {
-        boolean expected = abort || onCommitOnly || pending;
-        Cleanup.all(() -> reportLoss(expected, all), this::dropUncommitted, () -> report(pending));
-        return;
+    try {
+      commits.finish(abort);
+    } finally {
+      for (Batch batch : batches) {
+        batch.cancel();
       }
-      requireWritable().trim();
-      if (durable) {
-        Agreement.onRoot(ranks(), "close", () -> disk.storage().force());
-      }
-    }
-    report(pending);
-  }
-
-  private void report(boolean pending) {
-    if (pending) {
-      throw incompleteBatch();
-    }
-  }
-
-  private void reportLoss(boolean expected, int all) throws HyperslabException {
-    if (expected) {
-      return;
-    }
-    String lost = disk.path() + " was closed without committing its latest changes, because ";
-    Exception cause = failure;
-    if (cause != null) {
-      throw new HyperslabException(lost + "a call failed: " + Causes.describe(cause), cause);
-    }
-    throw new HyperslabException(
-        lost + ((all & ABORTED) != 0 ? "another rank aborted" : "a call failed on another rank"));
-  }
-
-  /** Opening a file to write is what trims its uncommitted tail. */
-  private void dropUncommitted() throws IOException {
-    if (disk.isPublished()) {
-      driver.open(disk).editor().orElseThrow().trim();
     }
   }
 }

@@ -1,6 +1,7 @@
 package io.hyperslab.array;
 
 import io.hyperslab.RangeException;
+import io.hyperslab.internal.arrays.request.Regions;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;

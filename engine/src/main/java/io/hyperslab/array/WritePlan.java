@@ -3,8 +3,9 @@ package io.hyperslab.array;
 import io.hyperslab.HyperslabException;
 import io.hyperslab.comm.Communicator;
 import io.hyperslab.hint.Hints;
-import io.hyperslab.internal.arrays.format.Access;
-import io.hyperslab.internal.arrays.format.Accesses;
+import io.hyperslab.internal.arrays.request.ArrayRequest;
+import io.hyperslab.internal.arrays.request.PlainWrites;
+import io.hyperslab.internal.arrays.request.Staging;
 import io.hyperslab.internal.storage.Storage;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
@@ -38,9 +39,9 @@ public final class WritePlan implements Serializable {
 
   private final String name;
   private final String location;
-  private final HashMap<String, Tiling> variables;
+  private final HashMap<String, PlannedTiles> variables;
 
-  WritePlan(Path name, Path location, Map<String, Tiling> variables) {
+  WritePlan(Path name, Path location, Map<String, PlannedTiles> variables) {
     this.name = name.toString();
     this.location = location.toString();
     this.variables = new HashMap<>(variables);
@@ -48,7 +49,7 @@ public final class WritePlan implements Serializable {
 
   /** Returns the shape that a planned variable had when the plan was made. */
   public Shape shape(String variable) {
-    return tiling(variable).shape();
+    return tiles(variable).shape();
   }
 
   /** Starts one task's writes. Any process may, any number of times. */
@@ -86,19 +87,17 @@ public final class WritePlan implements Serializable {
      * does. It touches no other byte, and may be repeated.
      */
     public void write(String variable, Region region, Slab source) throws IOException {
-      Tiling tiling = tiling(variable);
-      var demand = new Demand(tiling.variable(variable), List.of(region), source, true);
+      PlannedTiles tiles = tiles(variable);
+      var request = ArrayRequest.of(tiles.variable(variable), region, source, true);
       if (!Files.exists(Path.of(location))) {
         throw ended();
       }
-      var staging = new Staging(new Staging.Meter());
+      var meter = new Staging.Meter();
+      var staging = new Staging(meter);
       try {
-        demand.stageWrite(staging, tiling.isCut() && source.contiguous().isEmpty());
-        var accesses = new Accesses();
-        demand.addTo(accesses);
-        for (Access access : accesses) {
-          storage.write(tiling.transfers(access.region(), access.memory()));
-        }
+        request.requireInRange(staging);
+        request.place(tiles);
+        PlainWrites.alone(storage, List.of(request), meter);
       } finally {
         staging.release();
       }
@@ -113,13 +112,13 @@ public final class WritePlan implements Serializable {
     }
   }
 
-  private Tiling tiling(String variable) {
-    Tiling tiling = variables.get(Group.ROOT.resolve(variable));
-    if (tiling == null) {
+  private PlannedTiles tiles(String variable) {
+    PlannedTiles tiles = variables.get(Group.ROOT.resolve(variable));
+    if (tiles == null) {
       throw new IllegalArgumentException(
           "the plan for %s covers %s, not '%s'".formatted(name, variables.keySet(), variable));
     }
-    return tiling;
+    return tiles;
   }
 
   @Override

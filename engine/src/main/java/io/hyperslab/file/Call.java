@@ -43,8 +43,6 @@ record Call(boolean writing, View view, long first, long count, Slab memory) {
 
   /** Returns how many elements a plan of this call moves. */
   long countOf(List<Transfer> plan) {
-    return plan.isEmpty()
-        ? 0
-        : plan.getFirst().memory().sizeBytes() / view.elementType().sizeBytes();
+    return plan.isEmpty() ? 0 : plan.getFirst().sizeBytes() / view.elementType().sizeBytes();
   }
 }

@@ -254,6 +254,7 @@ public final class ParallelFile implements Closeable {
   public void resize(long sizeBytes) throws IOException {
     try (Span _ = begin("ParallelFile.resize", 0)) {
       calls.quiesce("resize", () -> {});
+      Agreement.requireSame(ranks, "resize", List.of("the size " + sizeBytes));
       storage.truncate(sizeBytes);
     }
   }

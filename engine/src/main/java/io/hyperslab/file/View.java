@@ -169,7 +169,7 @@ public record View(
     long fromByte = first * elementType.sizeBytes();
     long skipBytes = fromByte % tileBytes;
     long tiles = Math.ceilDiv(skipBytes + memory.sizeBytes(), tileBytes);
-    return new Transfer(
+    return Transfer.of(
         displacementBytes + fromByte / tileBytes * fileType.extentBytes(),
         Datatype.contiguous(tiles, fileType),
         skipBytes,

@@ -16,8 +16,8 @@ import java.util.concurrent.Future;
 final class AggregatorBuffers implements AutoCloseable {
   private final Arena arena;
   private final int windowBytes;
-  private final AggregatorPacket own;
-  private final AggregatorPacket peers;
+  private final TransferPacket own;
+  private final TransferPacket peers;
   private final List<AssemblyBuffer> windows = new ArrayList<>(2);
   private final ExecutorService thread =
       Executors.newSingleThreadExecutor(
@@ -27,18 +27,18 @@ final class AggregatorBuffers implements AutoCloseable {
   AggregatorBuffers(OpenedFile opened, StorageHints settings) {
     this.arena = opened.offHeap().counting(Arena.ofShared());
     this.windowBytes = settings.windowBytes();
-    int packetBytes = Math.min(opened.tuning().packetBytes(), settings.bufferBytes() / 4);
-    this.own = new AggregatorPacket(arena, packetBytes);
-    this.peers = new AggregatorPacket(arena, packetBytes);
+    int packetBytes = Math.min(opened.limits().packetBytes(), settings.bufferBytes() / 4);
+    this.own = new TransferPacket(arena, packetBytes);
+    this.peers = new TransferPacket(arena, packetBytes);
   }
 
   /** Returns the packet for this rank's data. */
-  AggregatorPacket own() {
+  TransferPacket own() {
     return own;
   }
 
   /** Returns the packet for the data of the ranks that this one serves. */
-  AggregatorPacket peers() {
+  TransferPacket peers() {
     return peers;
   }
 

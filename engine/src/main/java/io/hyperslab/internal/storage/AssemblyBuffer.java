@@ -1,11 +1,13 @@
 package io.hyperslab.internal.storage;
 
+import io.hyperslab.pack.RunVisitor;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
+import java.util.List;
 
 /** A buffer that stands for a range of the file, and knows which of its bytes matter. */
-final class AssemblyBuffer {
+final class AssemblyBuffer implements RunVisitor {
   /** Reading a gap of up to this size is cheaper than another system call. */
   private static final int SIEVE_BYTES = 16 << 10;
 
@@ -31,8 +33,21 @@ final class AssemblyBuffer {
     marked.clear();
   }
 
-  void mark(int at, int lengthBytes) {
-    marked.set(at, at + lengthBytes);
+  /** Marks a run of the file. */
+  @Override
+  public void visit(long offsetBytes, long lengthBytes) {
+    int at = (int) (offsetBytes - startBytes);
+    marked.set(at, at + (int) lengthBytes);
+  }
+
+  /** Copies transfers that lie in the buffer's range, and marks what it stores. */
+  void copy(boolean writing, List<Transfer> transfers) {
+    for (Transfer transfer : transfers) {
+      transfer.copy(writing, memory, startBytes);
+      if (writing) {
+        transfer.mark(this);
+      }
+    }
   }
 
   /** Writes the marked bytes, and never those between them. */
@@ -45,7 +60,7 @@ final class AssemblyBuffer {
   }
 
   /** Reads the marked bytes, and short gaps between them. */
-  void readFrom(FileHandle file) throws IOException {
+  void readFrom(Space file) throws IOException {
     for (int from = marked.nextSetBit(0); from >= 0; ) {
       int to;
       int next = from;

@@ -2,7 +2,6 @@ package io.hyperslab.internal.storage;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -14,7 +13,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * Reopening the file would reset the count too, but closing a descriptor drops the process's locks.
  */
 final class CacheMisses {
-  /** With those of the next mapping, these stay below 100. */
+  /** Well below 100, since threads and ranks may miss at once. */
   private static final int TOLERATED = 32;
 
   /** Over 100 pages, and too few to be mapped as one. */
@@ -27,19 +26,20 @@ final class CacheMisses {
     this.opened = opened;
   }
 
-  /** Notes that some folios were written, the first of them at the start of a range. */
-  void offset(long folios, long startBytes, long endBytes) throws IOException {
-    if (count.addAndGet(folios) < TOLERATED || endBytes - startBytes < READ_BYTES) {
+  /** Notes that a folio was written. */
+  void offset(long startBytes, long endBytes) throws IOException {
+    if (count.incrementAndGet() < TOLERATED
+        || endBytes - startBytes < READ_BYTES
+        || !opened.limits().callsLinux(0)) {
       return;
     }
     count.set(0);
     opened.space().requireIntact();
-    try (Arena arena = Arena.ofConfined()) {
-      opened.writer().map(startBytes, READ_BYTES, arena).ifPresent(CacheMisses::touch);
+    try (Mapper.Mapping some =
+        opened.writer().map(startBytes, startBytes + READ_BYTES, Arena.ofConfined())) {
+      if (some != null) {
+        Linux.advise(some.memory, Linux.MADV_POPULATE_READ);
+      }
     }
-  }
-
-  private static void touch(MemorySegment mapping) {
-    Linux.advise(mapping, Linux.MADV_POPULATE_READ);
   }
 }

@@ -51,33 +51,33 @@ final class CollectiveIo implements AutoCloseable {
    *
    * @param always whether to aggregate even runs that each rank could write as cheaply itself
    */
-  void write(List<Piece> pieces, boolean always) throws IOException {
-    List<Footprint> footprints = Footprint.of(pieces).gather(ranks);
+  void write(List<Transfer> transfers, boolean always) throws IOException {
+    List<Footprint> footprints = Footprint.detailed(transfers).gather(ranks);
     Footprint all = Footprint.sum(footprints);
     if (always ? all.runs() > 0 : gainsByAggregating(all)) {
-      twoPhase(pieces, footprints).write(all);
+      twoPhase(transfers, footprints).write(all);
     } else {
-      Agreement.all(ranks, "write", () -> independent.write(pieces));
+      Agreement.all(ranks, "write", () -> independent.transfer(true, transfers));
     }
   }
 
   /** Reads. Collective. Readers need not own pages, so they aggregate only to save calls. */
-  void read(List<Piece> pieces) throws IOException {
-    List<Footprint> footprints = Footprint.of(pieces).gather(ranks);
+  void read(List<Transfer> transfers) throws IOException {
+    List<Footprint> footprints = Footprint.detailed(transfers).gather(ranks);
     if (gainsByAggregating(Footprint.sum(footprints))) {
-      twoPhase(pieces, footprints).read();
+      twoPhase(transfers, footprints).read();
     } else {
-      Agreement.all(ranks, "read", () -> independent.read(pieces));
+      Agreement.all(ranks, "read", () -> independent.transfer(false, transfers));
     }
   }
 
   private boolean gainsByAggregating(Footprint all) {
-    return all.runs() > (long) opened.tuning().fewRuns() * ranks.size()
-        && all.meanRunBytes() < opened.tuning().longRunBytes()
+    return all.runs() > (long) opened.limits().fewRuns() * ranks.size()
+        && all.meanRunBytes() < opened.limits().longRunBytes()
         && all.spanBytes() / LEAST_SHARE_READ <= all.bytes();
   }
 
-  private TwoPhase twoPhase(List<Piece> pieces, List<Footprint> footprints) {
+  private TwoPhase twoPhase(List<Transfer> transfers, List<Footprint> footprints) {
     if (!pinned) {
       aggregation = choose(footprints);
     }
@@ -85,7 +85,7 @@ final class CollectiveIo implements AutoCloseable {
       buffers = new AggregatorBuffers(opened, settings);
     }
     List<Integer> aggregators = aggregation().aggregators();
-    Schedule schedule = new Schedule(pieces, aggregators.size(), settings);
+    Schedule schedule = new Schedule(transfers, aggregators.size(), settings);
     return new TwoPhase(ranks, opened, buffers, aggregators, schedule);
   }
 

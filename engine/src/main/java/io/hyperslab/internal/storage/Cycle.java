@@ -18,7 +18,7 @@ final class Cycle {
   private static final long STOP = -1;
 
   private final long number;
-  private final List<List<Cut>> cuts;
+  private final List<List<Transfer>> parts;
   private final long[] heard;
   private long next = Sweep.DONE;
   private long startBytes = Long.MAX_VALUE;
@@ -28,14 +28,14 @@ final class Cycle {
   Cycle(Communicator ranks, List<Integer> aggregators, Schedule schedule, long number, boolean stop)
       throws IOException {
     this.number = number;
-    this.cuts = schedule.take(number);
+    this.parts = schedule.take(number);
     this.heard = new long[FIELDS * ranks.size()];
     long[] told = new long[heard.length];
-    for (int i = 0; i < cuts.size(); i++) {
+    for (int i = 0; i < parts.size(); i++) {
       int at = FIELDS * aggregators.get(i);
-      for (Cut cut : cuts.get(i)) {
-        told[at] = told[at + 1] == 0 ? cut.startBytes() : Math.min(told[at], cut.startBytes());
-        told[at + 1] = Math.max(told[at + 1], cut.endBytes());
+      for (Transfer part : parts.get(i)) {
+        told[at] = told[at + 1] == 0 ? part.startBytes : Math.min(told[at], part.startBytes);
+        told[at + 1] = Math.max(told[at + 1], part.endBytes);
       }
     }
     long ownNext = stop ? STOP : schedule.nextCycle();
@@ -56,9 +56,9 @@ final class Cycle {
     return number;
   }
 
-  /** Returns this rank's cuts for an aggregator, or none if the index is negative. */
-  List<Cut> cutsFor(int aggregator) {
-    return aggregator < 0 ? List.of() : cuts.get(aggregator);
+  /** Returns this rank's parts for an aggregator, or none if the index is negative. */
+  List<Transfer> partsFor(int aggregator) {
+    return aggregator < 0 ? List.of() : parts.get(aggregator);
   }
 
   /** Returns whether a rank has data in this rank's window. */

@@ -1,8 +1,6 @@
 package io.hyperslab.internal.storage;
 
 import io.hyperslab.HyperslabException;
-import io.hyperslab.internal.ranks.vote.Agreement.Step;
-import java.io.IOException;
 import java.nio.file.Path;
 
 /**
@@ -12,16 +10,11 @@ import java.nio.file.Path;
 final class Faults {
   private Faults() {}
 
-  /** Runs a step on the caller's memory, which may itself be a mapping, and fault. */
-  static void guard(Path path, Step step) throws IOException {
-    try {
-      step.run();
-      deliver();
-    } catch (InternalError fault) {
-      drain();
-      throw new HyperslabException(
-          path + ": the memory of a transfer maps a file that is cut short or unreadable", fault);
-    }
+  /** Reports a fault that only the caller's memory can have caused, by being a mapping itself. */
+  static HyperslabException explain(Path path, InternalError fault) {
+    drain();
+    return new HyperslabException(
+        path + ": the memory of a transfer maps a file that is cut short or unreadable", fault);
   }
 
   /** Throws the error now, if one is pending. */

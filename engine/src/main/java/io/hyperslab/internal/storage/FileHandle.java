@@ -14,12 +14,12 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.FileLock;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,9 +34,15 @@ final class FileHandle implements Closeable {
   private static final int HEAP_STEP_BYTES = 256 << 10;
 
   /** Record locks belong to the process, so its threads take turns through these. */
-  private static final Object[] MONITORS = Stream.generate(Object::new).limit(64).toArray();
+  private static final Object[] MONITORS = new Object[64];
 
-  private final Path path;
+  static {
+    for (int i = 0; i < MONITORS.length; i++) {
+      MONITORS[i] = new Object();
+    }
+  }
+
+  private volatile Path path;
   private final Path name;
   private final Object identity;
   private final Object monitor;
@@ -67,6 +73,22 @@ final class FileHandle implements Closeable {
     return path;
   }
 
+  /** Notes that the file has been given another name. */
+  void movedTo(Path newPath) {
+    path = newPath;
+  }
+
+  /** Returns a descriptor of the file for Linux's own calls, or -1. */
+  int openNatively() {
+    try {
+      return path.getFileSystem().equals(FileSystems.getDefault()) && isAtPath()
+          ? Linux.openForWriting(path)
+          : -1;
+    } catch (IOException gone) {
+      return -1;
+    }
+  }
+
   /** Returns what messages call the file. */
   Path name() {
     return name;
@@ -95,10 +117,6 @@ final class FileHandle implements Closeable {
 
   void write(long offsetBytes, MemorySegment source) throws IOException {
     write(offsetBytes, source.asByteBuffer());
-  }
-
-  void read(long offsetBytes, MemorySegment target) throws IOException {
-    read(offsetBytes, target.asByteBuffer());
   }
 
   /** Writes all that remains of the buffer. */
@@ -145,14 +163,6 @@ final class FileHandle implements Closeable {
   private static ByteBuffer step(ByteBuffer buffer) {
     int most = buffer.isDirect() && !WINDOWS ? Integer.MAX_VALUE : HEAP_STEP_BYTES;
     return buffer.slice(buffer.position(), Math.min(buffer.remaining(), most));
-  }
-
-  /** Fails unless the file holds every byte before this one. */
-  void requireLength(long endBytes) throws IOException {
-    long sizeBytes = sizeBytes();
-    if (sizeBytes < endBytes) {
-      throw cutShort(sizeBytes, endBytes);
-    }
   }
 
   private CorruptFileException cutShort(long sizeBytes, long endBytes) {

@@ -11,27 +11,35 @@ import java.util.List;
  * A summary of the bytes that a call touches, from which its route to the file is chosen.
  *
  * @param runs the number of contiguous runs, or somewhat more
+ * @param firstRunEndBytes known only where aggregators are to be chosen, and else 0
  */
 record Footprint(long bytes, long runs, long startBytes, long firstRunEndBytes, long endBytes) {
   static final Footprint EMPTY = new Footprint(0, 0, Long.MAX_VALUE, 0, 0);
 
   private static final int FIELDS = 5;
 
-  /** Summarises pieces that are sorted by offset. */
-  static Footprint of(List<Piece> pieces) {
-    if (pieces.isEmpty()) {
+  /** Summarises transfers that are sorted by offset. */
+  static Footprint of(List<Transfer> transfers) {
+    if (transfers.isEmpty()) {
       return EMPTY;
     }
     long bytes = 0;
     long runs = 0;
     long endBytes = 0;
-    for (Piece piece : pieces) {
-      bytes += piece.sizeBytes();
-      runs += piece.runs();
-      endBytes = Math.max(endBytes, piece.endBytes());
+    for (Transfer each : transfers) {
+      bytes += each.sizeBytes;
+      runs += each.runs;
+      endBytes = Math.max(endBytes, each.endBytes);
     }
-    Piece first = pieces.getFirst();
-    return new Footprint(bytes, runs, first.startBytes(), first.firstRunEndBytes(), endBytes);
+    Transfer first = transfers.getFirst();
+    return new Footprint(bytes, runs, first.startBytes, 0, endBytes);
+  }
+
+  /** As {@link #of(List)}, with the end of the first run. */
+  static Footprint detailed(List<Transfer> transfers) {
+    Footprint all = of(transfers);
+    long firstEnd = all.runs == 0 ? 0 : all.startBytes + transfers.getFirst().firstRunBytes();
+    return new Footprint(all.bytes, all.runs, all.startBytes, firstEnd, all.endBytes);
   }
 
   /** Summarises one item of a layout whose runs ascend. */
@@ -40,7 +48,7 @@ record Footprint(long bytes, long runs, long startBytes, long firstRunEndBytes, 
       return EMPTY;
     }
     long startBytes = offsetBytes + layout.trueLowerBoundBytes();
-    long firstRunBytes = RunLengths.runBytesFrom(layout, 0, layout.sizeBytes());
+    long firstRunBytes = StridedTransfer.runBytesFrom(layout, 0, layout.sizeBytes());
     long runs = firstRunBytes == layout.sizeBytes() ? 1 : layout.runCount();
     long endBytes = startBytes + layout.trueExtentBytes();
     return new Footprint(

@@ -1,142 +1,135 @@
 package io.hyperslab.internal.storage;
 
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One rank's own reads and writes, from any thread. A call is split into clusters of nearby pieces,
- * and each cluster is mapped or copied positionally, whichever is cheaper.
+ * One rank's own reads and writes, from any thread. A call is split into clusters of nearby
+ * transfers, and each cluster is mapped or copied positionally, whichever is cheaper.
  */
 final class IndependentIo implements AutoCloseable {
-  /** Pieces further apart than this are not mapped or reserved together. */
+  /** Transfers further apart than this are not mapped or reserved together. */
   private static final long GAP_BYTES = 16 << 10;
 
   /** Where runs start this close together, nearly every page is touched. */
   private static final long PAGE_BYTES = 4096;
 
   private final OpenedFile opened;
-  private final FileHandle file;
   private final Space space;
-  private final StorageLimits tuning;
+  private final StorageLimits limits;
   private final @Nullable MappedCopy mapped;
   private final int ranks;
 
   /**
    * Fresh buffers would cost a small call more than its copy. There is one for each busy thread.
    */
-  private final Queue<PositionalCopy> idle = new ConcurrentLinkedQueue<>();
+  private final Deque<PositionalCopy> idle = new ArrayDeque<>();
 
   IndependentIo(OpenedFile opened, @Nullable MappedCopy mapped, int ranks) {
     this.opened = opened;
-    this.file = opened.file();
     this.space = opened.space();
-    this.tuning = opened.tuning();
+    this.limits = opened.limits();
     this.mapped = mapped;
     this.ranks = ranks;
   }
 
-  void write(List<Piece> pieces) throws IOException {
-    if (pieces.isEmpty()) {
+  /** Carries out transfers that are sorted by their start. */
+  void transfer(boolean writing, List<Transfer> transfers) throws IOException {
+    if (transfers.isEmpty()) {
       return;
     }
-    Footprint all = Footprint.of(pieces);
-    if (all.runs() <= tuning.fewRuns() && all.bytes() < tuning.longRunBytes()) {
-      space.claimFresh(all.startBytes(), all.endBytes());
-      space.extend(all.endBytes(), () -> opened.coherently(all, () -> run(true, pieces, all)));
+    Footprint all = Footprint.of(transfers);
+    if (opened.locks(writing)) {
+      opened.locked(all.startBytes(), all.endBytes(), () -> run(writing, transfers, all));
+    } else {
+      run(writing, transfers, all);
+    }
+  }
+
+  private void run(boolean writing, List<Transfer> transfers, Footprint all) throws IOException {
+    try {
+      if (transfers.size() == 1 || (hasLongRuns(all) && isDense(all))) {
+        copy(writing, transfers, all);
+      } else {
+        if (writing && !isSmall(all)) {
+          space.grow(all.endBytes());
+        }
+        for (List<Transfer> cluster : clusters(transfers)) {
+          copy(writing, cluster, Footprint.of(cluster));
+        }
+      }
+      Faults.deliver();
+    } catch (InternalError fault) {
+      throw Faults.explain(opened.file().name(), fault);
+    }
+  }
+
+  private void copy(boolean writing, List<Transfer> transfers, Footprint cluster)
+      throws IOException {
+    boolean fresh = writing && space.claimFresh(cluster.startBytes(), cluster.endBytes());
+    if (!isSmall(cluster)
+        && (writing ? tryWrite(transfers, cluster, fresh) : tryRead(transfers, cluster))) {
       return;
     }
-    // At its final length the file gets huge folios, and a truncation on the way shows.
-    space.grow(all.endBytes());
-    opened.coherently(all, () -> run(true, pieces, all));
-    space.requireIntact();
-  }
-
-  void read(List<Piece> pieces) throws IOException {
-    if (!pieces.isEmpty()) {
-      Footprint all = Footprint.of(pieces);
-      opened.freshly(all, () -> run(false, pieces, all));
-    }
-  }
-
-  private void run(boolean writing, List<Piece> pieces, Footprint all) throws IOException {
-    Faults.guard(
-        file.name(),
-        () -> {
-          if (pieces.size() == 1 || (hasLongRuns(all) && isDense(all))) {
-            copy(writing, pieces, all);
-            return;
-          }
-          for (List<Piece> cluster : clusters(pieces)) {
-            copy(writing, cluster, Footprint.of(cluster));
-          }
-        });
-  }
-
-  private void copy(boolean writing, List<Piece> pieces, Footprint cluster) throws IOException {
-    boolean large = cluster.bytes() >= tuning.longRunBytes();
-    if (large || cluster.runs() > tuning.fewRuns()) {
-      boolean copied = writing ? tryWrite(pieces, cluster) : tryRead(pieces, cluster);
-      if (copied) {
-        return;
+    PositionalCopy positional = borrow();
+    try {
+      positional.copy(writing, transfers, cluster);
+    } finally {
+      synchronized (idle) {
+        idle.push(positional);
       }
     }
-    PositionalCopy positional = idle.poll();
-    if (positional == null) {
-      positional = new PositionalCopy(opened);
+    if (writing) {
+      space.expectLength(cluster.endBytes());
     }
-    try {
-      positional.copy(writing, pieces, cluster);
-    } finally {
-      idle.add(positional);
+    if (writing && !isSmall(cluster)) {
+      space.requireIntact();
     }
   }
 
-  @Override
-  public void close() {
-    for (PositionalCopy each; (each = idle.poll()) != null; ) {
-      each.close();
+  private PositionalCopy borrow() {
+    synchronized (idle) {
+      return idle.isEmpty() ? new PositionalCopy(opened) : idle.pop();
     }
   }
 
-  private boolean tryWrite(List<Piece> pieces, Footprint cluster) throws IOException {
-    long sizeBytes = space.requireIntact();
-    boolean fresh = space.claimFresh(cluster.startBytes(), cluster.endBytes());
-    if (!isDense(cluster)) {
-      return false;
+  private boolean tryWrite(List<Transfer> transfers, Footprint cluster, boolean fresh)
+      throws IOException {
+    boolean dense = isDense(cluster);
+    boolean reserved = dense && space.reserveAhead(cluster.startBytes(), cluster.endBytes());
+    if (!reserved) {
+      // At its final length the file gets large folios, and a truncation on the way shows.
+      space.grow(cluster.endBytes());
     }
-    boolean reserved = space.allocate(cluster.startBytes(), cluster.spanBytes());
     boolean longRuns = hasLongRuns(cluster);
-    if (mapped == null
-        || !(reserved ? opened.keepsReservations() : opened.reservesOnFault() && !longRuns)
-        || (longRuns && fresh && ranks == 1)) {
-      // A positional write saves zeroing fresh pages, but the kernel admits one at a time.
+    boolean safe = reserved ? opened.keepsReservations() : opened.reservesOnFault() && !longRuns;
+    // A positional write saves zeroing fresh pages, but the kernel admits one at a time.
+    if (mapped == null || !dense || !safe || (longRuns && fresh && ranks == 1)) {
       return false;
     }
-    if (mapped.copy(true, pieces, cluster, sizeBytes)) {
-      return true;
-    }
+    boolean copied = mapped.copy(true, transfers, cluster);
     space.requireIntact();
-    return false;
-  }
-
-  private boolean tryRead(List<Piece> pieces, Footprint cluster) throws IOException {
-    if (mapped == null || !isDense(cluster)) {
-      return false;
-    }
-    long sizeBytes = file.sizeBytes();
-    boolean copied =
-        sizeBytes >= cluster.endBytes() && mapped.copy(false, pieces, cluster, sizeBytes);
-    // The rest of a cut file's last page reads as zeros, with no fault.
-    file.requireLength(cluster.endBytes());
     return copied;
   }
 
+  private boolean tryRead(List<Transfer> transfers, Footprint cluster) throws IOException {
+    // The rest of a cut file's last page reads as zeros, with no fault.
+    return mapped != null
+        && isDense(cluster)
+        && mapped.copy(false, transfers, cluster)
+        && opened.file().sizeBytes() >= cluster.endBytes();
+  }
+
+  private boolean isSmall(Footprint footprint) {
+    return footprint.runs() <= limits.fewRuns() && footprint.bytes() < limits.longRunBytes();
+  }
+
   private boolean hasLongRuns(Footprint footprint) {
-    return footprint.meanRunBytes() >= tuning.longRunBytes();
+    return footprint.meanRunBytes() >= limits.longRunBytes();
   }
 
   /** Whether it is fair to reserve and cache the whole span, given that peers fill it too. */
@@ -145,19 +138,28 @@ final class IndependentIo implements AutoCloseable {
         || cluster.spanBytes() / (2L * ranks) <= cluster.bytes();
   }
 
-  private static List<List<Piece>> clusters(List<Piece> pieces) {
-    List<List<Piece>> clusters = new ArrayList<>();
+  private static List<List<Transfer>> clusters(List<Transfer> transfers) {
+    List<List<Transfer>> clusters = new ArrayList<>();
     int first = 0;
-    long endBytes = pieces.getFirst().endBytes();
-    for (int i = 1; i < pieces.size(); i++) {
-      Piece piece = pieces.get(i);
-      if (piece.startBytes() - endBytes > GAP_BYTES) {
-        clusters.add(pieces.subList(first, i));
+    long endBytes = transfers.getFirst().endBytes;
+    for (int i = 1; i < transfers.size(); i++) {
+      Transfer transfer = transfers.get(i);
+      if (transfer.startBytes - endBytes > GAP_BYTES) {
+        clusters.add(transfers.subList(first, i));
         first = i;
       }
-      endBytes = Math.max(endBytes, piece.endBytes());
+      endBytes = Math.max(endBytes, transfer.endBytes);
     }
-    clusters.add(pieces.subList(first, pieces.size()));
+    clusters.add(transfers.subList(first, transfers.size()));
     return clusters;
+  }
+
+  @Override
+  public void close() {
+    synchronized (idle) {
+      while (!idle.isEmpty()) {
+        idle.pop().close();
+      }
+    }
   }
 }

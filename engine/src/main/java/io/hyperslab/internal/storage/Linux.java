@@ -37,6 +37,10 @@ final class Linux {
   private static final MemorySegment FALLOCATE = find("fallocate");
   private static final MemorySegment MADVISE = find("madvise");
 
+  static {
+    StorageLimits.noteLinked();
+  }
+
   private Linux() {}
 
   /** Returns a descriptor for {@link #fallocate}, or -1. */

@@ -1,98 +1,56 @@
 package io.hyperslab.internal.storage;
 
-import io.hyperslab.pack.Slab;
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Copies straight between memory and a mapping that lasts for one call.
+ * Copies straight between memory and a mapping of the file.
  *
  * <p>A first write costs more in the kernel than in the copy: each folio is allocated, zeroed and
  * given block records, which unmapping walks again. So the copy goes folio by folio and lets go of
  * each while it is still in the processor's cache. Ranks that share folios take each few in a
- * different order: they zero different ones at once, and then find each other's in the cache.
+ * different order: they zero different ones at once, and do not fight over cache lines.
  */
 final class MappedCopy {
   private static final int MAX_ROTATION = 8;
 
-  /** The most that one mapping for writing covers; see {@link CacheMisses}. */
-  private static final int MAPPED_FOLIOS = 64;
-
   private final OpenedFile opened;
-  private final StorageLimits tuning;
+  private final StorageLimits limits;
   private final int rotation;
   private final int turn;
   private final CacheMisses misses;
 
+  /** The folio written last, which the next call often goes on with. Threads may race on it. */
+  private volatile long lastFolioBytes = -1;
+
   MappedCopy(OpenedFile opened, int rank, int ranks) {
     this.opened = opened;
-    this.tuning = opened.tuning();
+    this.limits = opened.limits();
     this.rotation = Math.min(ranks, MAX_ROTATION);
     this.turn = rank % rotation;
     this.misses = new CacheMisses(opened);
   }
 
   /**
-   * Copies pieces that lie inside the file, and that with the peers' touch most of their pages.
+   * Copies transfers that with the peers' touch most of their pages.
    *
    * @return false if the range could not be mapped or faulted, with any part of it copied
    */
-  boolean copy(boolean writing, List<Piece> pieces, Footprint footprint, long fileBytes)
-      throws IOException {
-    long folioBytes = tuning.folioBytes();
-    boolean huge = footprint.spanBytes() >= folioBytes / 2;
-    long startBytes = footprint.startBytes();
-    long endBytes = footprint.endBytes();
-    if (huge) {
-      // A huge folio takes one fault only if the mapping covers all of it.
-      startBytes -= startBytes % folioBytes;
-      endBytes = Math.min(fileBytes, Sweep.boundaryAfter(endBytes - 1, folioBytes));
-    }
-    Sweep sweep = new Sweep(pieces);
-    if (!writing) {
-      return copy(false, sweep, startBytes, endBytes, huge);
-    }
-    long stepBytes = folioBytes * rotation * (MAPPED_FOLIOS / rotation);
-    for (long at = sweep.nextOffsetBytes(); at != Sweep.DONE; at = sweep.nextOffsetBytes()) {
-      long from = Math.max(startBytes, at - at % stepBytes);
-      long to = Math.min(endBytes, Sweep.boundaryAfter(at, stepBytes));
-      // Mapping would extend a truncated file, and so hide the loss.
-      opened.space().requireIntact();
-      if (!copy(true, sweep, from, to, huge)) {
-        return false;
-      }
-      if (huge && tuning.nativeCalls()) {
-        misses.offset(Math.ceilDiv(to - from, folioBytes), at - at % folioBytes, to);
-      }
-    }
-    return true;
-  }
-
-  private boolean copy(boolean writing, Sweep sweep, long startBytes, long endBytes, boolean huge) {
-    try (Arena arena = Arena.ofConfined()) {
-      Mapper mapper = writing ? opened.writer() : opened.reader();
-      MemorySegment mapping = mapper.map(startBytes, endBytes - startBytes, arena).orElse(null);
+  boolean copy(boolean writing, List<Transfer> transfers, Footprint range) throws IOException {
+    Mapper mapper = writing ? opened.writer() : opened.reader();
+    Mapper.Mapping known = mapper.find(range.startBytes(), range.endBytes());
+    try (Mapper.Mapping mapping = known != null ? known : map(writing, mapper, range)) {
       if (mapping == null) {
         return false;
       }
-      if (tuning.nativeCalls() && huge) {
-        Linux.advise(mapping, Linux.MADV_HUGEPAGE);
-      }
-      if (tuning.nativeCalls() && writing && huge) {
-        // Reading ahead would zero the folio that another rank is about to.
-        Linux.advise(mapping, Linux.MADV_RANDOM);
-      }
       try {
         if (writing) {
-          write(sweep, mapping, startBytes);
+          write(new Sweep(transfers), mapping);
         } else {
-          for (Cut cut : sweep.takeBelow(endBytes)) {
-            copy(false, cut, mapping, startBytes);
-          }
+          copy(false, transfers, mapping);
         }
         Faults.deliver();
         return true;
@@ -103,11 +61,38 @@ final class MappedCopy {
     }
   }
 
-  private void write(Sweep sweep, MemorySegment mapping, long originBytes) {
-    long folioBytes = tuning.folioBytes();
-    long mappedEnd = originBytes + mapping.byteSize();
-    List<List<Cut>> folios = new ArrayList<>();
-    for (long at = sweep.nextOffsetBytes(); at < mappedEnd; at = sweep.nextOffsetBytes()) {
+  /** Maps all that the file holds around a range, since later calls will want it. */
+  private Mapper.@Nullable Mapping map(boolean writing, Mapper mapper, Footprint range)
+      throws IOException {
+    // Mapping for writing would extend a truncated file, and so hide the loss.
+    long fileBytes = writing ? opened.space().requireIntact() : opened.file().sizeBytes();
+    if (fileBytes < range.endBytes()) {
+      return null;
+    }
+    long stepBytes = limits.portable() ? limits.folioBytes() : limits.mappingBytes();
+    Mapper.Mapping mapping =
+        mapper.map(
+            range.startBytes() - range.startBytes() % stepBytes,
+            Math.min(fileBytes, Sweep.boundaryAfter(range.endBytes() - 1, stepBytes)),
+            limits.portable() ? Arena.ofConfined() : Arena.ofShared());
+    // Other systems cannot cut or rename a mapped file, or do not flush its mappings with it.
+    if (mapping != null && !limits.portable()) {
+      mapper.keep(mapping);
+      if (fileBytes >= limits.folioBytes() && limits.callsLinux(range.spanBytes())) {
+        Linux.advise(mapping.memory, Linux.MADV_HUGEPAGE);
+        if (writing) {
+          // Reading ahead would zero the folio that another rank is about to.
+          Linux.advise(mapping.memory, Linux.MADV_RANDOM);
+        }
+      }
+    }
+    return mapping;
+  }
+
+  private void write(Sweep sweep, Mapper.Mapping mapping) throws IOException {
+    long folioBytes = limits.folioBytes();
+    List<List<Transfer>> folios = new ArrayList<>(rotation);
+    for (long at = sweep.nextOffsetBytes(); at != Sweep.DONE; at = sweep.nextOffsetBytes()) {
       long roundStart = at - at % (rotation * folioBytes);
       folios.clear();
       for (int i = 1; i <= rotation; i++) {
@@ -115,39 +100,31 @@ final class MappedCopy {
       }
       for (int i = 0; i < rotation; i++) {
         int index = (turn + i) % rotation;
-        List<Cut> cuts = folios.get(index);
-        for (Cut cut : cuts) {
-          copy(true, cut, mapping, originBytes);
-        }
-        long folioStart = roundStart + index * folioBytes;
-        if (!tuning.portable()
-            && !cuts.isEmpty()
-            && folioStart >= originBytes
-            && folioStart + folioBytes <= mappedEnd) {
-          mapping.asSlice(folioStart - originBytes, folioBytes).unload();
+        if (!folios.get(index).isEmpty()) {
+          enter(roundStart + index * folioBytes, mapping);
+          copy(true, folios.get(index), mapping);
         }
       }
     }
   }
 
-  private static void copy(boolean writing, Cut cut, MemorySegment mapping, long originBytes) {
-    Piece piece = cut.piece();
-    if (piece.isRun()) {
-      piece.move(writing, cut.fromByte(), mapping, cut.startBytes() - originBytes, cut.sizeBytes());
-      return;
+  /** Moves on to a folio, and lets go of the last. */
+  private void enter(long folioStart, Mapper.Mapping mapping) throws IOException {
+    long last = lastFolioBytes;
+    lastFolioBytes = folioStart;
+    long lastEnd = last + limits.folioBytes();
+    if (last != folioStart
+        && last >= mapping.startBytes
+        && lastEnd <= mapping.endBytes
+        && !limits.portable()) {
+      mapping.memory.asSlice(last - mapping.startBytes, limits.folioBytes()).unload();
+      misses.offset(last, lastEnd);
     }
-    Transfer transfer = piece.transfer();
-    Slab memory = transfer.memoryOf(cut.fromByte(), cut.sizeBytes());
-    Slab file =
-        transfer
-            .layout()
-            .partOver(
-                mapping, transfer.offsetBytes() - originBytes, cut.fromByte(), cut.sizeBytes());
-    // Calling the memory the foreign side makes a swap follow its primitives.
-    if (writing) {
-      Slab.copy(memory, transfer.fileOrder(), file, ByteOrder.nativeOrder());
-    } else {
-      Slab.copy(file, ByteOrder.nativeOrder(), memory, transfer.fileOrder());
+  }
+
+  private static void copy(boolean writing, List<Transfer> transfers, Mapper.Mapping mapping) {
+    for (int i = 0; i < transfers.size(); i++) {
+      transfers.get(i).copy(writing, mapping.memory, mapping.startBytes);
     }
   }
 }

@@ -18,7 +18,7 @@ record OpenedFile(
     Mapper writer,
     FileSystemKind kind,
     boolean sharedByHosts,
-    StorageLimits tuning,
+    StorageLimits limits,
     OffHeap offHeap)
     implements Closeable {
 
@@ -30,7 +30,7 @@ record OpenedFile(
       Path name,
       boolean writable,
       boolean oneHost,
-      StorageLimits tuning,
+      StorageLimits limits,
       FileSystemKind kind)
       throws IOException {
     FileHandle file = new FileHandle(path, name, writable);
@@ -39,9 +39,9 @@ record OpenedFile(
     try {
       reader = new Mapper(file, false);
       writer = writable ? new Mapper(file, true) : reader;
-      Space space = new Space(file, writable && tuning.nativeCalls());
+      Space space = new Space(file, limits);
       return new OpenedFile(
-          file, space, reader, writer, kind, writable && !oneHost, tuning, new OffHeap());
+          file, space, reader, writer, kind, writable && !oneHost, limits, new OffHeap());
     } catch (IOException | RuntimeException e) {
       try (file;
           Mapper _ = reader;
@@ -58,38 +58,32 @@ record OpenedFile(
 
   /** Whether a store to a mapping either gets its blocks or faults, and is never lost later. */
   boolean reservesOnFault() {
-    return kind == FileSystemKind.LOCAL && !tuning.portable();
+    return kind == FileSystemKind.LOCAL && !limits.portable();
+  }
+
+  /** Tells whether transfers must be {@link #locked} to keep the hosts' caches coherent. */
+  boolean locks(boolean writing) {
+    return kind == FileSystemKind.CACHING && (writing || sharedByHosts);
   }
 
   /**
-   * Runs writes so that no host writes back a stale copy of another's bytes. Taking a lock makes a
-   * caching client drop its pages, and releasing it makes the client flush.
+   * Runs transfers so that no host writes back or reads a stale copy of another's bytes. Taking a
+   * lock makes a caching client drop its pages, and releasing it makes the client flush.
    */
-  void coherently(long startBytes, long endBytes, Step writes) throws IOException {
-    if (kind == FileSystemKind.CACHING) {
-      long first = startBytes - startBytes % LOCK_UNIT_BYTES;
-      long end = Sweep.boundaryAfter(Math.max(first, endBytes - 1), LOCK_UNIT_BYTES);
-      file.locked(first, end - first, sharedByHosts, writes);
+  void locked(long startBytes, long endBytes, Step transfers) throws IOException {
+    long first = startBytes - startBytes % LOCK_UNIT_BYTES;
+    long end = Sweep.boundaryAfter(Math.max(first, endBytes - 1), LOCK_UNIT_BYTES);
+    file.locked(first, end - first, sharedByHosts, transfers);
+  }
+
+  /** Runs transfers, locked if they must be. */
+  void coherently(boolean writing, long startBytes, long endBytes, Step transfers)
+      throws IOException {
+    if (locks(writing)) {
+      locked(startBytes, endBytes, transfers);
     } else {
-      writes.run();
+      transfers.run();
     }
-  }
-
-  void coherently(Footprint range, Step writes) throws IOException {
-    coherently(range.startBytes(), range.endBytes(), writes);
-  }
-
-  /** Runs reads that see what other hosts have written. */
-  void freshly(long startBytes, long endBytes, Step reads) throws IOException {
-    if (sharedByHosts) {
-      coherently(startBytes, endBytes, reads);
-    } else {
-      reads.run();
-    }
-  }
-
-  void freshly(Footprint range, Step reads) throws IOException {
-    freshly(range.startBytes(), range.endBytes(), reads);
   }
 
   @Override

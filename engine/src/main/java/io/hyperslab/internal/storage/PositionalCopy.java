@@ -16,18 +16,17 @@ final class PositionalCopy implements AutoCloseable {
 
   private final FileHandle file;
   private final Space space;
-  private final StorageLimits tuning;
+  private final StorageLimits limits;
   private final OffHeap offHeap;
   private @Nullable Arena arena;
   private boolean writing;
   private MemorySegment stage = MemorySegment.NULL;
   private @Nullable AssemblyBuffer window;
-  private @Nullable AggregatorPacket packet;
 
   PositionalCopy(OpenedFile opened) {
     this.file = opened.file();
     this.space = opened.space();
-    this.tuning = opened.tuning();
+    this.limits = opened.limits();
     this.offHeap = opened.offHeap();
   }
 
@@ -39,58 +38,42 @@ final class PositionalCopy implements AutoCloseable {
     return arena;
   }
 
-  void copy(boolean write, List<Piece> pieces, Footprint footprint) throws IOException {
+  void copy(boolean write, List<Transfer> transfers, Footprint footprint) throws IOException {
     writing = write;
-    Sweep sweep = new Sweep(pieces);
-    boolean longRuns = footprint.meanRunBytes() >= tuning.longRunBytes();
-    int stepBytes = longRuns ? tuning.folioBytes() : tuning.windowBytes();
+    Sweep sweep = new Sweep(transfers);
+    boolean longRuns = footprint.meanRunBytes() >= limits.longRunBytes();
+    int stepBytes = longRuns ? limits.folioBytes() : limits.windowBytes();
     for (long at = sweep.nextOffsetBytes(); at != Sweep.DONE; at = sweep.nextOffsetBytes()) {
-      List<Cut> cuts = sweep.takeBelow(Sweep.boundaryAfter(at, stepBytes));
-      if (writing && at > footprint.startBytes()) {
-        space.requireIntact(); // A later write could restore the length, and so hide a truncation.
+      List<Transfer> parts = sweep.takeBelow(Sweep.boundaryAfter(at, stepBytes));
+      if (writing) {
+        space.requireIntact(); // A write could restore the length, and so hide a truncation.
       }
-      if (longRuns || footprint.runs() <= 2 || (cuts.size() == 1 && isRun(cuts.getFirst()))) {
-        for (Cut cut : cuts) {
-          copyRuns(cut);
+      if (longRuns || footprint.runs() <= 2 || (parts.size() == 1 && parts.getFirst().runs == 1)) {
+        for (Transfer part : parts) {
+          copyRuns(part);
         }
       } else {
-        assemble(cuts, at);
+        assemble(parts, at);
       }
     }
-  }
-
-  private static boolean isRun(Cut cut) {
-    return cut.endBytes() - cut.startBytes() == cut.sizeBytes();
   }
 
   /** Makes a system call for each run. */
-  private void copyRuns(Cut cut) throws IOException {
-    Piece piece = cut.piece();
-    long endByte = cut.fromByte() + cut.sizeBytes();
-    for (long from = cut.fromByte(); from < endByte; ) {
-      long offsetBytes = piece.offsetOf(from);
-      long lengthBytes = piece.runBytesFrom(from, endByte - from);
-      copyRun(piece, from, offsetBytes, lengthBytes);
-      from += lengthBytes;
-    }
-  }
-
-  private void copyRun(Piece piece, long fromByte, long offsetBytes, long lengthBytes)
-      throws IOException {
-    MemorySegment direct =
-        piece.transfer().swaps()
-            ? null
-            : piece.transfer().memoryOf(fromByte, lengthBytes).contiguous().orElse(null);
-    boolean staged = direct == null || !direct.isNative();
-    MemorySegment buffer = direct == null || staged ? stage(lengthBytes) : direct;
-    if (!writing) {
-      file.read(offsetBytes, buffer);
-    }
-    if (staged) {
-      piece.move(writing, fromByte, buffer, 0, lengthBytes);
-    }
-    if (writing) {
-      file.write(offsetBytes, buffer);
+  private void copyRuns(Transfer transfer) throws IOException {
+    for (Transfer rest = transfer; rest != null; ) {
+      Transfer run = rest.slice(0, rest.firstRunBytes());
+      MemorySegment direct = run.verbatim();
+      MemorySegment buffer = direct == null ? stage(run.sizeBytes) : direct;
+      if (!writing) {
+        space.read(run.startBytes, buffer);
+      }
+      if (direct == null) {
+        run.move(writing, buffer, 0);
+      }
+      if (writing) {
+        file.write(run.startBytes, buffer);
+      }
+      rest = rest.after(run.sizeBytes);
     }
   }
 
@@ -100,30 +83,27 @@ final class PositionalCopy implements AutoCloseable {
       stage =
           bytes <= SMALL_BYTES
               ? MemorySegment.ofArray(new byte[(int) bytes])
-              : arena().allocate(stage.byteSize() > SMALL_BYTES ? tuning.folioBytes() : bytes);
+              : arena().allocate(stage.byteSize() > SMALL_BYTES ? limits.folioBytes() : bytes);
     }
     return stage.asSlice(0, bytes);
   }
 
   /** Goes through a copy of the file's range, where runs that abut become one. */
-  private void assemble(List<Cut> cuts, long startBytes) throws IOException {
-    if (window == null || packet == null) {
-      window = new AssemblyBuffer(arena().allocate(tuning.windowBytes()));
-      packet = new AggregatorPacket(arena(), Math.max(1, tuning.windowBytes() / 8));
+  private void assemble(List<Transfer> parts, long startBytes) throws IOException {
+    if (window == null) {
+      window = new AssemblyBuffer(arena().allocate(limits.windowBytes()));
     }
     window.moveTo(startBytes);
     if (writing) {
-      packet.moveAll(true, cuts, window);
+      window.copy(true, parts);
       window.writeTo(file);
       return;
     }
-    packet.begin(cuts, startBytes);
-    do {
-      packet.describeNext();
-      packet.mark(window);
-    } while (!packet.isLast());
-    window.readFrom(file);
-    packet.moveAll(false, cuts, window);
+    for (Transfer part : parts) {
+      part.mark(window);
+    }
+    window.readFrom(space);
+    window.copy(false, parts);
   }
 
   @Override

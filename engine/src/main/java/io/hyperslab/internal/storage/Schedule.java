@@ -16,8 +16,8 @@ final class Schedule {
   private final long windowBytes;
   private final long cyclesPerRound;
 
-  Schedule(List<Piece> pieces, int aggregators, StorageHints settings) {
-    this.file = new Sweep(pieces);
+  Schedule(List<Transfer> transfers, int aggregators, StorageHints settings) {
+    this.file = new Sweep(transfers);
     this.domains = new Sweep[aggregators];
     this.domainBytes = settings.domainBytes();
     this.windowBytes = settings.windowBytes();
@@ -29,7 +29,7 @@ final class Schedule {
     long next = file.nextOffsetBytes();
     long firstDomain = next == Sweep.DONE ? 0 : roundOf(next) * domains.length;
     for (int i = 0; i < domains.length; i++) {
-      domains[i] = Sweep.ofCuts(file.takeBelow((firstDomain + i + 1) * domainBytes));
+      domains[i] = new Sweep(Sweep.sorted(file.takeBelow((firstDomain + i + 1) * domainBytes)));
     }
   }
 
@@ -54,16 +54,21 @@ final class Schedule {
     return domain * domainBytes + cycle % cyclesPerRound * windowBytes;
   }
 
-  /** Returns this rank's cuts for each aggregator. No earlier cycle may have data left. */
-  List<List<Cut>> take(long cycle) {
+  /** Returns this rank's parts for each aggregator. No earlier cycle may have data left. */
+  List<List<Transfer>> take(long cycle) {
     boolean mine = cycle == nextCycle();
-    List<List<Cut>> cuts = new ArrayList<>(domains.length);
+    List<List<Transfer>> parts = new ArrayList<>(domains.length);
     for (int i = 0; i < domains.length; i++) {
-      cuts.add(mine ? domains[i].takeBelow(windowStartBytes(cycle, i) + windowBytes) : List.of());
+      parts.add(mine ? domains[i].takeBelow(windowStartBytes(cycle, i) + windowBytes) : List.of());
     }
     if (mine && nextCycle() == Sweep.DONE) {
       startRound();
     }
-    return cuts;
+    return parts;
+  }
+
+  /** Returns the aggregator that owns a byte. */
+  int ownerOf(long offsetBytes) {
+    return (int) (offsetBytes / domainBytes % domains.length);
   }
 }

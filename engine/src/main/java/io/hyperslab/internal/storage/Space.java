@@ -1,53 +1,53 @@
 package io.hyperslab.internal.storage;
 
 import io.hyperslab.HyperslabException;
-import io.hyperslab.internal.ranks.vote.Agreement.Step;
 import java.io.Closeable;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /**
  * A file's length and blocks, which any thread or process may add to at any time.
  *
  * <p>Growth never sets the length, since that could shrink a file that a peer has just extended. It
- * uses {@code fallocate}. Failing that it writes a zero as the last byte, and then everything that
- * extends the file takes a lock, so that the zero cannot land on a peer's data.
+ * uses {@code fallocate}, and failing that writes a zero as the last byte, which must be the
+ * caller's own.
  */
 final class Space implements Closeable {
-  /** The growth lock covers a byte that no file reaches. */
-  private static final long LOCK_OFFSET_BYTES = Long.MAX_VALUE - 2;
-
   private static final int FILL_STEP_BYTES = 256 << 10;
+  private static final long MOST_AHEAD_BYTES = 64 << 20;
+  private static final int UNOPENED = -2;
 
   private final FileHandle file;
-
-  /** Keeps the descriptor's number from being reused while a call has it. */
-  private final ReentrantReadWriteLock descriptorUse = new ReentrantReadWriteLock();
-
-  private int descriptor;
+  private final StorageLimits limits;
+  private int descriptor = UNOPENED;
 
   /** The file was at least this long, so a shorter one has been truncated. */
-  private final AtomicLong floorBytes;
+  private volatile long floorBytes;
 
   /** From here on, the file had no data when it was opened and has none from this rank. */
-  private final AtomicLong freshBytes;
+  private long freshBytes;
+
+  /** The length that a format will give the file, and cut it to in the end; else 0. */
+  private volatile long promisedBytes;
+
+  // The latest range that this rank knows to have its blocks.
+  private long reservedFrom;
+  private long reservedTo;
 
   /** Whether {@code fallocate} has worked, which shows that the file system has it. */
-  private volatile boolean proven;
+  private boolean proven;
 
-  Space(FileHandle file, boolean allocates) throws IOException {
+  Space(FileHandle file, StorageLimits limits) throws IOException {
     this.file = file;
-    this.floorBytes = new AtomicLong(file.sizeBytes());
-    this.freshBytes = new AtomicLong(floorBytes.get());
-    this.descriptor = allocates ? Linux.openForWriting(file.path()) : -1;
+    this.limits = limits;
+    floorBytes = file.sizeBytes();
+    freshBytes = floorBytes;
   }
 
   /** Fails if another program has truncated the file, which a later write would hide. */
   long requireIntact() throws IOException {
-    long floor = floorBytes.get();
+    long floor = floorBytes;
     long sizeBytes = file.sizeBytes();
     if (sizeBytes < floor) {
       throw new HyperslabException(
@@ -58,108 +58,118 @@ final class Space implements Closeable {
   }
 
   /** Makes the file at least this long, without blocks for the new part. */
-  void grow(long sizeBytes) throws IOException {
-    if (requireIntact() < sizeBytes && !allocate(sizeBytes - 1, 1)) {
-      underGrowthLock(() -> {
-        if (requireIntact() < sizeBytes) {
-          file.write(sizeBytes - 1, ByteBuffer.allocate(1));
-        }
-      });
+  synchronized void grow(long sizeBytes) throws IOException {
+    if (requireIntact() < sizeBytes && !(proven && allocate(sizeBytes - 1, sizeBytes))) {
+      file.write(sizeBytes - 1, ByteBuffer.allocate(1));
     }
-    raise(floorBytes, sizeBytes);
-  }
-
-  /** Runs positional writes that end at this byte, and may extend the file. */
-  void extend(long endBytes, Step writes) throws IOException {
-    if (requireIntact() >= endBytes || proven) {
-      writes.run();
-    } else {
-      underGrowthLock(writes);
-    }
-    raise(floorBytes, endBytes);
-  }
-
-  /** Tries to give a range its blocks, extending the file if need be. */
-  boolean allocate(long offsetBytes, long lengthBytes) {
-    Lock use = descriptorUse.readLock();
-    use.lock();
-    try {
-      long endBytes = offsetBytes + lengthBytes;
-      if (descriptor < 0
-          || !Linux.fallocate(descriptor, offsetBytes, lengthBytes, endBytes > floorBytes.get())) {
-        return false;
-      }
-      raise(floorBytes, endBytes);
-      proven = true;
-      return true;
-    } finally {
-      use.unlock();
-    }
+    expectLength(sizeBytes);
   }
 
   /**
-   * Gives a range its blocks or fails. Without {@code fallocate} it writes zeros past the end of
-   * the file, and leaves earlier holes, which a peer may be filling, to the writes themselves.
+   * Tries to give a range its blocks, extending the file if need be. Where a format will trim the
+   * file, a rank that keeps moving up gets as much again, and the end of the folio: the page cache
+   * gives a large one only to a range that the file wholly spans.
    */
-  void reserve(long offsetBytes, long lengthBytes) throws IOException {
-    long endBytes = offsetBytes + lengthBytes;
+  synchronized boolean reserveAhead(long startBytes, long endBytes) throws IOException {
+    if (startBytes >= reservedFrom && endBytes <= reservedTo) {
+      return true;
+    }
+    if (!limits.callsLinux(endBytes - Math.min(startBytes, floorBytes))) {
+      return false;
+    }
+    requireIntact();
+    long folioBytes = limits.folioBytes();
+    boolean follows = startBytes >= reservedFrom && startBytes <= reservedTo + folioBytes;
+    long from = follows ? Math.min(startBytes, reservedTo) : startBytes;
+    long aheadBytes = follows ? Math.min(reservedTo - reservedFrom, MOST_AHEAD_BYTES) : 0;
+    long to = endBytes;
+    if (promisedBytes > 0 && endBytes >= folioBytes) {
+      to = Sweep.boundaryAfter(endBytes + aheadBytes - 1, folioBytes);
+    }
+    if (!allocate(from, to)) {
+      if (to == endBytes || !allocate(from, endBytes)) {
+        return false;
+      }
+      to = endBytes;
+    }
+    reservedFrom = follows ? reservedFrom : from;
+    reservedTo = to;
+    return true;
+  }
+
+  private boolean allocate(long startBytes, long endBytes) {
+    if (descriptor == UNOPENED) {
+      descriptor = file.openNatively();
+    }
+    if (descriptor < 0
+        || !Linux.fallocate(descriptor, startBytes, endBytes - startBytes, endBytes > floorBytes)) {
+      return false;
+    }
+    expectLength(endBytes);
+    proven = true;
+    return true;
+  }
+
+  /**
+   * Gives a range its blocks or fails, while nobody else writes. Without {@code fallocate} it
+   * writes zeros past the end of the file, and leaves earlier holes to the writes themselves.
+   */
+  synchronized void reserve(long startBytes, long endBytes) throws IOException {
     long sizeBytes = requireIntact();
-    if (allocate(offsetBytes, lengthBytes)) {
+    if (limits.nativeCalls() && allocate(startBytes, endBytes)) {
       return;
     }
     if (proven) {
       throw new HyperslabException(
           "%s: cannot reserve %d bytes at byte %d: No space left on device, or a limit was reached"
-              .formatted(file.name(), lengthBytes, offsetBytes));
+              .formatted(file.name(), endBytes - startBytes, startBytes));
     }
-    if (sizeBytes < endBytes) {
-      underGrowthLock(() -> fill(Math.max(offsetBytes, requireIntact()), endBytes));
-    }
-    raise(floorBytes, endBytes);
-  }
-
-  private void fill(long startBytes, long endBytes) throws IOException {
-    ByteBuffer zeros = ByteBuffer.allocate(Math.clamp(endBytes - startBytes, 0, FILL_STEP_BYTES));
-    for (long at = startBytes; at < endBytes; at += FILL_STEP_BYTES) {
+    ByteBuffer zeros = ByteBuffer.allocate(Math.clamp(endBytes - sizeBytes, 0, FILL_STEP_BYTES));
+    for (long at = Math.max(startBytes, sizeBytes); at < endBytes; at += FILL_STEP_BYTES) {
       file.write(at, zeros.slice(0, (int) Math.min(endBytes - at, FILL_STEP_BYTES)));
     }
+    expectLength(endBytes);
   }
 
   /** Notes a write, and returns whether it is likely the first to its pages. */
-  boolean claimFresh(long startBytes, long endBytes) {
-    return freshBytes.getAndAccumulate(endBytes, Math::max) <= startBytes;
+  synchronized boolean claimFresh(long startBytes, long endBytes) {
+    boolean fresh = freshBytes <= startBytes;
+    freshBytes = Math.max(freshBytes, endBytes);
+    return fresh;
+  }
+
+  void promise(long sizeBytes) {
+    promisedBytes = sizeBytes;
+  }
+
+  /** Reads by position. What is promised but not there yet reads as zeros. */
+  void read(long offsetBytes, MemorySegment target) throws IOException {
+    long endBytes = offsetBytes + target.byteSize();
+    long presentBytes = target.byteSize();
+    if (endBytes > floorBytes && endBytes <= promisedBytes) {
+      presentBytes = Math.clamp(requireIntact() - offsetBytes, 0, presentBytes);
+      target.asSlice(presentBytes).fill((byte) 0);
+    }
+    file.read(offsetBytes, target.asSlice(0, presentBytes).asByteBuffer());
   }
 
   /** Accepts that the ranks are cutting the file to this length on purpose. */
-  void expectCut(long sizeBytes) {
-    floorBytes.accumulateAndGet(sizeBytes, Math::min);
-    freshBytes.accumulateAndGet(sizeBytes, Math::min);
+  synchronized void expectCut(long sizeBytes) {
+    floorBytes = Math.min(floorBytes, sizeBytes);
+    freshBytes = Math.min(freshBytes, sizeBytes);
+    reservedFrom = 0;
+    reservedTo = 0;
   }
 
-  /** Notes that a peer has made the file this long. */
-  void expectLength(long sizeBytes) {
-    raise(floorBytes, sizeBytes);
-  }
-
-  private void underGrowthLock(Step step) throws IOException {
-    file.locked(LOCK_OFFSET_BYTES, 1, false, step);
-  }
-
-  private static void raise(AtomicLong mark, long bytes) {
-    mark.accumulateAndGet(bytes, Math::max);
+  /** Notes that the file has been this long. */
+  synchronized void expectLength(long sizeBytes) {
+    floorBytes = Math.max(floorBytes, sizeBytes);
   }
 
   @Override
-  public void close() throws IOException {
-    Lock use = descriptorUse.writeLock();
-    int closing;
-    use.lock();
-    try {
-      closing = descriptor;
-      descriptor = -1;
-    } finally {
-      use.unlock();
-    }
+  public synchronized void close() throws IOException {
+    int closing = descriptor;
+    descriptor = -1;
     if (closing >= 0) {
       file.closeUnlocked(() -> Linux.close(closing));
     }

@@ -1,10 +1,12 @@
 package io.hyperslab.internal.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import io.hyperslab.comm.Communicator;
-import io.hyperslab.comm.Operator;
 import io.hyperslab.hint.Aggregation;
 import io.hyperslab.hint.Hints;
 import io.hyperslab.internal.ranks.vote.Agreement;
+import io.hyperslab.internal.ranks.vote.Vote;
 import io.hyperslab.internal.storage.StorageHints.Mode;
 import io.hyperslab.pack.Datatype;
 import java.io.Closeable;
@@ -27,9 +29,12 @@ import java.util.concurrent.atomic.LongAdder;
  * every rank or on none. Memory is the caller's again when a call returns. Where the transfers of
  * one call overlap in the file, the later one wins.
  */
-public final class Storage implements Closeable {
+public final class Storage implements ByteStore, Closeable {
   /** Leaves room for arithmetic on offsets, and is beyond any file system. */
   public static final long MAX_SIZE_BYTES = 1L << 62;
+
+  private static final int REMOTE = 1;
+  private static final int UNRESERVED = 2;
 
   private final Communicator ranks;
   private final boolean writable;
@@ -45,20 +50,25 @@ public final class Storage implements Closeable {
   private final LongAdder bytesWritten = new LongAdder();
   private volatile boolean closed;
 
-  private Storage(Communicator ranks, boolean writable, StorageHints settings, OpenedFile opened)
-      throws IOException {
-    boolean reserves = opened.tuning().nativeCalls() && opened.keepsReservations();
-    long worst = ranks.allReduce(!opened.kind().isLocal() ? 0L : reserves ? 2L : 1L, Operator.MIN);
+  private Storage(
+      Communicator ranks, boolean writable, StorageHints settings, OpenedFile opened, Vote traits) {
     this.ranks = ranks;
     this.writable = writable;
     this.settings = settings;
-    this.mode = chooseMode(ranks, settings.mode(), writable, worst > 0);
-    this.unreserved = mode == Mode.MAPPED && worst < 2;
+    this.mode = chooseMode(ranks, settings.mode(), writable, !traits.has(REMOTE));
+    this.unreserved = mode == Mode.MAPPED && traits.has(UNRESERVED);
     this.opened = opened;
     MappedCopy mapped =
         mode == Mode.MAPPED ? new MappedCopy(opened, ranks.rank(), ranks.size()) : null;
     this.independent = new IndependentIo(opened, mapped, ranks.size());
     this.collective = new CollectiveIo(ranks, opened, settings, independent);
+  }
+
+  /** Links the native calls, so that the first large transfer need not. */
+  public static void linkAhead() {
+    if (StorageLimits.defaults().nativeCalls()) {
+      Linux.close(-1);
+    }
   }
 
   /** Opens a file that exists. Collective. The communicator stays the caller's to close. */
@@ -80,28 +90,31 @@ public final class Storage implements Closeable {
       Path name,
       boolean writable,
       Hints hints,
-      StorageLimits tuning,
+      StorageLimits limits,
       FileSystemKind kind)
       throws IOException {
-    List<OpenedFile> opened = new ArrayList<>(1);
+    Vote vote = new Vote(ranks).begin("open");
+    StorageHints settings = null;
+    OpenedFile opened = null;
     try {
-      StorageHints settings =
-          Agreement.compute(
-              ranks,
-              "open",
-              () -> {
-                StorageHints parsed = StorageHints.of(hints, ranks.size());
-                opened.add(OpenedFile.open(path, name, writable, ranks.onOneHost(), tuning, kind));
-                return parsed;
-              });
-      if (ranks.size() > 1) {
-        List<String> lines = new ArrayList<>(settings.lines());
-        lines.add(writable ? "access for writing" : "access for reading");
-        Agreement.requireSame(ranks, "open", lines);
-      }
-      return new Storage(ranks, writable, settings, opened.getFirst());
+      settings = StorageHints.of(hints, ranks.size());
+      vote.compare(Vote.hash(settings.hash(), writable ? 1 : 0));
+      opened = OpenedFile.open(path, name, writable, ranks.onOneHost(), limits, kind);
+
+      vote.raise((kind.isLocal() ? 0 : REMOTE) | (opened.reservesOnFault() ? 0 : UNRESERVED));
     } catch (IOException | RuntimeException e) {
-      try (OpenedFile _ = opened.isEmpty() ? null : opened.getFirst()) {
+      vote.fail(e);
+    }
+
+    try {
+      if (vote.cast().isUnanimous()) {
+        return new Storage(ranks, writable, requireNonNull(settings), requireNonNull(opened), vote);
+      }
+      List<String> lines = new ArrayList<>(requireNonNull(settings).lines());
+      lines.add(writable ? "access for writing" : "access for reading");
+      throw vote.dissent(lines);
+    } catch (IOException | RuntimeException e) {
+      try (OpenedFile _ = opened) {
         throw e;
       }
     }
@@ -119,15 +132,15 @@ public final class Storage implements Closeable {
     return local && ranks.onOneHost() ? Mode.MAPPED : Mode.AGGREGATED;
   }
 
-  /** Writes, growing the file as needed. */
+  @Override
   public void write(List<Transfer> transfers) throws IOException {
-    independent.write(plan(true, transfers));
+    independent.transfer(true, sorted(true, transfers));
     count(transfers);
   }
 
-  /** Reads. Data past the end of the file is an {@code IOException}. */
+  @Override
   public void read(List<Transfer> transfers) throws IOException {
-    independent.read(plan(false, transfers));
+    independent.transfer(false, sorted(false, transfers));
   }
 
   /** Tells whether collective transfers do more than each rank's own; the same on every rank. */
@@ -138,8 +151,7 @@ public final class Storage implements Closeable {
   /** As {@link #write}, but collective. */
   public void writeAll(List<Transfer> transfers) throws IOException {
     if (cooperates(true)) {
-      List<Piece> pieces = Agreement.compute(ranks, "write", () -> plan(true, transfers));
-      collective.write(pieces, mode == Mode.AGGREGATED);
+      collective.write(sorted(true, transfers), mode == Mode.AGGREGATED);
       count(transfers);
     } else {
       Agreement.all(ranks, "write", () -> write(transfers));
@@ -149,89 +161,111 @@ public final class Storage implements Closeable {
   /** As {@link #read}, but collective. */
   public void readAll(List<Transfer> transfers) throws IOException {
     if (cooperates(false)) {
-      collective.read(Agreement.compute(ranks, "read", () -> plan(false, transfers)));
+      collective.read(sorted(false, transfers));
     } else {
       Agreement.all(ranks, "read", () -> read(transfers));
     }
   }
 
-  private List<Piece> plan(boolean writing, List<Transfer> transfers) {
+  private List<Transfer> sorted(boolean writing, List<Transfer> transfers) {
     require(writing);
-    for (int i = 0; !writing && i < transfers.size(); i++) {
-      if (transfers.get(i).memory().isReadOnly() && transfers.get(i).memory().sizeBytes() > 0) {
-        throw new IllegalArgumentException("cannot read into read-only memory");
-      }
+    for (int i = 0; i < transfers.size(); i++) {
+      transfers.get(i).sequence = i;
     }
-    return Piece.of(transfers);
+    return Sweep.sorted(transfers);
   }
 
   private void count(List<Transfer> written) {
     for (Transfer transfer : written) {
-      bytesWritten.add(transfer.memory().sizeBytes());
+      bytesWritten.add(transfer.sizeBytes);
     }
   }
 
-  /** Writes what remains of a buffer by position, and moves the buffer to its limit. */
+  @Override
   public void writeBytes(long offsetBytes, ByteBuffer source) throws IOException {
     require(true);
     int lengthBytes = source.remaining();
     long endBytes = requireRange(offsetBytes, lengthBytes);
-    if (lengthBytes > 0) {
-      Agreement.Step write = () -> opened.file().write(offsetBytes, source);
-      opened.space().extend(endBytes, () -> opened.coherently(offsetBytes, endBytes, write));
-      bytesWritten.add(lengthBytes);
+    if (lengthBytes == 0) {
+      return;
     }
+    opened.space().requireIntact();
+    if (opened.locks(true)) {
+      opened.locked(offsetBytes, endBytes, () -> opened.file().write(offsetBytes, source));
+    } else {
+      opened.file().write(offsetBytes, source);
+    }
+    opened.space().expectLength(endBytes);
+    bytesWritten.add(lengthBytes);
   }
 
-  /** Fills what remains of a buffer by position, and moves the buffer to its limit. */
+  @Override
   public void readBytes(long offsetBytes, ByteBuffer target) throws IOException {
     require(false);
     long endBytes = requireRange(offsetBytes, target.remaining());
-    opened.freshly(offsetBytes, endBytes, () -> opened.file().read(offsetBytes, target));
-  }
-
-  /** Gives a range its blocks, so that the file is at least that long. Changes no byte. */
-  public void reserve(long offsetBytes, long lengthBytes) throws IOException {
-    require(true);
-    requireRange(offsetBytes, lengthBytes);
-    if (lengthBytes > 0) {
-      opened.space().reserve(offsetBytes, lengthBytes);
+    if (opened.locks(false)) {
+      opened.locked(offsetBytes, endBytes, () -> opened.file().read(offsetBytes, target));
+    } else {
+      opened.file().read(offsetBytes, target);
     }
   }
 
-  /** Makes the file at least this long. The new part is sparse and reads as zeros. */
+  /** Gives a range its blocks, while nobody else writes. The file is then at least that long. */
+  public void reserve(long offsetBytes, long lengthBytes) throws IOException {
+    require(true);
+    long endBytes = requireRange(offsetBytes, lengthBytes);
+    if (lengthBytes > 0) {
+      opened.space().reserve(offsetBytes, endBytes);
+    }
+  }
+
+  @Override
   public void grow(long sizeBytes) throws IOException {
     require(true);
     opened.space().grow(requireRange(0, sizeBytes));
   }
 
-  /** Returns the file's length now. */
+  /**
+   * Notes the length that a format will give the file. Until then what is missing reads as zeros,
+   * and writes may reserve past it: the format must {@link #truncate} the file in the end.
+   */
+  public void promise(long sizeBytes) {
+    opened.space().promise(sizeBytes);
+  }
+
+  /** Notes that the file has been given another name. */
+  public void movedTo(Path path) {
+    opened.file().movedTo(path);
+  }
+
+  @Override
   public long sizeBytes() throws IOException {
     require(false);
-    opened.freshly(0, 1, () -> {});
+    if (opened.locks(false)) {
+      opened.locked(0, 1, () -> {});
+    }
     return opened.file().sizeBytes();
   }
 
-  /** Cuts or extends the file to exactly this length. Collective, with the same length. */
+  /**
+   * Cuts or extends the file to exactly this length. Collective, with the same length, once the
+   * ranks have met after their last transfer.
+   */
   public void truncate(long sizeBytes) throws IOException {
-    Agreement.all(
-        ranks,
-        "truncate",
-        () -> {
-          require(true);
-          opened.space().expectCut(requireRange(0, sizeBytes));
-        });
-    Agreement.requireSame(ranks, "truncate", List.of("the size " + sizeBytes));
+    require(true);
+    opened.space().expectCut(requireRange(0, sizeBytes));
+    opened.writer().keep(null);
+    opened.reader().keep(null);
     Agreement.onRoot(
         ranks,
         "truncate",
         () -> {
-          opened.freshly(0, 1, () -> opened.file().shrink(sizeBytes));
+          opened.coherently(false, 0, 1, () -> opened.file().shrink(sizeBytes));
           opened.space().grow(sizeBytes);
         });
   }
 
-  /** Puts this rank's writes on disk. */
+  @Override
   public void force() throws IOException {
     require(false);
     if (writable) {
@@ -305,15 +339,6 @@ public final class Storage implements Closeable {
         independent) {
       collective.close();
     }
-  }
-
-  /**
-   * As {@link #grow}, but on to the end of a large page, which the page cache gives only to a range
-   * that the file wholly spans. The caller trims the file in the end.
-   */
-  public void growAhead(long sizeBytes) throws IOException {
-    long folioBytes = opened.tuning().folioBytes();
-    grow(sizeBytes < folioBytes ? sizeBytes : Sweep.boundaryAfter(sizeBytes - 1, folioBytes));
   }
 
   private void require(boolean writing) {

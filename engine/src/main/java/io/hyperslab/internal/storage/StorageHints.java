@@ -1,6 +1,7 @@
 package io.hyperslab.internal.storage;
 
 import io.hyperslab.hint.Hints;
+import io.hyperslab.internal.ranks.vote.Vote;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -48,7 +49,7 @@ record StorageHints(
 
   static StorageHints of(Hints hints, int ranks) {
     Set<String> unknown = new HashSet<>(hints.asMap().keySet());
-    KEYS.forEach(unknown::remove);
+    unknown.removeAll(KEYS);
     long stripeBytes = roundUp(number(hints, "striping_unit", 1L << 40), PAGE_BYTES);
     long bufferBytes = number(hints, "cb_buffer_size", MAX_BUFFER_BYTES);
     if (bufferBytes == 0) {
@@ -84,6 +85,12 @@ record StorageHints(
         .with("striping_factor", stripeCount)
         .with("striping_unit", stripeBytes)
         .withUnknown(unknown);
+  }
+
+  /** Returns the hash of all that {@link #lines} describes. */
+  long hash() {
+    long hash = Vote.hash(Vote.hash(mode.name().hashCode(), grouping.name()), aggregators);
+    return Vote.hash(Vote.hash(Vote.hash(hash, bufferBytes), stripeCount), stripeBytes);
   }
 
   /** Describes the settings, which all ranks must share. */

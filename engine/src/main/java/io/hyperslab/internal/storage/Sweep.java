@@ -5,70 +5,66 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 
-/** Walks up the file and deals pieces out window by window, at no cost for empty windows. */
+/** Walks up the file and deals transfers out window by window, at no cost for empty windows. */
 final class Sweep {
   /** The next offset once nothing is left. */
   static final long DONE = Long.MAX_VALUE;
 
-  private static final Comparator<Cut> BY_START = Comparator.comparingLong(Cut::startBytes);
-  private static final Comparator<Cut> BY_SEQUENCE =
-      Comparator.comparingInt(cut -> cut.piece().sequence());
+  private static final Comparator<Transfer> BY_START = new Ordering(true);
+  private static final Comparator<Transfer> BY_SEQUENCE = new Ordering(false);
 
-  private final List<Piece> pieces;
-  private final PriorityQueue<Cut> remainders = new PriorityQueue<>(BY_START);
+  private final List<Transfer> transfers;
+  private final PriorityQueue<Transfer> remainders = new PriorityQueue<>(BY_START);
   private int started;
 
-  /** The pieces must be sorted by their start. */
-  Sweep(List<Piece> pieces) {
-    this.pieces = pieces;
+  private record Ordering(boolean byStart) implements Comparator<Transfer> {
+    @Override
+    public int compare(Transfer one, Transfer other) {
+      return byStart
+          ? Long.compare(one.startBytes, other.startBytes)
+          : Integer.compare(one.sequence, other.sequence);
+    }
   }
 
-  /** Deals out again what another sweep has taken. */
-  static Sweep ofCuts(List<Cut> cuts) {
-    List<Piece> pieces = new ArrayList<>(cuts.size());
-    for (Cut cut : cuts) {
-      pieces.add(cut.asPiece());
+  /** The transfers must be {@link #sorted}. */
+  Sweep(List<Transfer> transfers) {
+    this.transfers = transfers;
+  }
+
+  /** Sorts transfers by their start in the file. */
+  static List<Transfer> sorted(List<Transfer> transfers) {
+    if (transfers.size() > 1) {
+      transfers.sort(BY_START);
     }
-    pieces.sort(Piece.BY_START);
-    return new Sweep(pieces);
+    return transfers;
   }
 
   /** Returns the lowest offset not yet dealt. */
   long nextOffsetBytes() {
-    long next = started < pieces.size() ? pieces.get(started).startBytes() : DONE;
-    return remainders.isEmpty() ? next : Math.min(next, remainders.element().startBytes());
+    long next = started < transfers.size() ? transfers.get(started).startBytes : DONE;
+    return remainders.isEmpty() ? next : Math.min(next, remainders.element().startBytes);
   }
 
   /** Returns all that is left below an offset, in an order that lets later transfers win. */
-  List<Cut> takeBelow(long limitBytes) {
-    List<Cut> cuts = new ArrayList<>();
+  List<Transfer> takeBelow(long limitBytes) {
+    List<Transfer> taken = new ArrayList<>();
     boolean overlapping = false;
     long endBytes = 0;
     for (long next = nextOffsetBytes(); next < limitBytes; next = nextOffsetBytes()) {
-      Cut rest = removeNext(next);
-      Piece piece = rest.piece();
+      boolean resumes = !remainders.isEmpty() && remainders.element().startBytes == next;
+      Transfer transfer = resumes ? remainders.remove() : transfers.get(started++);
       overlapping |= next < endBytes;
-      endBytes = Math.max(endBytes, piece.endBytes());
-      long stop = piece.firstByteFrom(limitBytes);
-      if (stop == piece.toByte()) {
-        cuts.add(rest);
+      endBytes = Math.max(endBytes, transfer.endBytes);
+      if (transfer.endBytes <= limitBytes) {
+        taken.add(transfer);
       } else {
-        cuts.add(new Cut(piece, rest.fromByte(), stop - rest.fromByte(), next));
-        remainders.add(new Cut(piece, stop, piece.toByte() - stop, piece.offsetOf(stop)));
+        transfer.split(limitBytes, taken, remainders);
       }
     }
     if (overlapping) {
-      cuts.sort(BY_SEQUENCE);
+      taken.sort(BY_SEQUENCE);
     }
-    return cuts;
-  }
-
-  private Cut removeNext(long offsetBytes) {
-    if (!remainders.isEmpty() && remainders.element().startBytes() == offsetBytes) {
-      return remainders.remove();
-    }
-    Piece piece = pieces.get(started++);
-    return new Cut(piece, piece.fromByte(), piece.sizeBytes(), offsetBytes);
+    return taken;
   }
 
   /** Returns the first multiple of a step above an offset. */

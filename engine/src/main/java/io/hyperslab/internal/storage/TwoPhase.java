@@ -5,6 +5,7 @@ import io.hyperslab.comm.Operator;
 import io.hyperslab.comm.Request;
 import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.internal.ranks.vote.Agreement.Step;
+import io.hyperslab.internal.ranks.vote.Causes;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -56,11 +57,17 @@ final class TwoPhase {
 
   /** Writes, given the footprint of all ranks together, which is not empty. */
   void write(Footprint all) throws IOException {
-    if (places[ranks.rank()] >= 0) {
+    if (places[ranks.rank()] == schedule.ownerOf(all.endBytes() - 1)) {
       attempt(() -> makeRoom(all));
     }
     try {
-      for (Cycle cycle = first(); cycle != null; cycle = after(cycle)) {
+      Cycle first = first();
+      if (places[ranks.rank()] >= 0) {
+        // From now on every aggregator sees a truncation, though a write may restore some length.
+        Space space = opened.space();
+        attempt(() -> space.expectLength(Math.min(all.endBytes(), space.requireIntact())));
+      }
+      for (Cycle cycle = first; cycle != null; cycle = after(cycle)) {
         AssemblyBuffer window = windowOf(cycle);
         exchange(true, cycle, window);
         if (window != null) {
@@ -72,20 +79,22 @@ final class TwoPhase {
     } finally {
       finishBackground();
     }
-    Agreement.all(ranks, "write", this::throwFailure);
+    Agreement.all(ranks, "write", () -> Causes.rethrow(failure));
   }
 
+  /** Only the last byte's aggregator may lengthen the file, since that may write the byte. */
   private void makeRoom(Footprint all) throws IOException {
-    opened.space().grow(all.endBytes());
     if (opened.kind().isLocal() && all.spanBytes() / 2 <= all.bytes()) {
       // Only for speed: the writes themselves report a full disk.
-      opened.space().allocate(all.startBytes(), all.spanBytes());
+      opened.space().reserveAhead(all.startBytes(), all.endBytes());
     }
+    opened.coherently(
+        true, all.endBytes() - 1, all.endBytes(), () -> opened.space().grow(all.endBytes()));
   }
 
   private void store(AssemblyBuffer window, long endBytes) throws IOException {
     opened.space().requireIntact();
-    opened.coherently(window.startBytes(), endBytes, () -> window.writeTo(opened.file()));
+    opened.coherently(true, window.startBytes(), endBytes, () -> window.writeTo(opened.file()));
   }
 
   /** Reads, if some rank has data. */
@@ -104,7 +113,7 @@ final class TwoPhase {
     } finally {
       finishBackground();
     }
-    Agreement.all(ranks, "read", this::throwFailure);
+    Agreement.all(ranks, "read", () -> Causes.rethrow(failure));
   }
 
   private @Nullable AssemblyBuffer load(@Nullable Cycle cycle, boolean now) {
@@ -112,7 +121,7 @@ final class TwoPhase {
     if (cycle != null && window != null) {
       long from = cycle.startBytes();
       long to = cycle.endBytes();
-      start(now, () -> opened.freshly(from, to, () -> fill(window, from, to)));
+      start(now, () -> opened.coherently(false, from, to, () -> fill(window, from, to)));
     }
     return window;
   }
@@ -120,7 +129,7 @@ final class TwoPhase {
   private void fill(AssemblyBuffer window, long startBytes, long endBytes) throws IOException {
     MemorySegment range =
         window.memory().asSlice(startBytes - window.startBytes(), endBytes - startBytes);
-    opened.file().read(startBytes, range);
+    opened.space().read(startBytes, range);
   }
 
   private @Nullable Cycle first() throws IOException {
@@ -150,16 +159,16 @@ final class TwoPhase {
     int rank = ranks.rank();
     int size = ranks.size();
     if (window != null) {
-      attempt(() -> buffers.own().moveAll(writing, cycle.cutsFor(places[rank]), window));
+      attempt(() -> window.copy(writing, cycle.partsFor(places[rank])));
     }
     for (int step = 1; step < size; step++) {
       int server = (rank + step) % size;
       int client = (rank - step + size) % size;
-      List<Cut> cuts = cycle.cutsFor(places[server]);
-      boolean asking = !cuts.isEmpty();
+      List<Transfer> parts = cycle.partsFor(places[server]);
+      boolean asking = !parts.isEmpty();
       AssemblyBuffer serving = cycle.serves(client) ? window : null;
       if (asking) {
-        buffers.own().begin(cuts, schedule.windowStartBytes(cycle.number(), places[server]));
+        buffers.own().begin(parts, schedule.windowStartBytes(cycle.number(), places[server]));
       }
       while (asking || serving != null) {
         Request sent = asking ? ask(writing, server) : null;
@@ -177,7 +186,7 @@ final class TwoPhase {
   }
 
   private Request ask(boolean writing, int server) throws IOException {
-    AggregatorPacket packet = buffers.own();
+    TransferPacket packet = buffers.own();
     packet.describeNext();
     if (writing) {
       attempt(() -> packet.moveMemory(true));
@@ -198,9 +207,9 @@ final class TwoPhase {
 
   private @Nullable Request serve(boolean writing, int client, AssemblyBuffer window)
       throws IOException {
-    AggregatorPacket packet = buffers.peers();
-    ranks.receive(packet.whole(), client, PACKET_TAG);
-    attempt(() -> packet.moveWindow(writing, window));
+    TransferPacket packet = buffers.peers();
+    packet.receive(ranks, client, PACKET_TAG);
+    attempt(() -> window.copy(writing, packet.transfers(window.startBytes())));
     return writing ? null : ranks.startSend(packet.data(), client, REPLY_TAG);
   }
 
@@ -226,18 +235,13 @@ final class TwoPhase {
 
   private void attempt(Step step) {
     try {
-      Faults.guard(opened.file().name(), step);
+      step.run();
+      Faults.deliver();
     } catch (IOException | RuntimeException e) {
       failure = failure == null ? e : failure;
-    }
-  }
-
-  private void throwFailure() throws IOException {
-    if (failure instanceof IOException e) {
-      throw e;
-    }
-    if (failure instanceof RuntimeException e) {
-      throw e;
+    } catch (InternalError fault) {
+      Exception cause = Faults.explain(opened.file().name(), fault);
+      failure = failure == null ? cause : failure;
     }
   }
 }

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -27,17 +28,29 @@ import org.junit.jupiter.params.provider.ValueSource;
 class StorageModelTest {
   private static final int SEEDS = 60;
 
-  /** Blocks of ints at these offsets, in this order, with these bytes in native order. */
+  /** Blocks of ints at these ascending offsets, with these bytes in native order. */
   private record Part(long[] offsets, long[] lengths, byte[] data, boolean swap, int memoryKind) {
     Transfer over(Slab memory) {
       boolean big = swap == (ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN);
       ByteOrder order = big ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
-      return new Transfer(0, Datatype.hindexed(lengths, offsets, INT32), memory, order);
+      MemorySegment segment = memory.contiguous().orElse(null);
+      if (segment == null || data[0] < 0) {
+        return Transfer.of(0, Datatype.hindexed(lengths, offsets, INT32), memory, order);
+      }
+      int[] places = places();
+      int[] cells =
+          IntStream.range(0, places.length / 4)
+              .map(i -> places[swap ? 4 * i + 3 : 4 * i])
+              .toArray();
+      int[] slots = IntStream.range(0, cells.length).toArray();
+      return new CellTransfer.Places(cells, slots, 0, cells.length)
+          .transfer(0, segment, INT32, 4, order);
     }
 
     Slab newMemory() {
       return switch (memoryKind) {
         case 0 -> Slab.of(new byte[data.length]);
+        case 3 -> Slab.of(new int[data.length / 4]);
         case 1 -> INT32.over(Arena.ofAuto().allocate(data.length));
         default -> Datatype.vector(data.length / 4, 1, 2, INT32).over(new int[data.length / 2]);
       };
@@ -62,6 +75,7 @@ class StorageModelTest {
   }
 
   private static void check(String mode, int seed, Path path) throws Exception {
+    Storage.linkAhead();
     Random random = new Random(seed * 7919L + mode.length());
     int size = 1 + random.nextInt(4);
     List<List<Part>> parts = deal(random, size);
@@ -82,21 +96,23 @@ class StorageModelTest {
         .run(world -> {
           List<Part> own = parts.get(world.rank());
           List<Transfer> writes = own.stream().map(p -> p.over(filled(p))).toList();
-          List<Transfer> reads = own.stream().map(p -> p.over(p.newMemory())).toList();
+          List<Slab> found = own.stream().map(Part::newMemory).toList();
+          List<Transfer> reads =
+              IntStream.range(0, own.size()).mapToObj(i -> own.get(i).over(found.get(i))).toList();
           Storage storage = Storage.open(world, path, path, true, hints, tuning, kind);
           try (storage) {
             if (collective) {
-              storage.writeAll(writes);
-              storage.readAll(reads);
+              storage.writeAll(new ArrayList<>(writes));
+              storage.readAll(new ArrayList<>(reads));
             } else {
-              storage.write(writes);
+              storage.write(new ArrayList<>(writes));
               world.barrier();
-              storage.read(reads);
+              storage.read(new ArrayList<>(reads));
             }
           }
           assertThat(storage.offHeapBytes()).isZero();
           for (int i = 0; i < own.size(); i++) {
-            requireRead(seed, own.get(i), reads.get(i).memory(), model);
+            requireRead(seed, own.get(i), found.get(i), model);
           }
         });
     assertThat(Arrays.mismatch(Files.readAllBytes(path), model)).as("seed %d", seed).isEqualTo(-1);
@@ -106,6 +122,7 @@ class StorageModelTest {
     int system = random.nextInt(4);
     return new StorageLimits(
         4096 << random.nextInt(3),
+        16384 << random.nextInt(4),
         512 << random.nextInt(4),
         64 << random.nextInt(6),
         64 << random.nextInt(7),
@@ -114,7 +131,7 @@ class StorageModelTest {
         system == 0 || StorageLimits.defaults().portable());
   }
 
-  /** Deals a row of blocks to ranks. A rank's parts may overlap each other, and need not ascend. */
+  /** Deals a row of blocks to ranks. A rank's parts may overlap each other. */
   private static List<List<Part>> deal(Random random, int size) {
     List<List<long[]>> blocks = new ArrayList<>();
     IntStream.range(0, size).forEach(_ -> blocks.add(new ArrayList<>()));
@@ -138,14 +155,12 @@ class StorageModelTest {
       int to = random.nextBoolean() ? own.size() : random.nextInt(from, own.size()) + 1;
       int overlap = random.nextInt(4) == 0 ? random.nextInt(from + 1) : 0;
       List<long[]> some = new ArrayList<>(own.subList(from - overlap, to));
-      if (random.nextInt(5) == 0) {
-        Collections.shuffle(some, random);
-      }
+      some.sort(Comparator.comparingLong(block -> block[0]));
       long[] lengths = some.stream().mapToLong(block -> block[1]).toArray();
       byte[] data = new byte[4 * (int) Arrays.stream(lengths).sum()];
       random.nextBytes(data);
       long[] offsets = some.stream().mapToLong(block -> block[0]).toArray();
-      parts.add(new Part(offsets, lengths, data, random.nextBoolean(), random.nextInt(3)));
+      parts.add(new Part(offsets, lengths, data, random.nextBoolean(), random.nextInt(4)));
       from = to;
     }
     Collections.shuffle(parts, random);

@@ -5,15 +5,17 @@ import io.hyperslab.cdf.Cdf;
 import io.hyperslab.internal.arrays.format.Container;
 import io.hyperslab.internal.arrays.format.Driver;
 import io.hyperslab.internal.arrays.format.OpenFile;
-import io.hyperslab.internal.ranks.vote.Agreement;
+import io.hyperslab.internal.arrays.format.Stages;
 import io.hyperslab.schema.Format;
 import io.hyperslab.schema.Schema;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Creates and opens CDF-1, CDF-2 and CDF-5 files. */
 public final class ClassicDriver implements Driver {
@@ -33,35 +35,37 @@ public final class ClassicDriver implements Driver {
   @Override
   public boolean recognises(OpenFile file) throws IOException {
     byte[] signature = new byte[3];
-    if (file.storage().sizeBytes() >= signature.length) {
-      file.storage().readBytes(0, ByteBuffer.wrap(signature));
+    if (file.source().sizeBytes() >= signature.length) {
+      file.source().readBytes(0, ByteBuffer.wrap(signature));
     }
     return Arrays.equals(signature, new byte[] {'C', 'D', 'F'});
   }
 
   @Override
-  public Container create(OpenFile file, Format format, Schema schema) throws IOException {
-    return Agreement.compute(
-        file.ranks(),
-        "create",
-        () -> {
-          var spacing = Spacing.of(file.hints());
-          var header = new Header(Version.of(format));
-          new HeaderAddition(header, file.fills()).apply(file.path(), schema);
-          var contents = new ClassicState(header, Sections.NONE, 0);
-          var publisher = new HeaderPublisher(file, spacing, contents, new byte[0]);
-          contents.sections = publisher.arrange(spacing.dataStartBytes(header.sizeBytes()), 0);
-          publisher.start();
-          var editor = new ClassicEditor(file, spacing, contents, publisher);
-          editor.addFixed(contents.sections, header.fixedVariables, 0);
-          return new ClassicFile(file, spacing, contents, Optional.of(editor));
-        });
+  public Container create(OpenFile file, Format format, Schema schema, Stages stages)
+      throws IOException {
+    var spacing = Spacing.of(file.hints());
+    var header = new Header(Version.of(format));
+    new HeaderAddition(header, file.fills()).apply(file.path(), schema);
+    var contents = new ClassicState(header, Sections.NONE, 0);
+    var publisher = new HeaderPublisher(file, spacing, contents, new byte[0]);
+    contents.sections = publisher.arrange(spacing.dataStartBytes(header.sizeBytes()), 0);
+    var editor = new ClassicEditor(file, spacing, contents, publisher);
+    editor.addFixed(contents.sections, header.fixedVariables, 0, stages);
+    publisher.start(stages);
+    return new ClassicFile(file, spacing, contents, Optional.of(editor));
   }
 
   @Override
-  public Container open(OpenFile file) throws IOException {
+  public Supplier<Container> open(OpenFile file, Stages stages) {
+    var opened = new ArrayList<Container>(1);
+    CommittedHeader.take(file, stages, header -> opened.add(open(file, header, stages)));
+    return opened::getFirst;
+  }
+
+  private static Container open(OpenFile file, CommittedHeader snapshot, Stages stages)
+      throws IOException {
     var spacing = Spacing.of(file.hints());
-    CommittedHeader snapshot = CommittedHeader.take(file);
     ClassicState contents = snapshot.contents();
     if (!file.isWritable()) {
       return new ClassicFile(file, spacing, contents, Optional.empty());
@@ -77,16 +81,14 @@ public final class ClassicDriver implements Driver {
     var publisher = new HeaderPublisher(file, spacing, contents, snapshot.bytes);
     if (snapshot.parsed.records() == HeaderParser.Parsed.STREAMING) {
       // Otherwise every record would count as committed as soon as the file reached its end.
-      publisher.publishRecords(false);
+      publisher.publishRecords(false, stages);
     }
     if (snapshot.parsed.irregular()) {
       publisher.markStale();
     }
     long endBytes = publisher.endBytes();
-    if (snapshot.fileBytes > endBytes) {
-      file.storage().truncate(endBytes);
-    } else if (snapshot.fileBytes < endBytes) {
-      Agreement.onRoot(file.ranks(), "open", () -> file.storage().grow(endBytes));
+    if (snapshot.fileBytes != endBytes) {
+      stages.truncate(endBytes);
     }
     var editor = new ClassicEditor(file, spacing, contents, publisher);
     return new ClassicFile(file, spacing, contents, Optional.of(editor));

@@ -1,28 +1,24 @@
 package io.hyperslab.cdf.classic;
 
+import static java.util.Objects.requireNonNull;
+
 import io.hyperslab.UnsupportedFeatureException;
-import io.hyperslab.comm.Operator;
-import io.hyperslab.internal.arrays.format.Access;
 import io.hyperslab.internal.arrays.format.Editor;
 import io.hyperslab.internal.arrays.format.OpenFile;
-import io.hyperslab.internal.ranks.vote.Agreement;
+import io.hyperslab.internal.arrays.format.Stages;
+import io.hyperslab.internal.arrays.format.TileMap;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Node;
 import io.hyperslab.schema.Schema;
-import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 
-/**
- * Changes a classic file. The file always reaches the end of the last record that a rank knows of,
- * and past that end it holds only zeros.
- */
+/** Changes a classic file. Past the last record that a rank knows of, the file holds only zeros. */
 final class ClassicEditor implements Editor {
 
   private final OpenFile file;
@@ -31,40 +27,35 @@ final class ClassicEditor implements Editor {
   private final Header header;
   private final HeaderPublisher publisher;
 
-  /** The record count when the ranks last met. */
-  private long agreedRecords;
-
   ClassicEditor(OpenFile file, Spacing spacing, ClassicState contents, HeaderPublisher publisher) {
     this.file = file;
     this.spacing = spacing;
     this.contents = contents;
     this.header = contents.header;
     this.publisher = publisher;
-    agreedRecords = contents.records;
   }
 
   @Override
-  public void define(Schema schema) throws IOException {
-    growTogether(0, List.of());
-    int fixedCount = header.fixedVariables.size();
-    int recordCount = header.recordVariables.size();
-    var addition = new HeaderAddition(header, file.fills());
-    try {
+  public void define(Schema schema, Stages stages) {
+    stages.then(() -> {
+      int fixedCount = header.fixedVariables.size();
+      int recordCount = header.recordVariables.size();
+      var addition = new HeaderAddition(header, file.fills());
+      stages.onFailure(addition::undo);
       addition.apply(file.path(), schema);
       publisher.markStale();
       if (!schema.variables().isEmpty()) {
         place(
             header.fixedVariables.subList(fixedCount, header.fixedVariables.size()),
-            header.recordVariables.subList(recordCount, header.recordVariables.size()));
+            header.recordVariables.subList(recordCount, header.recordVariables.size()),
+            stages);
       }
-    } catch (IOException | RuntimeException e) {
-      addition.undo();
-      throw e;
-    }
+    });
   }
 
   /** Finds room for new variables, moving the old ones only if it must. */
-  private void place(List<StoredVariable> addedFixed, List<StoredVariable> addedRecord)
+  private void place(
+      List<StoredVariable> addedFixed, List<StoredVariable> addedRecord, Stages stages)
       throws IOException {
     Sections old = contents.sections;
     long startBytes =
@@ -76,55 +67,58 @@ final class ClassicEditor implements Editor {
             && !header.recordVariables.isEmpty()
             && (!addedRecord.isEmpty() || next.recordStartBytes() != old.recordStartBytes());
     if (recordsMove || header.sizeBytes() > startBytes) {
-      publisher.relocate(addedFixed, addedRecord);
+      publisher.relocate(addedFixed, addedRecord, stages);
       return;
     }
-    long blankFromBytes = publisher.endBytes();
-    Agreement.all(file.ranks(), "define", () -> addFixed(next, addedFixed, blankFromBytes));
-    contents.sections = next;
+    addFixed(next, addedFixed, publisher.endBytes(), stages);
+    stages.then(() -> contents.sections = next);
   }
 
-  /** Lengthens the file for a new layout, and fills this rank's share of new fixed variables. */
-  void addFixed(Sections sections, List<StoredVariable> added, long blankFromBytes)
-      throws IOException {
-    if (file.ranks().rank() == 0) {
-      file.storage().growAhead(sections.endBytes(contents.records));
-    }
+  /** Plans to fill each rank's share of new fixed variables. */
+  void addFixed(Sections sections, List<StoredVariable> added, long blankFromBytes, Stages stages) {
     var filler = new ClassicFiller(sections, file.fills());
     if (added.isEmpty()) {
       return;
     }
     long startBytes = sections.begin(added.getFirst());
     if (startBytes < blankFromBytes || filler.fillsAny(added)) {
-      long endBytes = sections.fixedStartBytes() + sections.fixedBytes();
-      var out = new SpanWriter(file.storage(), file.ranks(), startBytes, endBytes, false);
-      filler.fixed(out, added, blankFromBytes);
-      out.flush();
-      file.storage().flushForPeers();
+      stages.onEachRank(() -> {
+        long endBytes = sections.fixedStartBytes() + sections.fixedBytes();
+        var out = new SpanWriter(file.store(), file, startBytes, endBytes, false);
+        filler.fixed(out, added, blankFromBytes);
+        out.flush();
+      });
     }
   }
 
   @Override
-  public void rename(Node node, String name) throws IOException {
-    header.rename(header.stored(node.path()), checked(name));
-    publisher.markStale();
+  public void rename(Node node, String name, Stages stages) throws IOException {
+    Name next = checked(name);
+    change(() -> header.rename(header.stored(node.path()), next), stages);
   }
 
   @Override
-  public void rename(Dimension dimension, String name) throws IOException {
-    header.rename(Objects.requireNonNull(header.dimension(dimension.path())), checked(name));
-    publisher.markStale();
+  public void rename(Dimension dimension, String name, Stages stages) throws IOException {
+    Name next = checked(name);
+    change(() -> header.rename(requireNonNull(header.dimension(dimension.path())), next), stages);
   }
 
   @Override
-  public void renameAttribute(Node owner, String oldName, String name) throws IOException {
+  public void renameAttribute(Node owner, String oldName, String name, Stages stages)
+      throws IOException {
     Map<String, ClassicAttribute> list = header.attributesOf(owner.path());
     Name next = checked(name);
     if (list.containsKey(next.text) || next.text.equals(HeaderEncoder.SPACER.text)) {
       throw new IllegalArgumentException("the attribute name " + next + " is taken");
     }
-    header.rename(list, Name.normalize(oldName), next);
-    publisher.markStale();
+    change(() -> header.rename(list, Name.normalize(oldName), next), stages);
+  }
+
+  private void change(Runnable edit, Stages stages) {
+    stages.then(() -> {
+      edit.run();
+      publisher.markStale();
+    });
   }
 
   private Name checked(String text) throws UnsupportedFeatureException {
@@ -138,74 +132,50 @@ final class ClassicEditor implements Editor {
   }
 
   @Override
-  public void extend(Variable variable, Shape shape) throws IOException {
-    growTogether(header.stored(variable.path()).isRecord ? shape.length(0) : 0, List.of());
+  public TileMap tilesToWrite(Variable variable) {
+    return ClassicTiles.of(header.stored(variable.path()), contents);
   }
 
   @Override
-  public void write(List<Access> accesses, boolean collective) throws IOException {
-    var transfers = new Transfers(header, contents.sections, accesses);
-    if (collective) {
-      growTogether(transfers.records(), accesses);
-      file.storage().writeAll(transfers.list());
-      return;
-    }
-    if (transfers.records() > contents.records) {
-      growAlone(transfers.records(), accesses);
-    }
-    file.storage().write(transfers.list());
-  }
-
-  @Override
-  public void writeValues(Variable variable, Region region, Values values) {
-    throw new IllegalArgumentException("every classic type has a datatype, and so has " + variable);
-  }
-
-  private void growAlone(long records, List<Access> writes) throws IOException {
-    if (file.ranks().size() == 1) {
-      growTogether(records, writes);
-      return;
-    }
+  public void growAlone(Map<Variable, Shape> shapes) throws IOException {
     if (new ClassicFiller(contents.sections, file.fills()).fillsAny(header.recordVariables)) {
       throw new IllegalStateException(
           file.path()
               + ": one rank cannot add records that are filled, since it might overwrite what"
               + " others wrote; write collectively, call extend first, or turn filling off");
     }
-    requireRoomFor(records);
-    file.storage().growAhead(contents.sections.endBytes(records));
-    contents.records = records;
+    contents.records = recordsFor(shapes);
   }
 
-  /** Gives every rank the most records that any has or needs, and fills the new ones. */
-  private void growTogether(long needed, List<Access> writes) throws IOException {
-    long mine = Math.max(needed, contents.records);
-    long records = file.ranks().size() == 1 ? mine : file.ranks().allReduce(mine, Operator.MAX);
-    if (records == agreedRecords) {
-      return;
-    }
-    requireRoomFor(records);
-    Agreement.all(file.ranks(), "add records", () -> addRecords(records, writes));
-    agreedRecords = records;
-    contents.records = records;
-  }
-
-  private void addRecords(long records, List<Access> writes) throws IOException {
+  @Override
+  public void grow(Map<Variable, Shape> shapes, Map<Variable, Region> coming, Stages stages)
+      throws IOException {
+    long records = recordsFor(shapes);
     Sections sections = contents.sections;
-    long endBytes = sections.endBytes(records);
     var filler = new ClassicFiller(sections, file.fills());
-    if (filler.fillsAny(header.recordVariables)) {
-      long startBytes = sections.endBytes(agreedRecords);
-      var out = new SpanWriter(file.storage(), file.ranks(), startBytes, endBytes, false);
-      ClassicFiller.Records added = filler.records(header.recordVariables);
-      added.spare(writes, header);
-      added.putAll(out);
-      out.flush();
-      file.storage().flushForPeers();
+    if (records > contents.records && filler.fillsAny(header.recordVariables)) {
+      stages.onEachRank(() -> {
+        long startBytes = sections.endBytes(contents.records);
+        var out = new SpanWriter(file.store(), file, startBytes, sections.endBytes(records), false);
+        ClassicFiller.Records added = filler.records(header.recordVariables);
+        added.spare(coming, header);
+        added.putAll(out);
+        out.flush();
+      });
     }
-    if (file.ranks().rank() == 0) {
-      file.storage().growAhead(endBytes);
+    stages.then(() -> contents.records = records);
+  }
+
+  /** Returns the most records that the file has or that some shapes need. */
+  private long recordsFor(Map<Variable, Shape> shapes) throws UnsupportedFeatureException {
+    long records = contents.records;
+    for (Map.Entry<Variable, Shape> each : shapes.entrySet()) {
+      if (header.stored(each.getKey().path()).isRecord) {
+        records = Math.max(records, each.getValue().length(0));
+      }
     }
+    requireRoomFor(records);
+    return records;
   }
 
   private void requireRoomFor(long records) throws UnsupportedFeatureException {
@@ -217,13 +187,17 @@ final class ClassicEditor implements Editor {
   }
 
   @Override
-  public void commit(boolean durable) throws IOException {
-    growTogether(0, List.of());
-    publisher.commit(durable);
+  public long endBytes() {
+    return publisher.endBytes();
   }
 
   @Override
-  public void trim() throws IOException {
-    file.storage().truncate(publisher.endBytes());
+  public void commit(boolean durable, Stages stages) throws IOException {
+    publisher.commit(durable, stages);
+  }
+
+  @Override
+  public void trim(Stages stages) {
+    stages.truncate(publisher.endBytes());
   }
 }

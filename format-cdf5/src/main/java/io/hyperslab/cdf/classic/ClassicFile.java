@@ -1,30 +1,21 @@
 package io.hyperslab.cdf.classic;
 
-import io.hyperslab.CorruptFileException;
-import io.hyperslab.internal.arrays.format.Access;
 import io.hyperslab.internal.arrays.format.Container;
 import io.hyperslab.internal.arrays.format.Editor;
 import io.hyperslab.internal.arrays.format.OpenFile;
-import io.hyperslab.internal.arrays.format.Placement;
-import io.hyperslab.internal.ranks.vote.Agreement;
-import io.hyperslab.pack.Region;
+import io.hyperslab.internal.arrays.format.Stages;
+import io.hyperslab.internal.arrays.format.TileMap;
 import io.hyperslab.pack.Shape;
-import io.hyperslab.pack.Slab;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Format;
 import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Link;
 import io.hyperslab.schema.Node;
-import io.hyperslab.schema.Numbers;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
-import java.io.IOException;
-import java.lang.foreign.MemorySegment;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,9 +28,6 @@ final class ClassicFile implements Container {
   private final Spacing spacing;
   private final Optional<Editor> editor;
   private ClassicState contents;
-
-  /** A length that the file is known to have, which spares most reads a system call. */
-  private volatile long presentBytes;
 
   ClassicFile(OpenFile file, Spacing spacing, ClassicState contents, Optional<Editor> editor) {
     this.file = file;
@@ -119,58 +107,18 @@ final class ClassicFile implements Container {
   }
 
   @Override
-  public void read(List<Access> accesses, boolean collective) throws IOException {
-    var transfers = new Transfers(contents.header, contents.sections, accesses);
-    if (collective) {
-      Agreement.all(file.ranks(), "read", () -> requirePresent(transfers));
-      file.storage().readAll(transfers.list());
-    } else {
-      requirePresent(transfers);
-      file.storage().read(transfers.list());
-    }
-  }
-
-  private void requirePresent(Transfers transfers) throws IOException {
-    if (transfers.endBytes() > presentBytes) {
-      long sizeBytes = file.storage().sizeBytes();
-      presentBytes = sizeBytes;
-      if (transfers.endBytes() > sizeBytes) {
-        throw new CorruptFileException(
-            file.path(),
-            sizeBytes,
-            "the file is cut short: variable '%s' needs it to reach byte %s"
-                .formatted(transfers.furthestPath(), transfers.endBytes()));
-      }
-    }
+  public TileMap tiles(Variable variable) {
+    return ClassicTiles.of(stored(variable), contents);
   }
 
   @Override
-  public Values readValues(Variable variable, Region region) throws IOException {
-    NcType type = stored(variable).type;
-    byte[] bytes = new byte[Math.toIntExact(region.elementCount() * type.sizeBytes)];
-    if (bytes.length > 0) {
-      read(List.of(new Access(variable, region, Slab.of(bytes))), false);
-    }
-    return Numbers.of(type.primitive, MemorySegment.ofArray(bytes));
+  public Values decode(Variable variable, byte[] stored, int count) {
+    return stored(variable).type.decode(stored);
   }
 
   @Override
-  public void refresh() throws IOException {
-    if (editor.isEmpty()) {
-      contents = CommittedHeader.take(file).contents();
-    }
-  }
-
-  @Override
-  public Optional<Placement> placement(Variable variable) {
-    StoredVariable stored = stored(variable);
-    long[] stridesBytes = stored.stridesBytes(contents.sections.recordStrideBytes());
-    return Optional.of(
-        new Placement(
-            ByteOrder.BIG_ENDIAN,
-            shape(variable),
-            Arrays.stream(stridesBytes).boxed().toList(),
-            List.of(contents.sections.begin(stored))));
+  public void refresh(Stages stages) {
+    CommittedHeader.take(file, stages, header -> contents = header.contents());
   }
 
   @Override

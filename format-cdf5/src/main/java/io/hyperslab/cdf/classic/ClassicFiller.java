@@ -1,8 +1,7 @@
 package io.hyperslab.cdf.classic;
 
-import io.hyperslab.internal.arrays.format.Access;
-import io.hyperslab.internal.arrays.format.Accesses;
 import io.hyperslab.pack.Region;
+import io.hyperslab.schema.Variable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -72,16 +71,15 @@ final class ClassicFiller {
     }
 
     /** Spares the large, whole records that this rank is about to write anyway. */
-    void spare(List<Access> writes, Header header) {
-      for (Accesses.Bundle write : Accesses.bundlesOf(writes)) {
-        Region region = write.regions().getFirst();
-        if (write.regions().size() == 1 && write.memory().sizeBytes() >= HeaderSwap.PAGE_BYTES) {
-          StoredVariable variable = header.stored(write.variable().path());
-          if (variable.isRecord
-              && region.stride(0) == 1
-              && write.memory().sizeBytes() / region.count(0) == variable.paddedBytes()) {
-            written.put(variable.variable().path(), region);
-          }
+    void spare(Map<Variable, Region> writes, Header header) {
+      for (Map.Entry<Variable, Region> write : writes.entrySet()) {
+        Region region = write.getValue();
+        StoredVariable variable = header.stored(write.getKey().path());
+        if (variable.isRecord
+            && region.stride(0) == 1
+            && region.elementCount() / region.count(0) * variable.type.sizeBytes
+                == variable.paddedBytes()) {
+          written.put(variable.variable().path(), region);
         }
       }
     }

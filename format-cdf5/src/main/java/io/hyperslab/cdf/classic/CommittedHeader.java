@@ -2,11 +2,9 @@ package io.hyperslab.cdf.classic;
 
 import io.hyperslab.CorruptFileException;
 import io.hyperslab.HyperslabException;
-import io.hyperslab.comm.Communicator;
 import io.hyperslab.internal.arrays.format.OpenFile;
-import io.hyperslab.internal.ranks.vote.Agreement;
-import io.hyperslab.internal.storage.Storage;
-import io.hyperslab.pack.Slab;
+import io.hyperslab.internal.arrays.format.Stages;
+import io.hyperslab.internal.storage.ByteSource;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -31,25 +29,33 @@ final class CommittedHeader {
     this.fileBytes = fileBytes;
   }
 
-  /** Reads the header on rank 0 and shares it. Collective. */
-  static CommittedHeader take(OpenFile file) throws IOException {
-    Communicator ranks = file.ranks();
-    var mine = new ArrayList<CommittedHeader>(1);
-    Agreement.onRoot(ranks, "read the header", () -> mine.add(read(file.path(), file.storage())));
-    if (ranks.size() == 1) {
-      return mine.getFirst();
-    }
-    byte[] bytes = ranks.broadcast(mine.isEmpty() ? new byte[0] : mine.getFirst().bytes, 0);
-    long[] fileBytes = {mine.isEmpty() ? 0 : mine.getFirst().fileBytes};
-    ranks.broadcast(Slab.of(fileBytes), 0);
-    return Agreement.compute(
-        ranks,
-        "parse the header",
-        () ->
-            mine.isEmpty()
-                ? new CommittedHeader(
-                    HeaderParser.parse(HeaderInput.of(file.path(), bytes)), bytes, fileBytes[0])
-                : mine.getFirst());
+  /** Plans to read the header on rank 0, and to share it. */
+  static void take(OpenFile file, Stages stages, Stages.Receiver<CommittedHeader> receiver) {
+    var taken = new ArrayList<CommittedHeader>(1);
+    stages.fromRoot(
+        () -> {
+          CommittedHeader header = read(file.path(), file.source());
+          taken.add(header);
+          return ByteBuffer.allocate(header.bytes.length + Long.BYTES)
+              .put(header.bytes)
+              .putLong(header.fileBytes)
+              .array();
+        },
+        news ->
+            stages.onEachRank(() -> {
+              if (taken.isEmpty()) {
+                taken.add(parse(file.path(), news));
+              }
+            }));
+    stages.then(() -> receiver.accept(taken.getFirst()));
+  }
+
+  private static CommittedHeader parse(Path path, byte[] news) throws IOException {
+    byte[] bytes = Arrays.copyOf(news, news.length - Long.BYTES);
+    return new CommittedHeader(
+        HeaderParser.parse(HeaderInput.of(path, bytes)),
+        bytes,
+        ByteBuffer.wrap(news).getLong(bytes.length));
   }
 
   ClassicState contents() {
@@ -67,18 +73,18 @@ final class CommittedHeader {
   }
 
   // A read that overlaps a write may mix two headers, so only bytes seen twice are believed.
-  private static CommittedHeader read(Path path, Storage storage) throws IOException {
+  private static CommittedHeader read(Path path, ByteSource source) throws IOException {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-      var in = new HeaderInput(path, storage.sizeBytes(), storage::readBytes);
+      var in = new HeaderInput(path, source.sizeBytes(), source::readBytes);
       try {
         HeaderParser.Parsed parsed = HeaderParser.parse(in);
         byte[] bytes = in.consumed();
-        if (stillHolds(storage, bytes, parsed.header().version)) {
-          return new CommittedHeader(parsed, bytes, storage.sizeBytes());
+        if (stillHolds(source, bytes, parsed.header().version)) {
+          return new CommittedHeader(parsed, bytes, source.sizeBytes());
         }
       } catch (CorruptFileException e) {
-        if (storage.sizeBytes() == in.fileBytes
-            && Arrays.equals(in.consumed(), start(storage, in.position()))) {
+        if (source.sizeBytes() == in.fileBytes
+            && Arrays.equals(in.consumed(), start(source, in.position()))) {
           throw e;
         }
       }
@@ -86,18 +92,18 @@ final class CommittedHeader {
     throw new HyperslabException(path + ": another program keeps changing the header");
   }
 
-  private static byte[] start(Storage storage, int lengthBytes) throws IOException {
+  private static byte[] start(ByteSource source, int lengthBytes) throws IOException {
     byte[] bytes = new byte[lengthBytes];
-    storage.readBytes(0, ByteBuffer.wrap(bytes));
+    source.readBytes(0, ByteBuffer.wrap(bytes));
     return bytes;
   }
 
   /**
    * A record count that has since risen is still good, and a busy writer raises it all the time.
    */
-  private static boolean stillHolds(Storage storage, byte[] bytes, Version version)
+  private static boolean stillHolds(ByteSource source, byte[] bytes, Version version)
       throws IOException {
-    byte[] now = start(storage, bytes.length);
+    byte[] now = start(source, bytes.length);
     int rest = Header.RECORD_COUNT_AT + version.countBytes();
     return Arrays.compareUnsigned(bytes, 0, rest, now, 0, rest) <= 0
         && Arrays.equals(bytes, rest, bytes.length, now, rest, now.length);

@@ -2,7 +2,8 @@ package io.hyperslab.cdf.classic;
 
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.internal.arrays.format.OpenFile;
-import io.hyperslab.internal.ranks.vote.Agreement;
+import io.hyperslab.internal.arrays.format.Stages;
+import io.hyperslab.internal.storage.ByteStore;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -10,7 +11,7 @@ import java.util.Optional;
 
 /**
  * Keeps the header in the file valid and behind the data: it points only at what is complete.
- * Methods are collective unless marked local.
+ * Methods plan stages, unless marked local.
  */
 final class HeaderPublisher {
   private final OpenFile file;
@@ -46,67 +47,62 @@ final class HeaderPublisher {
   }
 
   /** Publishes the definitions, and last the record count, on which the ranks have agreed. */
-  void commit(boolean durable) throws IOException {
+  void commit(boolean durable, Stages stages) throws IOException {
     if (stale) {
-      publishDefinitions(durable);
+      publishDefinitions(durable, stages);
     }
     if (contents.records != publishedRecords) {
-      publishRecords(durable);
+      publishRecords(durable, stages);
     }
   }
 
-  void publishRecords(boolean durable) throws IOException {
+  void publishRecords(boolean durable, Stages stages) {
     ByteBuffer count = HeaderEncoder.recordCount(header.version, contents.records);
-    write(List.of(new HeaderSwap.Patch(Header.RECORD_COUNT_AT, count.duplicate())), durable);
-    count.get(published, Header.RECORD_COUNT_AT, count.remaining());
-    publishedRecords = contents.records;
+    write(
+        List.of(new HeaderSwap.Patch(Header.RECORD_COUNT_AT, count.duplicate())), durable, stages);
+    stages.then(() -> {
+      count.get(published, Header.RECORD_COUNT_AT, count.remaining());
+      publishedRecords = contents.records;
+    });
   }
 
-  private void publishDefinitions(boolean durable) throws IOException {
+  private void publishDefinitions(boolean durable, Stages stages) throws IOException {
     byte[] next = HeaderEncoder.encode(header, contents.sections, publishedRecords);
     Optional<List<HeaderSwap.Patch>> patches =
         HeaderSwap.plan(published, next, header, contents.sections, publishedRecords);
     if (patches.isEmpty()) {
-      relocate(List.of(), List.of());
+      relocate(List.of(), List.of(), stages);
       return;
     }
-    try {
-      write(patches.get(), durable);
-    } catch (IOException e) {
-      // Some patches may have landed, so the next plan must start from what the file holds.
-      try {
-        published = CommittedHeader.take(file).bytes;
-      } catch (IOException unreadable) {
-        e.addSuppressed(unreadable);
+    write(patches.get(), durable, stages);
+    stages.then(() -> {
+      published = next;
+      stale = false;
+    });
+  }
+
+  private void write(List<HeaderSwap.Patch> patches, boolean durable, Stages stages) {
+    stages.onRoot(() -> {
+      ByteStore store = file.store();
+      if (store.sizeBytes() < endBytes()) {
+        store.grow(endBytes());
+        if (durable) {
+          store.force();
+        }
       }
-      throw e;
-    }
-    published = next;
-    stale = false;
+      for (HeaderSwap.Patch patch : patches) {
+        store.writeBytes(patch.offsetBytes(), patch.bytes());
+        if (durable) {
+          store.force();
+        }
+      }
+    });
   }
 
-  private void write(List<HeaderSwap.Patch> patches, boolean durable) throws IOException {
-    Agreement.onRoot(
-        file.ranks(),
-        "commit",
-        () -> {
-          for (HeaderSwap.Patch patch : patches) {
-            file.storage().writeBytes(patch.offsetBytes(), patch.bytes());
-            if (durable) {
-              file.storage().force();
-            }
-          }
-          file.storage().flushForPeers();
-        });
-  }
-
-  /** Writes the first header of a file that has no name yet. Local; every rank calls it. */
-  void start() throws IOException {
+  /** Writes the first header of a file that has no name yet. */
+  void start(Stages stages) {
     published = HeaderEncoder.encode(header, contents.sections, 0);
-    if (file.ranks().rank() == 0) {
-      file.storage().writeBytes(0, ByteBuffer.wrap(published));
-      file.storage().flushForPeers();
-    }
+    write(List.of(new HeaderSwap.Patch(0, ByteBuffer.wrap(published))), false, stages);
   }
 
   /** Lays the header's variables out within the format's limits. Local. */
@@ -141,30 +137,33 @@ final class HeaderPublisher {
    * Replaces the file by one with the current definitions and fresh room after them. Records that
    * are not committed move too, and stay uncommitted. The ranks have agreed on their number.
    */
-  void relocate(List<StoredVariable> addedFixed, List<StoredVariable> addedRecord)
+  void relocate(List<StoredVariable> addedFixed, List<StoredVariable> addedRecord, Stages stages)
       throws IOException {
     Sections from = contents.sections;
     long startBytes = Math.max(from.fixedStartBytes(), spacing.dataStartBytes(header.sizeBytes()));
     Sections to = arrange(startBytes, 0);
     byte[] next = HeaderEncoder.encode(header, to, publishedRecords);
     long records = contents.records;
-    Agreement.all(file.ranks(), "move the data", file.storage()::flushForPeers);
-    file.rewrite((source, target) -> {
-      long endBytes = to.endBytes(records);
-      var out = new SpanWriter(target, file.ranks(), to.fixedStartBytes(), endBytes, true);
-      var relocation = new Relocation(source, from, to, records);
-      var filler = new ClassicFiller(to, file.fills());
-      relocation.fixed(out);
-      filler.fixed(out, addedFixed, 0);
-      relocation.records(out, filler.records(addedRecord));
-      out.flush();
-      if (file.ranks().rank() == 0) {
-        target.writeBytes(0, ByteBuffer.wrap(next));
-        target.grow(endBytes);
-      }
+    long endBytes = to.endBytes(records);
+    stages.onRoot(() -> file.store().grow(from.dataEndBytes(records)));
+    stages.rewrite(
+        endBytes,
+        (source, target) -> {
+          var out = new SpanWriter(target, file, to.fixedStartBytes(), endBytes, true);
+          var relocation = new Relocation(source, from, to, records);
+          var filler = new ClassicFiller(to, file.fills());
+          relocation.fixed(out);
+          filler.fixed(out, addedFixed, 0);
+          relocation.records(out, filler.records(addedRecord));
+          out.flush();
+          if (file.rank() == 0) {
+            target.writeBytes(0, ByteBuffer.wrap(next));
+          }
+        });
+    stages.then(() -> {
+      contents.sections = to;
+      published = next;
+      stale = false;
     });
-    contents.sections = to;
-    published = next;
-    stale = false;
   }
 }

@@ -1,6 +1,6 @@
 package io.hyperslab.cdf.classic;
 
-import io.hyperslab.internal.storage.Storage;
+import io.hyperslab.internal.storage.ByteSource;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 
@@ -10,14 +10,14 @@ import java.nio.ByteBuffer;
  * block, and each old record becomes the start of a new one.
  */
 final class Relocation {
-  private final Storage source;
+  private final ByteSource source;
   private final Sections from;
   private final Sections to;
   private final long sourceEndBytes;
   private final ByteBuffer window = ByteBuffer.allocate(SpanWriter.BUFFER_BYTES).limit(0);
   private long windowStartBytes;
 
-  Relocation(Storage source, Sections from, Sections to, long records) {
+  Relocation(ByteSource source, Sections from, Sections to, long records) {
     this.source = source;
     this.from = from;
     this.to = to;

@@ -1,7 +1,7 @@
 package io.hyperslab.cdf.classic;
 
-import io.hyperslab.comm.Communicator;
-import io.hyperslab.internal.storage.Storage;
+import io.hyperslab.internal.arrays.format.OpenFile;
+import io.hyperslab.internal.storage.ByteStore;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -12,7 +12,7 @@ final class SpanWriter {
 
   final long fromBytes;
   final long toBytes;
-  private final Storage storage;
+  private final ByteStore storage;
   private final boolean blank;
   private final byte[] buffer;
   private long bufferStartBytes;
@@ -23,12 +23,12 @@ final class SpanWriter {
    *
    * @param blank whether the range is known to read as zeros, which then need no writing
    */
-  SpanWriter(Storage storage, Communicator ranks, long startBytes, long endBytes, boolean blank) {
+  SpanWriter(ByteStore storage, OpenFile file, long startBytes, long endBytes, boolean blank) {
     this.storage = storage;
     this.blank = blank;
-    long shareBytes = Math.ceilDiv(endBytes - startBytes, ranks.size());
-    fromBytes = boundary(startBytes, endBytes, shareBytes * ranks.rank());
-    toBytes = boundary(startBytes, endBytes, shareBytes * (ranks.rank() + 1));
+    long shareBytes = Math.ceilDiv(endBytes - startBytes, file.rankCount());
+    fromBytes = boundary(startBytes, endBytes, shareBytes * file.rank());
+    toBytes = boundary(startBytes, endBytes, shareBytes * (file.rank() + 1));
     buffer = new byte[(int) Math.min(BUFFER_BYTES, toBytes - fromBytes)];
   }
 

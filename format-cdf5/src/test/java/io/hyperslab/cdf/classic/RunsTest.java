@@ -1,6 +1,5 @@
 package io.hyperslab.cdf.classic;
 
-import static io.hyperslab.pack.Primitive.INT32;
 import static io.hyperslab.pack.Primitive.INT8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,14 +8,10 @@ import io.hyperslab.array.FileOptions;
 import io.hyperslab.cdf.Cdf;
 import io.hyperslab.comm.Communicator;
 import io.hyperslab.comm.Ranks;
-import io.hyperslab.internal.arrays.format.Accesses;
-import io.hyperslab.internal.storage.Transfer;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
-import io.hyperslab.pack.Shape;
 import io.hyperslab.pack.Slab;
 import io.hyperslab.schema.Dimension;
-import io.hyperslab.schema.Encoding;
 import io.hyperslab.schema.Schema;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
@@ -24,9 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.Random;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -101,23 +94,5 @@ class RunsTest {
   private static int[] values(List<Region> regions) {
     long count = regions.stream().mapToLong(Region::elementCount).sum();
     return new Random(count).ints(count, 0, 128).toArray();
-  }
-
-  @Test
-  void onlyWholeRunsThatDoNotOverlapAreJoined() {
-    Region first = Region.at(0, 0).sized(1, 2);
-    assertThat(join(Region.at(5, 0).sized(2, 4), first)).isPresent();
-    assertThat(join(Region.at(0, 2).sized(1, 2), first)).isPresent();
-    assertThat(join(Region.at(0, 1).sized(1, 2), first)).isEmpty();
-    assertThat(join(Region.at(5, 0).sized(2, 3), first)).isEmpty();
-    assertThat(join(Region.at(5, 0).sized(1, 2).strided(1, 2), first)).isEmpty();
-  }
-
-  private static Optional<List<Transfer>> join(Region... regions) {
-    Shape shape = Shape.of(9, 4);
-    Variable variable = Schema.builder().variable("v", INT32, Encoding.defaults(), shape);
-    Slab memory = Slab.of(values(List.of(regions)));
-    var bundle = new Accesses.Bundle(variable, List.of(regions), shape.whole(), memory);
-    return Runs.join(bundle, NcType.INT, 0, new long[] {16, 4});
   }
 }

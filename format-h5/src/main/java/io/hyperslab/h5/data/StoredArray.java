@@ -1,64 +1,178 @@
 package io.hyperslab.h5.data;
 
+import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.disk.Source;
+import io.hyperslab.h5.filter.Pipeline;
 import io.hyperslab.h5.index.Chunk;
-import io.hyperslab.h5.index.ChunkWalk;
 import io.hyperslab.h5.message.DatatypeMessage;
+import io.hyperslab.h5.value.References;
+import io.hyperslab.h5.value.ValueDecoder;
 import io.hyperslab.h5.value.Verbatim;
-import io.hyperslab.internal.arrays.format.Placement;
+import io.hyperslab.internal.arrays.chunk.BoxLayouts;
+import io.hyperslab.internal.arrays.chunk.Boxes;
+import io.hyperslab.internal.arrays.chunk.ChunkBuffer;
+import io.hyperslab.internal.arrays.format.ElementForm;
+import io.hyperslab.internal.arrays.format.Tile;
+import io.hyperslab.internal.arrays.format.TileMap;
+import io.hyperslab.internal.storage.Storage;
+import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
+import io.hyperslab.schema.Numbers;
+import io.hyperslab.schema.Values;
+import io.hyperslab.schema.Variable;
 import java.io.IOException;
-import java.util.ArrayList;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/**
- * All that is needed to read a dataset's elements. Any thread may call.
- *
- * @param path names the dataset in messages
- * @param shape the extent; elements past it read as {@code fill}
- * @param fill one stored element, for those never written; with no bytes, zeros
- */
-@SuppressWarnings("ArrayRecordComponent") // never changed or compared
-public record StoredArray(
-    Source source, String path, DatatypeMessage type, Shape shape, Store store, byte[] fill) {
+/** Where a dataset's elements are, and what they mean. Any thread may call. */
+public final class StoredArray implements TileMap {
+  private final Source source;
+  private final String path;
+  private final DatatypeMessage type;
+  private final Shape shape;
+  private final Store store;
+  private final byte[] fill;
+  private final ElementForm element;
+  private final @Nullable Shape chunk;
+  private final long[] stridesBytes;
 
-  /** Returns where the elements lie, if each is a standard number or byte at a fixed place. */
-  public Optional<Placement> placement() throws IOException {
-    Verbatim element = Verbatim.of(type);
-    if (element == null) {
-      return Optional.empty();
+  /** A filtered chunk. */
+  private record Filtered(Source source, Pipeline pipeline, Pipeline.Stored stored)
+      implements Tile.Encoded {
+    @Override
+    public Object key() {
+      return List.of(pipeline, stored);
     }
-    Shape tile = store instanceof Store.Chunked chunked ? chunked.chunk() : shape;
-    long tileBytes = tile.elementCount() * type.sizeBytes();
-    var offsetsBytes = new ArrayList<Long>();
-    if (store instanceof Store.Contiguous(long address) && address != Source.UNDEFINED) {
-      offsetsBytes.add(source.locate(address, tileBytes, label()));
-    } else if (store instanceof Store.Chunked chunked && chunked.pipeline().isEmpty()) {
-      for (var walk = new ChunkWalk(shape.whole(), tile); walk.next(); ) {
-        Chunk chunk = chunked.index().find(walk.position());
-        if (chunk == null) {
-          return Optional.empty();
-        }
-        offsetsBytes.add(source.locate(chunk.address(), tileBytes, label()));
-      }
-    } else {
-      return Optional.empty();
+
+    @Override
+    public void load(ChunkBuffer target) throws IOException {
+      pipeline.load(source, stored, target);
     }
-    Long[] stridesBytes = new Long[tile.rank()];
-    long strideBytes = type.sizeBytes();
-    for (int axis = tile.rank() - 1; axis >= 0; axis--) {
-      stridesBytes[axis] = strideBytes;
-      strideBytes *= tile.length(axis);
-    }
-    return Optional.of(new Placement(element.order(), tile, List.of(stridesBytes), offsetsBytes));
   }
 
-  String label() {
-    return "dataset '" + path + "'";
+  /**
+   * Describes a dataset.
+   *
+   * @param path names the dataset in messages
+   * @param shape the extent; elements past it read as {@code fill}
+   * @param fill one stored element, for those never written; with no bytes, zeros
+   */
+  public StoredArray(
+      Source source, String path, DatatypeMessage type, Shape shape, Store store, byte[] fill) {
+    this.source = source;
+    this.path = path;
+    this.type = type;
+    this.shape = shape;
+    this.store = store;
+    this.fill = fill;
+    Verbatim verbatim = Verbatim.of(type);
+    element =
+        verbatim == null
+            ? ElementForm.bytes(type.sizeBytes(), new TypeRecoder(type))
+            : new ElementForm(verbatim.primitive(), type.sizeBytes(), verbatim.order(), null);
+    chunk = store instanceof Store.Chunked chunked ? chunked.chunk() : null;
+    stridesBytes = BoxLayouts.denseStrides(chunk == null ? shape : chunk, type.sizeBytes());
   }
 
-  boolean isFiltered() {
+  /** Returns the stored type. */
+  public DatatypeMessage type() {
+    return type;
+  }
+
+  @Override
+  public Shape shape() {
+    return shape;
+  }
+
+  @Override
+  public @Nullable Shape chunk() {
+    return chunk;
+  }
+
+  @Override
+  public long[] stridesBytes() {
+    return stridesBytes;
+  }
+
+  @Override
+  public ElementForm element() {
+    return element;
+  }
+
+  @Override
+  public boolean isFiltered() {
     return store instanceof Store.Chunked chunked && !chunked.pipeline().isEmpty();
+  }
+
+  @Override
+  public byte[] fill() {
+    return fill;
+  }
+
+  @Override
+  public Tile find(long[] position) throws IOException {
+    if (store instanceof Store.Chunked chunked) {
+      return findChunk(chunked, position);
+    }
+    if (store instanceof Store.Contiguous(long address)) {
+      return address == Source.UNDEFINED
+          ? Tile.ABSENT
+          : plain(address, shape.elementCount() * type.sizeBytes());
+    }
+    return new Tile.Held(MemorySegment.ofArray(((Store.Compact) store).bytes()));
+  }
+
+  private Tile findChunk(Store.Chunked chunked, long[] position) throws IOException {
+    Chunk found = chunked.index().find(position);
+    if (found == null) {
+      return Tile.ABSENT;
+    }
+    long count = chunked.chunk().elementCount();
+    long chunkBytes = count * type.sizeBytes();
+    if (!chunked.pipeline().isEmpty()
+        && (chunked.filtersEdges() || Boxes.held(shape, chunked.chunk(), position) == count)) {
+      return new Filtered(
+          source,
+          chunked.pipeline(),
+          new Pipeline.Stored(
+              "a chunk of " + label(),
+              found.address(),
+              found.sizeBytes(),
+              found.skippedFilters(),
+              chunkBytes));
+    }
+    if (found.sizeBytes() != chunkBytes) {
+      throw source.corrupt(
+          found.address(),
+          "an unfiltered chunk of %s has %s bytes, not %s"
+              .formatted(label(), found.sizeBytes(), chunkBytes));
+    }
+    return plain(found.address(), chunkBytes);
+  }
+
+  private Tile plain(long address, long sizeBytes) throws IOException {
+    if (address < 0 || sizeBytes > Storage.MAX_SIZE_BYTES - source.baseBytes() - address) {
+      throw source.corrupt(
+          0, "%s has no valid address and size: %s, %s".formatted(label(), address, sizeBytes));
+    }
+    return new Tile.Plain(source.baseBytes() + address);
+  }
+
+  /** Turns elements, as they are stored, into the values of the variable that this dataset is. */
+  public Values decode(Variable variable, byte[] stored, int count, References references)
+      throws IOException {
+    if (variable.type().primitive().orElse(null) == Primitive.CHAR) {
+      return Numbers.of(Primitive.CHAR, MemorySegment.ofArray(stored));
+    }
+    try {
+      return new ValueDecoder(source, references).decode(type, stored, count);
+    } catch (UnsupportedFeatureException e) {
+      throw new UnsupportedFeatureException(e.getMessage() + ", in " + label(), e);
+    }
+  }
+
+  private String label() {
+    return "dataset '" + path + "'";
   }
 }

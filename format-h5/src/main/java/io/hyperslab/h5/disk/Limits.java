@@ -1,6 +1,7 @@
 package io.hyperslab.h5.disk;
 
 import io.hyperslab.UnsupportedFeatureException;
+import io.hyperslab.internal.arrays.format.ReadLimits;
 
 /** The sizes and depths past which a file is refused. All lie above what real files use. */
 public final class Limits {
@@ -17,8 +18,7 @@ public final class Limits {
   public static final int SOFT_LINKS = 16;
 
   /** The most that one filtered chunk, structure or set of values may take on the heap. */
-  public static final int HEAP_BYTES =
-      (int) Math.min(Integer.MAX_VALUE - 4096, Runtime.getRuntime().maxMemory() / 4);
+  public static final int HEAP_BYTES = ReadLimits.HEAP_BYTES;
 
   /** The room in each of an open file's caches of metadata. */
   public static final int CACHE_BYTES = Math.min(16 << 20, HEAP_BYTES / 8);
@@ -27,8 +27,6 @@ public final class Limits {
 
   /** Returns the refusal of something that needs more than {@link #HEAP_BYTES}. */
   public static UnsupportedFeatureException tooLarge(String what, long sizeBytes) {
-    return new UnsupportedFeatureException(
-        "%s needs %s bytes of heap, over the limit of %s (a quarter of -Xmx, at most 2 GiB)"
-            .formatted(what, sizeBytes, HEAP_BYTES));
+    return ReadLimits.tooLarge(what, sizeBytes);
   }
 }

@@ -2,6 +2,7 @@ package io.hyperslab.h5.disk;
 
 import io.hyperslab.CorruptFileException;
 import io.hyperslab.UnsupportedFeatureException;
+import io.hyperslab.internal.arrays.chunk.Cache;
 import io.hyperslab.internal.arrays.format.OpenFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -75,6 +76,11 @@ public final class Source {
     return file;
   }
 
+  /** Returns where address 0 lies in the file. */
+  public long baseBytes() {
+    return baseBytes;
+  }
+
   /** Returns the specification's "size of offsets". */
   public int addressBytes() {
     return addressBytes;
@@ -91,7 +97,7 @@ public final class Source {
       return 0;
     }
     if (wantedBytes > knownSizeBytes - address) {
-      knownSizeBytes = Math.max(0, file.storage().sizeBytes() - baseBytes);
+      knownSizeBytes = Math.max(0, file.source().sizeBytes() - baseBytes);
     }
     return Math.max(0, Math.min(wantedBytes, knownSizeBytes - address));
   }
@@ -172,7 +178,7 @@ public final class Source {
       throw Limits.tooLarge(file.path() + " at byte " + offsetBytes + ": " + what, sizeBytes);
     }
     byte[] bytes = new byte[(int) sizeBytes];
-    file.storage().readBytes(offsetBytes, ByteBuffer.wrap(bytes));
+    file.source().readBytes(offsetBytes, ByteBuffer.wrap(bytes));
     if (overlay != null) {
       overlay.restore(address, bytes);
     }

@@ -41,12 +41,12 @@ public record Superblock(
 
   /** Returns where the signature is: at byte 0, 512, 1024, 2048 and so on. */
   public static OptionalLong locate(OpenFile file) throws IOException {
-    long lastBytes = file.storage().sizeBytes() - Long.BYTES;
+    long lastBytes = file.source().sizeBytes() - Long.BYTES;
     ByteBuffer word = ByteBuffer.allocate(Long.BYTES).order(LITTLE_ENDIAN);
     for (long at = 0;
         at >= 0 && at <= lastBytes;
         at = at == 0 ? SMALLEST_USER_BLOCK_BYTES : 2 * at) {
-      file.storage().readBytes(at, word.clear());
+      file.source().readBytes(at, word.clear());
       if (word.getLong(0) == SIGNATURE) {
         return OptionalLong.of(at);
       }

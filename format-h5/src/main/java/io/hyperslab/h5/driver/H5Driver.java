@@ -2,7 +2,7 @@ package io.hyperslab.h5.driver;
 
 import io.hyperslab.h5.Hdf5;
 import io.hyperslab.h5.NetCdf4;
-import io.hyperslab.h5.data.ReadTuning;
+import io.hyperslab.h5.data.ReadHints;
 import io.hyperslab.h5.disk.Superblock;
 import io.hyperslab.h5.edit.WritableFile;
 import io.hyperslab.h5.journal.Recovery;
@@ -11,13 +11,15 @@ import io.hyperslab.h5.view.ReadOnlyFile;
 import io.hyperslab.internal.arrays.format.Container;
 import io.hyperslab.internal.arrays.format.Driver;
 import io.hyperslab.internal.arrays.format.OpenFile;
-import io.hyperslab.internal.ranks.vote.Agreement;
+import io.hyperslab.internal.arrays.format.Stages;
 import io.hyperslab.schema.Format;
 import io.hyperslab.schema.Schema;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** HDF5 and netCDF-4, as the engine finds them through {@link java.util.ServiceLoader}. */
 public final class H5Driver implements Driver {
@@ -31,7 +33,7 @@ public final class H5Driver implements Driver {
 
   @Override
   public Set<String> hintKeys() {
-    var keys = new HashSet<>(ReadTuning.HINT_KEYS);
+    var keys = new HashSet<>(ReadHints.HINT_KEYS);
     keys.add(Conventions.HINT);
     keys.addAll(WritableFile.HINT_KEYS);
     return keys;
@@ -43,18 +45,24 @@ public final class H5Driver implements Driver {
   }
 
   @Override
-  public Container create(OpenFile file, Format format, Schema schema) throws IOException {
-    return WritableFile.create(file, format, format.equals(NetCdf4.FORMAT), schema);
+  public Container create(OpenFile file, Format format, Schema schema, Stages stages)
+      throws IOException {
+    return WritableFile.create(file, format, format.equals(NetCdf4.FORMAT), schema, stages);
   }
 
   @Override
-  public Container open(OpenFile file) throws IOException {
+  public Supplier<Container> open(OpenFile file, Stages stages) {
+    var opened = new ArrayList<Container>(1);
     if (file.isWritable()) {
-      Agreement.onRoot(file.ranks(), "open", () -> Recovery.run(file));
+      stages.onRoot(() -> Recovery.run(file));
     }
-    ReadOnlyFile contents = Agreement.compute(file.ranks(), "open", () -> new ReadOnlyFile(file));
-    return file.isWritable()
-        ? WritableFile.open(file, contents, contents.format().equals(NetCdf4.FORMAT))
-        : contents;
+    stages.onEachRank(() -> {
+      var contents = new ReadOnlyFile(file);
+      opened.add(
+          file.isWritable()
+              ? WritableFile.open(file, contents, contents.format().equals(NetCdf4.FORMAT), stages)
+              : contents);
+    });
+    return opened::getFirst;
   }
 }

@@ -16,8 +16,6 @@ import io.hyperslab.h5.encode.TypeEncoder;
 import io.hyperslab.h5.filter.Pipeline;
 import io.hyperslab.h5.message.DatatypeMessage;
 import io.hyperslab.h5.message.Message;
-import io.hyperslab.pack.Datatype;
-import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
@@ -51,6 +49,7 @@ final class DatasetNode extends ObjectNode {
   volatile boolean hasData;
 
   private Variable variable;
+  private volatile @Nullable DatatypeMessage type;
 
   /** The variable's encoding must be one that {@link Encodings#effective} returned. */
   DatasetNode(
@@ -116,23 +115,18 @@ final class DatasetNode extends ObjectNode {
     return chunks == null ? address : requireNonNull(chunks.find(position)).address();
   }
 
-  /** Returns the bytes of a stored element that callers supply: all, if it holds pointers. */
-  Datatype element() {
-    return variable.type().datatype().orElseGet(this::storedElement);
-  }
-
-  Datatype storedElement() {
-    return Datatype.contiguous(elementBytes, Primitive.BYTE);
-  }
-
   /** Returns the dataset as the reader takes it. */
   StoredArray stored(Source source) throws IOException {
-    var type = DatatypeMessage.read(new Cursor(source, typeMessage, 0, "a datatype message"));
+    DatatypeMessage parsed = type;
+    if (parsed == null) {
+      parsed = DatatypeMessage.read(new Cursor(source, typeMessage, 0, "a datatype message"));
+      type = parsed;
+    }
     Store store =
         chunks == null
             ? new Store.Contiguous(address)
             : new Store.Chunked(tile(), chunks::find, pipeline, true);
-    return new StoredArray(source, path(), type, shape, store, fill.element());
+    return new StoredArray(source, path(), parsed, shape, store, fill.element());
   }
 
   @Override

@@ -7,7 +7,7 @@ import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.disk.Limits;
 import io.hyperslab.h5.encode.Allocator;
 import io.hyperslab.h5.encode.ChunkTree;
-import io.hyperslab.h5.index.ChunkWalk;
+import io.hyperslab.internal.arrays.chunk.ChunkWalk;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
 import java.util.ArrayList;

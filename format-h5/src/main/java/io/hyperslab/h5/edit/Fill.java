@@ -70,16 +70,4 @@ record Fill(@Nullable Values value, byte[] element, boolean isStored) {
   boolean needsWriting() {
     return isStored && !Arrays.equals(element, new byte[element.length]);
   }
-
-  /** Sets the first {@code lengthBytes} of an array to unwritten elements. */
-  void spread(byte[] target, int lengthBytes) {
-    if (!needsWriting()) {
-      Arrays.fill(target, 0, lengthBytes, (byte) 0);
-      return;
-    }
-    System.arraycopy(element, 0, target, 0, element.length);
-    for (long done = element.length; done < lengthBytes; done *= 2) {
-      System.arraycopy(target, 0, target, (int) done, (int) Math.min(done, lengthBytes - done));
-    }
-  }
 }

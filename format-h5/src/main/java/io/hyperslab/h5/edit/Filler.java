@@ -1,9 +1,10 @@
 package io.hyperslab.h5.edit;
 
-import io.hyperslab.h5.data.Layouts;
-import io.hyperslab.h5.index.ChunkWalk;
+import io.hyperslab.internal.arrays.chunk.BoxLayouts;
+import io.hyperslab.internal.arrays.chunk.ChunkBuffer;
+import io.hyperslab.internal.arrays.chunk.ChunkWalk;
 import io.hyperslab.internal.arrays.format.OpenFile;
-import io.hyperslab.internal.ranks.vote.Agreement;
+import io.hyperslab.internal.arrays.format.Stages;
 import io.hyperslab.internal.storage.Transfer;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Primitive;
@@ -15,157 +16,158 @@ import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects the places that need fill values, and writes them. Every rank collects the same places,
- * and writes a share of each.
+ * Collects the places that need fill values, and plans to write them. Every rank is shown the same
+ * places, and keeps those that start in its own stripes of the file.
  */
 final class Filler {
   private static final int PATTERN_BYTES = 256 << 10;
-  private static final int SHARE_PATTERNS = 16;
+  private static final int STRIPE_BYTES = 4 << 20;
   private static final int MOST_TRANSFERS = 256;
 
-  private static final class Run {
-    final DatasetNode dataset;
-    final long address;
-    long sizeBytes;
-
-    Run(DatasetNode dataset, long address) {
-      this.dataset = dataset;
-      this.address = address;
-    }
-  }
-
-  private record Margin(DatasetNode dataset, Region region) {}
+  /** Some bytes of a dataset: a run, or else what a layout selects. */
+  private record Gap(
+      DatasetNode dataset, long address, long sizeBytes, @Nullable Datatype layout) {}
 
   private final OpenFile file;
-  private final List<Run> runs = new ArrayList<>();
-  private final List<Margin> margins = new ArrayList<>();
-  private final Set<Place> covered = new HashSet<>();
-  private final List<Transfer> transfers = new ArrayList<>();
-  private @Nullable DatasetNode patternOwner;
-  private byte[] pattern = new byte[0];
-  private long turn;
+  private final long baseBytes;
+  private final List<Gap> gaps = new ArrayList<>();
+  private final Map<DatasetNode, Region> coming = new HashMap<>();
+  private boolean anyRankFills;
 
-  Filler(OpenFile file) {
+  Filler(OpenFile file, long baseBytes) {
     this.file = file;
+    this.baseBytes = baseBytes;
   }
 
-  private boolean fills(DatasetNode dataset) {
-    return file.fills() && dataset.fill.needsWriting();
-  }
-
-  /** Notes a write that is about to follow, so that the chunks which it covers are left to it. */
+  /**
+   * Notes a write of this rank that is about to follow, so that chunks which it covers are left to
+   * it.
+   */
   void expect(DatasetNode dataset, Region region) {
-    if (fills(dataset) && !dataset.isFiltered()) {
-      for (var walk = new ChunkWalk(region, dataset.tile()); walk.next(); ) {
-        if (walk.inRegion().elementCount() == dataset.tile().elementCount()) {
-          covered.add(new Place(dataset, walk.position()));
-        }
-      }
-    }
+    coming.put(dataset, region);
   }
 
   /** Adds a new chunk or contiguous dataset, which holds zeros. */
   void addTile(DatasetNode dataset, long[] position, long address) {
-    if (fills(dataset) && !covered.contains(new Place(dataset, position))) {
-      add(dataset, address);
+    if (file.fills() && dataset.fill.needsWriting()) {
+      anyRankFills = true;
+      Region write = coming.get(dataset);
+      if (write == null || !covers(write, dataset.tile(), position)) {
+        add(dataset, address);
+      }
     }
+  }
+
+  private static boolean covers(Region write, Shape tile, long[] position) {
+    for (int axis = 0; axis < position.length; axis++) {
+      long start = position[axis] * tile.length(axis);
+      if (write.stride(axis) > 1
+          || write.start(axis) > start
+          || write.end(axis) < start + tile.length(axis)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Adds all of an unfiltered dataset, whatever it holds. */
   void addWhole(DatasetNode dataset) {
+    anyRankFills = true;
     for (var walk = new ChunkWalk(dataset.shape.whole(), dataset.tile()); walk.next(); ) {
       add(dataset, dataset.tileAddress(walk.position()));
     }
   }
 
   private void add(DatasetNode dataset, long address) {
-    Run last = runs.isEmpty() ? null : runs.getLast();
-    if (last == null || !last.dataset.equals(dataset) || last.address + last.sizeBytes != address) {
-      runs.add(new Run(dataset, address));
+    long stepBytes = Math.ceilDiv(STRIPE_BYTES, dataset.elementBytes) * (long) dataset.elementBytes;
+    long end = address + dataset.tileBytes();
+    for (long at = address; at < end; at += stepBytes) {
+      long sizeBytes = Math.min(stepBytes, end - at);
+      Gap last = gaps.isEmpty() ? null : gaps.getLast();
+      if (!isOwn(at)) {
+        continue;
+      }
+      if (last != null
+          && last.layout == null
+          && last.dataset.equals(dataset)
+          && last.address + last.sizeBytes == at) {
+        gaps.set(gaps.size() - 1, new Gap(dataset, last.address, last.sizeBytes + sizeBytes, null));
+      } else {
+        gaps.add(new Gap(dataset, at, sizeBytes, null));
+      }
     }
-    runs.getLast().sizeBytes += dataset.tileBytes();
+  }
+
+  private boolean isOwn(long address) {
+    return address / STRIPE_BYTES % file.rankCount() == file.rank();
   }
 
   /** Adds what a dataset's unfiltered chunks hold beyond its extent, where it can grow. */
   void addMargins(DatasetNode dataset) {
-    if (dataset.chunks != null && !dataset.isFiltered()) {
-      long[] reach = Extents.grid(dataset, dataset.shape).lengths();
-      Arrays.setAll(
-          reach,
-          i ->
-              dataset.isUnlimited(i)
-                  ? reach[i] * dataset.tile().length(i)
-                  : dataset.shape.length(i));
-      for (Region box : Extents.beyond(dataset.shape, Shape.of(reach))) {
-        margins.add(new Margin(dataset, box));
-      }
-    }
-  }
-
-  /** Writes all that was added. Collective. */
-  void run() throws IOException {
-    if (!runs.isEmpty() || !margins.isEmpty()) {
-      Agreement.all(file.ranks(), "fill", this::writeShare);
-    }
-  }
-
-  private void writeShare() throws IOException {
-    for (Run run : runs) {
-      long stepBytes = SHARE_PATTERNS * patternBytes(run.dataset, PATTERN_BYTES);
-      for (long done = 0; done < run.sizeBytes; done += stepBytes) {
-        long sizeBytes = Math.min(stepBytes, run.sizeBytes - done);
-        write(run.dataset, run.address + done, Datatype.contiguous(sizeBytes, Primitive.BYTE));
-      }
-    }
-    for (Margin margin : margins) {
-      DatasetNode dataset = margin.dataset();
-      var layouts = new Layouts(dataset.storedElement(), dataset.tile());
-      for (var walk = new ChunkWalk(margin.region(), dataset.tile()); walk.next(); ) {
-        Region part = walk.inChunk();
-        write(
-            dataset,
-            dataset.tileAddress(walk.position()) + layouts.offsetBytes(part),
-            layouts.of(part));
-      }
-    }
-    file.storage().write(transfers);
-    file.storage().flushForPeers();
-  }
-
-  private static long patternBytes(DatasetNode dataset, long wantedBytes) {
-    return Math.ceilDiv(Math.min(wantedBytes, PATTERN_BYTES), dataset.elementBytes)
-        * dataset.elementBytes;
-  }
-
-  private void write(DatasetNode dataset, long address, Datatype layout) throws IOException {
-    if (turn++ % file.ranks().size() != file.ranks().rank()) {
+    if (dataset.chunks == null || dataset.isFiltered()) {
       return;
     }
-    long sizeBytes = layout.sizeBytes();
-    if (!dataset.equals(patternOwner) || pattern.length < patternBytes(dataset, sizeBytes)) {
-      flush();
-      patternOwner = dataset;
-      pattern = new byte[(int) patternBytes(dataset, sizeBytes)];
-      dataset.fill.spread(pattern, pattern.length);
+    long[] reach = Extents.grid(dataset, dataset.shape).lengths();
+    for (int i = 0; i < reach.length; i++) {
+      reach[i] =
+          dataset.isUnlimited(i) ? reach[i] * dataset.tile().length(i) : dataset.shape.length(i);
     }
-    Datatype repeated =
-        Datatype.hvector(
-            Math.ceilDiv(sizeBytes, pattern.length), pattern.length, 0, Primitive.BYTE);
-    Slab source = repeated.over(MemorySegment.ofArray(pattern), 0, 1).slice(0, sizeBytes);
-    transfers.add(new Transfer(address, layout, source, ByteOrder.nativeOrder()));
-    if (transfers.size() == MOST_TRANSFERS) {
-      flush();
+    long[] strides = BoxLayouts.denseStrides(dataset.tile(), dataset.elementBytes);
+    for (Region box : Extents.beyond(dataset.shape, Shape.of(reach))) {
+      anyRankFills = true;
+      for (var walk = new ChunkWalk(box, dataset.tile()); walk.next(); ) {
+        Region part = walk.inChunk();
+        long address = dataset.tileAddress(walk.position()) + BoxLayouts.offsetBytes(part, strides);
+        if (isOwn(address)) {
+          Datatype layout = BoxLayouts.of(part, strides, Primitive.BYTE, dataset.elementBytes);
+          gaps.add(new Gap(dataset, address, layout.sizeBytes(), layout));
+        }
+      }
     }
   }
 
-  private void flush() throws IOException {
-    file.storage().write(transfers);
-    transfers.clear();
+  /** Plans to write all that was added. */
+  void plan(Stages stages) {
+    if (anyRankFills) {
+      stages.onEachRank(this::write);
+    }
+  }
+
+  private void write() throws IOException {
+    var transfers = new ArrayList<Transfer>();
+    byte[] element = {};
+    byte[] pattern = {};
+    for (Gap gap : gaps) {
+      int elementBytes = gap.dataset.elementBytes;
+      byte[] wanted =
+          gap.dataset.fill.needsWriting() ? gap.dataset.fill.element() : new byte[elementBytes];
+      long patternBytes =
+          Math.ceilDiv(Math.min(gap.sizeBytes, PATTERN_BYTES), elementBytes) * elementBytes;
+      boolean renews = !Arrays.equals(wanted, element) || pattern.length < patternBytes;
+      if (renews || transfers.size() == MOST_TRANSFERS) {
+        file.store().write(transfers);
+        transfers.clear();
+      }
+      if (renews) {
+        element = wanted;
+        pattern = new byte[(int) patternBytes];
+        ChunkBuffer.spread(element, pattern, pattern.length);
+      }
+      Datatype repeated =
+          Datatype.hvector(
+              Math.ceilDiv(gap.sizeBytes, pattern.length), pattern.length, 0, Primitive.BYTE);
+      Slab source = repeated.over(MemorySegment.ofArray(pattern), 0, 1).slice(0, gap.sizeBytes);
+      transfers.add(
+          gap.layout == null
+              ? Transfer.of(baseBytes + gap.address, source)
+              : Transfer.of(baseBytes + gap.address, gap.layout, source, ByteOrder.nativeOrder()));
+    }
+    file.store().write(transfers);
   }
 }

@@ -1,27 +1,27 @@
 package io.hyperslab.h5.edit;
 
-import io.hyperslab.comm.Communicator;
-import io.hyperslab.h5.encode.Allocator;
+import io.hyperslab.h5.encode.CommitWriter;
 import io.hyperslab.h5.encode.GlobalHeapWriter;
 import io.hyperslab.h5.encode.Output;
 import io.hyperslab.h5.encode.ValueEncoder;
 import io.hyperslab.internal.arrays.format.OpenFile;
-import io.hyperslab.internal.ranks.vote.Agreement;
+import io.hyperslab.internal.arrays.format.Stages;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the variable-length parts of elements in the global heap, each rank in pages of its own. */
 final class HeapValues {
   private final OpenFile file;
-  private final Allocator allocator;
+  private final CommitWriter commits;
   private final GlobalHeapWriter heap = new GlobalHeapWriter();
 
-  HeapValues(OpenFile file, Allocator allocator) {
+  HeapValues(OpenFile file, CommitWriter commits) {
     this.file = file;
-    this.allocator = allocator;
+    this.commits = commits;
   }
 
   /** Hands out consecutive pages; with no output it only measures. */
@@ -48,40 +48,34 @@ final class HeapValues {
     }
   }
 
-  /** Checks this rank's values, and returns the bytes of new pages that they need. Collective. */
-  long measure(ValueType type, Values values, long count) throws IOException {
-    var run = new Run(0, null);
-    Agreement.all(
-        file.ranks(),
-        "writeValues",
-        () -> new ValueEncoder(heap.copy(), run).encode(type, values, count));
-    return run.next;
+  /** Plans to check and store each rank's values, and gives it the elements that point there. */
+  void store(
+      ValueType type, Values values, long count, Stages.Receiver<byte[]> elements, Stages stages) {
+    stages.gather(
+        () -> {
+          var measured = new Run(0, null);
+          new ValueEncoder(heap.copy(), measured).encode(type, values, count);
+          return ByteBuffer.allocate(Long.BYTES).putLong(measured.next).array();
+        },
+        sizes -> {
+          var output = new Output(file.store(), commits.baseBytes());
+          var run = new Run(allocate(sizes), output);
+          stages.onEachRank(() -> {
+            elements.accept(new ValueEncoder(heap, run).encode(type, values, count));
+            heap.flush(run);
+            output.flush();
+          });
+        });
   }
 
-  /**
-   * Stores values that were just measured, and returns the elements that point there. Collective.
-   */
-  byte[] store(ValueType type, Values values, long count, long measuredBytes) throws IOException {
-    Communicator ranks = file.ranks();
-    long start = 0;
-    int rank = 0;
-    for (byte[] theirs :
-        ranks.allGather(ByteBuffer.allocate(Long.BYTES).putLong(measuredBytes).array())) {
-      long sizeBytes = ByteBuffer.wrap(theirs).getLong();
-      long address = sizeBytes == 0 ? 0 : allocator.pages(sizeBytes);
-      start = rank++ == ranks.rank() ? address : start;
+  /** Gives every rank its pages, and returns this one's. */
+  private long allocate(List<byte[]> sizes) {
+    long own = 0;
+    for (int rank = 0; rank < sizes.size(); rank++) {
+      long sizeBytes = ByteBuffer.wrap(sizes.get(rank)).getLong();
+      long address = sizeBytes == 0 ? 0 : commits.allocator().pages(sizeBytes);
+      own = rank == file.rank() ? address : own;
     }
-    var output = new Output(file.storage(), 0);
-    var run = new Run(start, output);
-    return Agreement.compute(
-        ranks,
-        "writeValues",
-        () -> {
-          byte[] elements = new ValueEncoder(heap, run).encode(type, values, count);
-          heap.flush(run);
-          output.flush();
-          file.storage().flushForPeers();
-          return elements;
-        });
+    return own;
   }
 }

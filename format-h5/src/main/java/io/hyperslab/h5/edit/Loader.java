@@ -76,7 +76,7 @@ final class Loader {
   private Loader(OpenFile file, Source source, Catalog catalog, boolean netCdf) throws IOException {
     this.source = source;
     this.catalog = catalog;
-    saves = file.ranks().rank() == 0;
+    saves = file.rank() == 0;
     ObjectHeader root = header("/", catalog.rootId());
     model = new Model(HeaderWriter.of(source, root), netCdf, file.path().toString());
     pending.add(new Pending(model.root, root));

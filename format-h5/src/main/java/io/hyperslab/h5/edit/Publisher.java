@@ -3,16 +3,13 @@ package io.hyperslab.h5.edit;
 import io.hyperslab.h5.encode.Commit;
 import io.hyperslab.h5.encode.CommitWriter;
 import io.hyperslab.internal.arrays.format.OpenFile;
-import io.hyperslab.internal.ranks.vote.Agreement;
-import java.io.IOException;
+import io.hyperslab.internal.arrays.format.Stages;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
-/**
- * Makes the model's changes part of the file. Every call is collective; rank 0 does the writing.
- */
+/** Makes the model's changes part of the file. Every call plans stages; rank 0 does the writing. */
 final class Publisher {
   private final OpenFile file;
   private final Model model;
@@ -25,11 +22,11 @@ final class Publisher {
     this.commits = commits;
   }
 
-  void commit(boolean toDisk) throws IOException {
+  void commit(boolean toDisk, Stages stages) {
     durable = toDisk;
     List<ObjectNode> changed = model.takeChanged();
     if (!changed.isEmpty()) {
-      publish(changed);
+      publish(changed, stages);
     }
   }
 
@@ -37,38 +34,33 @@ final class Publisher {
    * Makes the file own all that has been allocated, and publishes nothing else. A committed element
    * may then be pointed there.
    */
-  void claimSpace() throws IOException {
+  void claimSpace(Stages stages) {
     if (durable) {
-      Agreement.all(file.ranks(), "writeValues", file.storage()::force);
+      stages.onEachRank(() -> file.store().force());
     }
     if (commits.hasUnclaimedSpace()) {
-      publish(new ArrayList<>());
+      publish(new ArrayList<>(), stages);
     }
   }
 
   /** Leaves the file to the next writer, and cuts off all that the superblock does not claim. */
-  void trim() throws IOException {
-    Agreement.Task<byte[]> close =
-        () -> ByteBuffer.allocate(Long.BYTES).putLong(commits.close(durable)).array();
-    file.storage()
-        .truncate(ByteBuffer.wrap(Agreement.fromRoot(file.ranks(), "close", close)).getLong());
+  void trim(Stages stages) {
+    stages.fromRoot(
+        () -> ByteBuffer.allocate(Long.BYTES).putLong(commits.close(durable)).array(),
+        length -> stages.truncate(ByteBuffer.wrap(length).getLong()));
   }
 
-  private void publish(List<ObjectNode> changed) throws IOException {
-    commits.follow(
-        Agreement.fromRoot(
-            file.ranks(),
-            "commit",
-            () -> {
-              Commit commit = commits.begin();
-              changed.sort(Comparator.comparingLong(Publisher::turn));
-              for (ObjectNode item : changed) {
-                item.save(commit, model.netCdf);
-              }
-              byte[] outcome = commits.publish(commit, true, durable);
-              file.storage().flushForPeers();
-              return outcome;
-            }));
+  private void publish(List<ObjectNode> changed, Stages stages) {
+    stages.fromRoot(
+        () -> {
+          Commit commit = commits.begin();
+          changed.sort(Comparator.comparingLong(Publisher::turn));
+          for (ObjectNode item : changed) {
+            item.save(commit, model.netCdf);
+          }
+          return commits.publish(commit, true, durable);
+        },
+        commits::follow);
   }
 
   /**

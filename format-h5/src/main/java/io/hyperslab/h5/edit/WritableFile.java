@@ -1,25 +1,20 @@
 package io.hyperslab.h5.edit;
 
-import io.hyperslab.h5.data.ArrayReads;
-import io.hyperslab.h5.data.StoredArray;
-import io.hyperslab.h5.disk.Source;
+import io.hyperslab.h5.data.ReadHints;
 import io.hyperslab.h5.disk.Superblock;
-import io.hyperslab.h5.encode.Allocator;
 import io.hyperslab.h5.encode.CommitWriter;
 import io.hyperslab.h5.encode.HeaderWriter;
 import io.hyperslab.h5.encode.Preamble;
 import io.hyperslab.h5.message.NetCdfNames;
 import io.hyperslab.h5.value.References;
 import io.hyperslab.hint.Hints;
-import io.hyperslab.internal.arrays.format.Access;
 import io.hyperslab.internal.arrays.format.Catalog;
 import io.hyperslab.internal.arrays.format.Container;
 import io.hyperslab.internal.arrays.format.Editor;
 import io.hyperslab.internal.arrays.format.OpenFile;
-import io.hyperslab.internal.arrays.format.Placement;
-import io.hyperslab.internal.ranks.vote.Agreement;
-import io.hyperslab.pack.Primitive;
-import io.hyperslab.pack.Region;
+import io.hyperslab.internal.arrays.format.ReadLimits;
+import io.hyperslab.internal.arrays.format.Stages;
+import io.hyperslab.internal.arrays.format.TileMap;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
@@ -27,13 +22,11 @@ import io.hyperslab.schema.Format;
 import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Link;
 import io.hyperslab.schema.Node;
-import io.hyperslab.schema.Numbers;
 import io.hyperslab.schema.Schema;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -58,8 +51,7 @@ public final class WritableFile implements Container {
   private final Format format;
   private final Model model;
   private final long alignmentBytes;
-  private final Allocator allocator;
-  private final ArrayReads reads;
+  private final ReadLimits limits;
   private final FileEditor editor;
 
   private WritableFile(OpenFile file, Format format, Model model, CommitWriter commits) {
@@ -67,13 +59,13 @@ public final class WritableFile implements Container {
     this.format = format;
     this.model = model;
     alignmentBytes = alignment(file.hints());
-    allocator = commits.allocator();
-    reads = new ArrayReads(file);
-    editor = new FileEditor(file, model, commits, reads::forget);
+    limits = ReadHints.of(file);
+    editor = new FileEditor(file, model, commits);
   }
 
-  /** Writes and commits a schema in an empty file. Collective. */
-  public static Container create(OpenFile file, Format format, boolean netCdf, Schema schema)
+  /** Plans to write and commit a schema in an empty file. */
+  public static Container create(
+      OpenFile file, Format format, boolean netCdf, Schema schema, Stages stages)
       throws IOException {
     var model = new Model(HeaderWriter.root(), netCdf, file.path().toString());
     if (netCdf) {
@@ -84,28 +76,23 @@ public final class WritableFile implements Container {
     model.touch(model.root);
     var created =
         new WritableFile(file, format, model, CommitWriter.create(file, alignment(file.hints())));
-    created.editor.define(schema);
-    created.editor.commit(false);
+    created.editor.define(schema, stages);
+    stages.then(() -> created.editor.commit(false, stages));
     return created;
   }
 
   /**
-   * Opens a file to add to it, or refuses it and leaves it unchanged. Collective.
+   * Opens a file to add to it, or refuses it and leaves it unchanged. Local; the stages ready it.
    *
    * @param catalog the file as a reader sees it; used only during this call
    */
-  public static Container open(OpenFile file, Catalog catalog, boolean netCdf) throws IOException {
-    WritableFile opened =
-        Agreement.compute(
-            file.ranks(),
-            "open",
-            () -> {
-              Superblock superblock = Superblock.read(file);
-              Model model = Loader.load(file, superblock, catalog, netCdf);
-              return new WritableFile(
-                  file, catalog.format(), model, CommitWriter.open(file, alignment(file.hints())));
-            });
-    opened.editor.recover();
+  public static Container open(OpenFile file, Catalog catalog, boolean netCdf, Stages stages)
+      throws IOException {
+    Model model = Loader.load(file, Superblock.read(file), catalog, netCdf);
+    var opened =
+        new WritableFile(
+            file, catalog.format(), model, CommitWriter.open(file, alignment(file.hints())));
+    stages.then(() -> opened.editor.recover(stages));
     return opened;
   }
 
@@ -191,74 +178,29 @@ public final class WritableFile implements Container {
 
   @Override
   public Map<String, String> hints() {
-    var hints = new HashMap<>(reads.tuning().hints());
+    var hints = new HashMap<>(ReadHints.inEffect(limits));
     hints.put(ALIGNMENT, Long.toString(alignmentBytes));
     return hints;
   }
 
   @Override
-  public void read(List<Access> accesses, boolean collective) throws IOException {
-    boolean filtered =
-        accesses.stream().anyMatch(access -> model.dataset(access.variable()).isFiltered());
-    reading(
-        filtered,
-        () -> {
-          reads.read(() -> prepare(accesses), collective);
-          return this;
-        });
-  }
-
-  private List<ArrayReads.Read> prepare(List<Access> accesses) throws IOException {
-    Source source = source();
-    var prepared = new ArrayList<ArrayReads.Read>();
-    for (Access access : accesses) {
-      StoredArray array = model.dataset(access.variable()).stored(source);
-      prepared.add(new ArrayReads.Read(array, access.region(), access.memory()));
-    }
-    return prepared;
+  public TileMap tiles(Variable variable) throws IOException {
+    return editor.tiles(model.dataset(variable));
   }
 
   @Override
-  public Values readValues(Variable variable, Region region) throws IOException {
-    DatasetNode dataset = model.dataset(variable);
-    boolean isText = variable.type().primitive().orElse(null) == Primitive.CHAR;
-    return reading(
-        dataset.isFiltered(),
-        () -> {
-          StoredArray array = dataset.stored(source());
-          return isText
-              ? Numbers.of(Primitive.CHAR, MemorySegment.ofArray(reads.stored(array, region)))
-              : reads.values(array, region, References.NONE);
-        });
-  }
-
-  /** A lone rank's threads may write filtered chunks, and so move them, beside a read. */
-  private <T> T reading(boolean filtered, Agreement.Task<T> read) throws IOException {
-    if (!filtered || file.ranks().size() > 1) {
-      return read.call();
-    }
-    synchronized (editor.filtered()) {
-      editor.filtered().flush();
-      return read.call();
-    }
-  }
-
-  /** Returns the address space, once the file is as long as all that was allocated. */
-  private Source source() throws IOException {
-    file.storage().grow(allocator.end());
-    return new Source(file, 0, Long.BYTES, Long.BYTES);
+  public Values decode(Variable variable, byte[] stored, int count) throws IOException {
+    return editor.tiles(model.dataset(variable)).decode(variable, stored, count, References.NONE);
   }
 
   @Override
-  public void refresh() {
+  public ReadLimits readLimits() {
+    return limits;
+  }
+
+  @Override
+  public void refresh(Stages stages) {
     // A writer already sees all that there is.
-  }
-
-  @Override
-  public Optional<Placement> placement(Variable variable) throws IOException {
-    DatasetNode dataset = model.dataset(variable);
-    dataset.hasData = true;
-    return dataset.stored(source()).placement();
   }
 
   @Override

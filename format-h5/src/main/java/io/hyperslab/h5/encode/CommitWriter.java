@@ -36,7 +36,7 @@ public final class CommitWriter {
   /** Starts an empty file. Data of half the alignment or more will be aligned; 0 means none. */
   public static CommitWriter create(OpenFile file, long alignmentBytes) {
     var journal = Journal.create(file, Preamble.SUPERBLOCK, Preamble.encode());
-    var allocator = new Allocator(Preamble.END, alignmentBytes, 0, file.ranks().rank() == 0);
+    var allocator = new Allocator(Preamble.END, alignmentBytes, 0, file.rank() == 0);
     return new CommitWriter(file, 0, journal, allocator);
   }
 
@@ -52,7 +52,7 @@ public final class CommitWriter {
             ? superblock.endAddress()
             : source.available(0, Long.MAX_VALUE);
     long pageBytes = filePageBytes(source, superblock);
-    var allocator = new Allocator(end, alignmentBytes, pageBytes, file.ranks().rank() == 0);
+    var allocator = new Allocator(end, alignmentBytes, pageBytes, file.rank() == 0);
     ByteBuffer freeList = journal.takeFreeList();
     if (freeList != null) {
       allocator.load(freeList);
@@ -102,7 +102,7 @@ public final class CommitWriter {
 
   /** Starts a commit that has written nothing. */
   public Commit begin() {
-    return new Commit(journal, allocator, attributeHeap, new Output(file.storage(), baseBytes));
+    return new Commit(journal, allocator, attributeHeap, new Output(file.store(), baseBytes));
   }
 
   /**

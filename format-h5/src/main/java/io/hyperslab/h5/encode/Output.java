@@ -1,6 +1,6 @@
 package io.hyperslab.h5.encode;
 
-import io.hyperslab.internal.storage.Storage;
+import io.hyperslab.internal.storage.ByteStore;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -9,14 +9,14 @@ import java.util.Arrays;
 public final class Output {
   private static final int BATCH_BYTES = 256 << 10;
 
-  private final Storage storage;
+  private final ByteStore storage;
   private final long baseBytes;
   private byte[] batch = {};
   private int heldBytes;
   private long batchAddress;
 
   /** Starts with nothing held back, for a file whose address 0 lies at {@code baseBytes}. */
-  public Output(Storage storage, long baseBytes) {
+  public Output(ByteStore storage, long baseBytes) {
     this.storage = storage;
     this.baseBytes = baseBytes;
   }

@@ -2,6 +2,7 @@ package io.hyperslab.h5.filter;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
+import io.hyperslab.internal.arrays.chunk.ChunkBuffer;
 import java.io.IOException;
 
 /** The checksum filter: Fletcher's two sums over big-endian 16-bit words follow the chunk. */

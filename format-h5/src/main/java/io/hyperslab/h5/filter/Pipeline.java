@@ -6,6 +6,7 @@ import io.hyperslab.h5.codec.Codec;
 import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Limits;
 import io.hyperslab.h5.disk.Source;
+import io.hyperslab.internal.arrays.chunk.ChunkBuffer;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -91,7 +92,7 @@ public record Pipeline(List<Filter> filters) {
       throw Limits.tooLarge(source.file().path() + ": " + stored.what(), largestBytes);
     }
     chunk.reset((int) stored.storedBytes());
-    source.file().storage().readBytes(offsetBytes, chunk.buffer());
+    source.file().source().readBytes(offsetBytes, chunk.buffer());
     for (int i = filters.size() - 1; i >= 0; i--) {
       if ((stored.skipped() >>> i & 1) == 0) {
         undo(source, stored, i, chunk);

@@ -3,6 +3,7 @@ package io.hyperslab.h5.filter;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.hyperslab.h5.codec.Codec;
+import io.hyperslab.internal.arrays.chunk.ChunkBuffer;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;

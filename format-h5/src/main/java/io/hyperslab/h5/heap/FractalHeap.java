@@ -1,13 +1,13 @@
 package io.hyperslab.h5.heap;
 
 import io.hyperslab.h5.disk.BTreeV2;
-import io.hyperslab.h5.disk.Cache;
 import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Limits;
 import io.hyperslab.h5.disk.Lookup3;
 import io.hyperslab.h5.disk.Source;
-import io.hyperslab.h5.filter.ChunkBuffer;
 import io.hyperslab.h5.filter.Pipeline;
+import io.hyperslab.internal.arrays.chunk.Cache;
+import io.hyperslab.internal.arrays.chunk.ChunkBuffer;
 import java.io.IOException;
 import java.util.Arrays;
 

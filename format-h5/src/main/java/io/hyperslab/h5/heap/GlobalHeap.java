@@ -1,9 +1,9 @@
 package io.hyperslab.h5.heap;
 
-import io.hyperslab.h5.disk.Cache;
 import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Limits;
 import io.hyperslab.h5.disk.Source;
+import io.hyperslab.internal.arrays.chunk.Cache;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;

@@ -19,12 +19,12 @@ record InPlace(OpenFile file, long baseBytes) {
   }
 
   void write(long address, byte[] bytes) throws IOException {
-    file.storage().writeBytes(baseBytes + address, ByteBuffer.wrap(bytes));
+    file.store().writeBytes(baseBytes + address, ByteBuffer.wrap(bytes));
   }
 
   void force(boolean durable) throws IOException {
     if (durable) {
-      file.storage().force();
+      file.store().force();
     }
   }
 }

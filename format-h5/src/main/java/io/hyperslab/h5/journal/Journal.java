@@ -157,7 +157,7 @@ public final class Journal {
     if (grows || !wrote) {
       superblock.setEnd(plain, head, end);
       // One byte more, for Anchor.isUndisturbed.
-      out.file().storage().grow(superblock.baseBytes() + end + 1);
+      out.file().store().grow(superblock.baseBytes() + end + 1);
     }
     room.flush();
     out.force(durable);

@@ -33,6 +33,5 @@ public final class Recovery {
     }
     out.write(anchor.address(), anchor.with(State.RETIRED, Span.NONE).encode());
     out.force(true);
-    file.storage().flushForPeers();
   }
 }

@@ -1,6 +1,5 @@
 package io.hyperslab.h5.object;
 
-import io.hyperslab.h5.disk.Cache;
 import io.hyperslab.h5.disk.Limits;
 import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.disk.Superblock;
@@ -9,6 +8,7 @@ import io.hyperslab.h5.message.Message;
 import io.hyperslab.h5.message.ObjectHeader;
 import io.hyperslab.h5.message.SharedMessages;
 import io.hyperslab.h5.value.References;
+import io.hyperslab.internal.arrays.chunk.Cache;
 import io.hyperslab.internal.arrays.format.OpenFile;
 import java.io.IOException;
 import java.util.ArrayDeque;

@@ -1,8 +1,9 @@
 package io.hyperslab.h5.part;
 
 import io.hyperslab.array.ArrayFile;
-import io.hyperslab.array.Batch;
 import io.hyperslab.comm.Communicator;
+import io.hyperslab.internal.arrays.request.ArrayRequest;
+import io.hyperslab.internal.arrays.request.FirstWrites;
 import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Primitive;
@@ -46,16 +47,16 @@ public final class Step extends Attributed {
    * holds this rank's whole box, ghost zones included. Collective.
    */
   public Field writeField(String name, FieldLayout layout, Slab... components) throws IOException {
-    Schema.Builder schema = Schema.builder();
     var variables = new ArrayList<Variable>();
-    Box own = layout.own();
-    Agreement.all(
-        ranks,
+    FirstWrites.defineAndWrite(
+        file,
         "writeField",
-        () -> {
+        writes -> {
           if (components.length == 0) {
             throw new IllegalArgumentException("the field '" + name + "' needs a component");
           }
+          Schema.Builder schema = Schema.builder();
+          Box own = layout.own();
           for (Slab component : components) {
             Primitive type = typeOf(component, name);
             if (component.sizeBytes() != own.cellCount() * type.sizeBytes()) {
@@ -67,16 +68,14 @@ public final class Step extends Attributed {
             String path = fieldPath(name) + "/" + variables.size();
             variables.add(
                 schema.variable(path, type, layout.encoding(), layout.whole().region().shape()));
+            for (Box box : layout.written()) {
+              writes.add(
+                  ArrayRequest.of(
+                      variables.getLast(), box.region(), part(component, own, box), true));
+            }
           }
+          return schema.build();
         });
-    file.define(schema.build());
-    Batch batch = file.batch();
-    for (int i = 0; i < components.length; i++) {
-      for (Box box : layout.written()) {
-        batch.write(variables.get(i), box.region(), part(components[i], own, box));
-      }
-    }
-    batch.completeAll();
     return new Field(file, ranks, variables.getFirst().parent(), variables);
   }
 

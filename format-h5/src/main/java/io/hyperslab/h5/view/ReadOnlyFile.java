@@ -1,8 +1,6 @@
 package io.hyperslab.h5.view;
 
-import io.hyperslab.h5.data.ArrayReads;
-import io.hyperslab.h5.data.ReadTuning;
-import io.hyperslab.h5.data.StoredArray;
+import io.hyperslab.h5.data.ReadHints;
 import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.disk.Superblock;
 import io.hyperslab.h5.journal.CommitView;
@@ -10,15 +8,14 @@ import io.hyperslab.h5.message.ObjectHeader;
 import io.hyperslab.h5.object.Dataset;
 import io.hyperslab.h5.object.Hierarchy;
 import io.hyperslab.h5.value.ValueDecoder;
-import io.hyperslab.internal.arrays.format.Access;
 import io.hyperslab.internal.arrays.format.Container;
 import io.hyperslab.internal.arrays.format.DefaultFill;
 import io.hyperslab.internal.arrays.format.Editor;
 import io.hyperslab.internal.arrays.format.OpenFile;
-import io.hyperslab.internal.arrays.format.Placement;
-import io.hyperslab.internal.ranks.vote.Agreement;
+import io.hyperslab.internal.arrays.format.ReadLimits;
+import io.hyperslab.internal.arrays.format.Stages;
+import io.hyperslab.internal.arrays.format.TileMap;
 import io.hyperslab.pack.Primitive;
-import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
@@ -43,18 +40,14 @@ import java.util.SequencedMap;
 public final class ReadOnlyFile implements Container {
   private final OpenFile file;
   private final Conventions view;
-  private final ArrayReads reads;
+  private final ReadLimits limits;
   private volatile Snapshot snapshot;
 
   /** Opens the file, in time that does not depend on how much it holds. Local. */
   public ReadOnlyFile(OpenFile file) throws IOException {
-    this(file, ReadTuning.of(file));
-  }
 
-  /** As {@link #ReadOnlyFile(OpenFile)}, with other sizes than the hints give. */
-  public ReadOnlyFile(OpenFile file, ReadTuning tuning) throws IOException {
     this.file = file;
-    reads = new ArrayReads(file, tuning);
+    limits = ReadHints.of(file);
     Hierarchy hierarchy = latest(file);
     view = Conventions.of(hierarchy);
     snapshot = new Snapshot(hierarchy, view);
@@ -152,44 +145,34 @@ public final class ReadOnlyFile implements Container {
 
   @Override
   public Map<String, String> hints() {
-    var hints = new HashMap<>(reads.tuning().hints());
+    var hints = new HashMap<>(ReadHints.inEffect(limits));
     hints.put(Conventions.HINT, format().id());
     return hints;
   }
 
   @Override
-  public void read(List<Access> accesses, boolean collective) throws IOException {
-    reads.read(
-        () -> {
-          var located = new ArrayList<ArrayReads.Read>(accesses.size());
-          for (Access access : accesses) {
-            StoredArray array = snapshot.variable(access.variable()).array();
-            located.add(new ArrayReads.Read(array, access.region(), access.memory()));
-          }
-          return located;
-        },
-        collective);
+  public TileMap tiles(Variable variable) throws IOException {
+    return snapshot.variable(variable).array();
   }
 
   @Override
-  public Values readValues(Variable variable, Region region) throws IOException {
-    StoredArray array = snapshot.variable(variable).array();
-    if (variable.type().primitive().orElse(null) == Primitive.CHAR) {
-      return Numbers.of(Primitive.CHAR, MemorySegment.ofArray(reads.stored(array, region)));
-    }
-    return reads.values(array, region, snapshot.file().references());
+  public ReadLimits readLimits() {
+    return limits;
   }
 
   @Override
-  public void refresh() throws IOException {
-    snapshot = new Snapshot(Agreement.compute(file.ranks(), "refresh", () -> latest(file)), view);
-    reads.forget();
+  public Values decode(Variable variable, byte[] stored, int count) throws IOException {
+    return snapshot
+        .variable(variable)
+        .array()
+        .decode(variable, stored, count, snapshot.file().references());
   }
 
   @Override
-  public Optional<Placement> placement(Variable variable) throws IOException {
-    OpenVariable open = snapshot.variable(variable);
-    return open.shape().equals(open.array().shape()) ? open.array().placement() : Optional.empty();
+  public void refresh(Stages stages) {
+    var found = new ArrayList<Hierarchy>(1);
+    stages.onEachRank(() -> found.add(latest(file)));
+    stages.then(() -> snapshot = new Snapshot(found.getFirst(), view));
   }
 
   @Override

@@ -1,34 +1,28 @@
 package io.hyperslab.internal.arrays.format;
 
-import io.hyperslab.pack.Region;
 import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
-import java.util.List;
 import java.util.Optional;
 
 /**
- * One rank's handle on an open file of some format.
- *
- * <p>Independent calls may come from several threads at once. A collective call comes from one
- * thread while no other call runs, and must fail on every rank or none. The caller owns the {@link
- * OpenFile} and closes its storage.
+ * One rank's handle on an open file of some format. Calls may come from several threads at once,
+ * but one that takes {@link Stages} comes, and its stages run, while no other call does.
  */
 public interface Container extends Catalog {
-  /** Reads regions, together with every other rank if {@code collective}. */
-  void read(List<Access> accesses, boolean collective) throws IOException;
+  /** Returns where a variable's elements lie, for reading. */
+  TileMap tiles(Variable variable) throws IOException;
 
-  /** Reads a region of a variable of any type onto the heap. Independent. */
-  Values readValues(Variable variable, Region region) throws IOException;
+  /** Turns a variable's elements, as they are stored, into values. It may overwrite the array. */
+  Values decode(Variable variable, byte[] stored, int count) throws IOException;
 
-  /** Moves a read-only file on to the writer's latest commit. Collective. */
-  void refresh() throws IOException;
+  /** Returns how much this file's reads may use. */
+  default ReadLimits readLimits() {
+    return new ReadLimits(1, 0);
+  }
 
-  /**
-   * Returns where a variable's elements lie, if each has a fixed place: unfiltered, and allocated
-   * for the whole current shape. Local.
-   */
-  Optional<Placement> placement(Variable variable) throws IOException;
+  /** Plans to move a read-only file on to the writer's latest commit. */
+  void refresh(Stages stages) throws IOException;
 
   /** Returns the means to change the file; present exactly when the file is writable. */
   Optional<Editor> editor();

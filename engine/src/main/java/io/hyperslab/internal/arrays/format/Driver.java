@@ -5,6 +5,7 @@ import io.hyperslab.schema.Schema;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * A family of formats, found with {@link java.util.ServiceLoader}. Every driver is loaded whenever
@@ -21,15 +22,16 @@ public interface Driver {
   boolean recognises(OpenFile file) throws IOException;
 
   /**
-   * Turns an empty file into a valid one that holds the schema, committed. Collective; fails on
-   * every rank or none. The ranks' schemas are known to be equal and to refer only to themselves.
-   * The file has a temporary name until this returns.
+   * Plans to turn an empty file into a valid one that holds the schema, committed, as an {@link
+   * Editor} plans. The schema refers only to itself. The file has a temporary name until the stages
+   * have run.
    */
-  Container create(OpenFile file, Format format, Schema schema) throws IOException;
+  Container create(OpenFile file, Format format, Schema schema, Stages stages) throws IOException;
 
   /**
-   * Opens a file that was recognised. Collective; fails on every rank or none. A writable file
-   * loses its uncommitted tail, or is refused, unchanged, if it cannot be changed safely.
+   * Plans to open a file that was recognised, which must not fail, and returns what the stages will
+   * have found. A writable file loses its uncommitted tail, or is refused, unchanged, if it cannot
+   * be changed safely.
    */
-  Container open(OpenFile file) throws IOException;
+  Supplier<Container> open(OpenFile file, Stages stages);
 }

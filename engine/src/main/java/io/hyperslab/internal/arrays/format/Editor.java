@@ -8,53 +8,90 @@ import io.hyperslab.schema.Schema;
 import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
-import java.util.List;
+import java.util.Map;
 
 /**
- * Changes a file, under the threading rules of {@link Container}. Every call is collective but an
- * independent write, and the ranks' arguments are known to agree wherever they must. What the
- * format cannot hold is an {@code UnsupportedFeatureException} that leaves the file as it was.
+ * Changes a file, under the threading rules of {@link Container}.
+ *
+ * <p>A call that takes {@link Stages} is made by every rank, and only plans: it checks, and leaves
+ * every change to its stages, which run if the ranks' arguments agree and none has objected. What
+ * the format cannot hold is an {@code UnsupportedFeatureException} that leaves the file as it was.
  */
 public interface Editor {
   /**
    * Adds definitions. The caller has checked that the variables and dimensions are new, and that
    * all that they refer to exists. Groups that exist are kept; attributes replace their namesakes.
    */
-  void define(Schema addition) throws IOException;
+  void define(Schema addition, Stages stages) throws IOException;
 
   /** Renames a variable or group within its group; the new name is free. */
-  void rename(Node node, String name) throws IOException;
+  void rename(Node node, String name, Stages stages) throws IOException;
 
   /** Renames a dimension within its group; the new name is free. */
-  void rename(Dimension dimension, String name) throws IOException;
+  void rename(Dimension dimension, String name, Stages stages) throws IOException;
 
   /** Renames an attribute that exists; the new name is free. */
-  void renameAttribute(Node owner, String oldName, String name) throws IOException;
-
-  /** Grows a variable to at least a shape that passes its own only on unlimited axes. */
-  void extend(Variable variable, Shape shape) throws IOException;
+  void renameAttribute(Node owner, String oldName, String name, Stages stages) throws IOException;
 
   /**
-   * Writes regions, later ones over earlier ones, growing unlimited axes as needed ({@link Growth}
-   * helps). An independent write that grows an axis comes while no other call runs. With several
-   * ranks, the format may refuse an independent write that grows, fills or filters, by an {@code
-   * IllegalStateException} that says what to call instead, before it changes anything.
+   * Gives variables at least these shapes, which pass their own only on unlimited axes, and fills
+   * what is new. The ranks have agreed on the shapes, so planning must not fail on some alone.
+   *
+   * @param coming a box of some of them that this rank is about to write, and so need not fill
    */
-  void write(List<Access> accesses, boolean collective) throws IOException;
+  void grow(Map<Variable, Shape> shapes, Map<Variable, Region> coming, Stages stages)
+      throws IOException;
 
   /**
-   * Writes elements that have no {@code datatype()}, such as variable-length strings, growing as
-   * {@link #write} does. Each rank brings its own region, which may be empty, of the same variable.
+   * Grows variables on one of several ranks, which the others hear of through a later {@link
+   * #grow}. Local, while no other call runs.
+   *
+   * @throws IllegalStateException if that cannot be, saying what to call instead
    */
-  void writeValues(Variable variable, Region region, Values values) throws IOException;
+  void growAlone(Map<Variable, Shape> shapes) throws IOException;
+
+  /** Tells whether a variable must pass through {@link #grow} before any of it is written. */
+  default boolean lacksSpace(Variable variable) throws IOException {
+    return false;
+  }
+
+  /** Tells whether a variable is written in whole chunks, through {@link #chunks}. Local. */
+  default boolean isFiltered(Variable variable) throws IOException {
+    return false;
+  }
 
   /**
-   * Publishes all that any rank has defined and written. The caller has already made every rank
-   * flush for its peers and meet. If {@code durable}, it has also forced every rank's data to disk,
-   * and the format forces its own metadata, before and after it moves a pointer.
+   * Returns where a variable's elements lie, for writing. Unfiltered tiles are all plain. Local.
    */
-  void commit(boolean durable) throws IOException;
+  TileMap tilesToWrite(Variable variable) throws IOException;
+
+  /** Returns the taker of a filtered variable's chunks. Local. */
+  default ChunkSink chunks(Variable variable) throws IOException {
+    throw new IllegalArgumentException(variable + " has no filters");
+  }
+
+  /**
+   * Stores what elements of no fixed size point to, such as strings. Each rank brings its own.
+   *
+   * @param elements gets this rank's elements as they are to be stored
+   */
+  default void storeValues(
+      Variable variable, Values values, long count, Stages.Receiver<byte[]> elements, Stages stages)
+      throws IOException {
+    throw new IllegalArgumentException(variable + " has elements of a fixed size");
+  }
+
+  /** Returns how long the file will be once all so far is committed. Local. */
+  long endBytes();
+
+  /**
+   * Publishes all that any rank has defined and written, and makes the file reach {@link
+   * #endBytes}. The stages run once every rank has flushed for its peers. If {@code durable}, they
+   * have also forced their data to disk, and the format forces its own, before and after it moves a
+   * pointer. Planning follows the vote, and so must not fail.
+   */
+  void commit(boolean durable, Stages stages) throws IOException;
 
   /** Gives the file its exact length. Called once, right after the last commit. */
-  void trim() throws IOException;
+  void trim(Stages stages) throws IOException;
 }

@@ -1,21 +1,26 @@
 package io.hyperslab.internal.arrays.format;
 
-import io.hyperslab.comm.Communicator;
 import io.hyperslab.hint.Hints;
-import io.hyperslab.internal.storage.Storage;
-import java.io.IOException;
+import io.hyperslab.internal.storage.ByteSource;
+import io.hyperslab.internal.storage.ByteStore;
 import java.nio.file.Path;
 
-/** The bytes under a {@link Container}, and the ranks that share them. */
+/** The bytes under a {@link Container}, and this rank's place among those that share them. */
 public interface OpenFile {
   /** Returns the name that the user gave, for messages only: the bytes may be elsewhere. */
   Path path();
 
-  /** Returns the ranks, for the format's own collective calls. */
-  Communicator ranks();
+  /** Returns this rank. */
+  int rank();
 
-  /** Returns the current storage, which {@link #rewrite} replaces; do not keep it. */
-  Storage storage();
+  /** Returns how many ranks have the file open. */
+  int rankCount();
+
+  /** Returns the bytes to read, which {@link Stages#rewrite} replaces; do not keep them. */
+  ByteSource source();
+
+  /** As {@link #source}, for a file that is writable. */
+  ByteStore store();
 
   /** Tells whether the file is open for writing. */
   boolean isWritable();
@@ -25,17 +30,4 @@ public interface OpenFile {
 
   /** Returns all the hints that the user gave. */
   Hints hints();
-
-  /**
-   * Replaces the file by one that {@code rewriter} fills, through a temporary file that is forced
-   * to disk and then renamed. Collective. After a failure or a kill the old file is untouched.
-   */
-  void rewrite(Rewriter rewriter) throws IOException;
-
-  /** Fills the replacement of a file. */
-  @FunctionalInterface
-  interface Rewriter {
-    /** Writes this rank's share of the empty {@code target}; it must make no collective call. */
-    void write(Storage source, Storage target) throws IOException;
-  }
 }

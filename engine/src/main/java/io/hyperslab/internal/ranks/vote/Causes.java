@@ -7,6 +7,7 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import org.jspecify.annotations.Nullable;
 
 /** Words a failure for someone who will not see the exception's class. */
 public final class Causes {
@@ -37,5 +38,15 @@ public final class Causes {
             || failure instanceof IllegalStateException
             || failure instanceof IndexOutOfBoundsException;
     return worded && message != null ? message : failure.toString();
+  }
+
+  /** Throws a failure that was put aside, if there is one. */
+  public static void rethrow(@Nullable Exception failure) throws IOException {
+    if (failure instanceof IOException checked) {
+      throw checked;
+    }
+    if (failure instanceof RuntimeException unchecked) {
+      throw unchecked;
+    }
   }
 }

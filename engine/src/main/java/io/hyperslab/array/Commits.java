@@ -1,0 +1,155 @@
+package io.hyperslab.array;
+
+import io.hyperslab.HyperslabException;
+import io.hyperslab.array.FileOptions.Choice;
+import io.hyperslab.internal.arrays.format.Editor;
+import io.hyperslab.internal.ranks.vote.Agreement;
+import io.hyperslab.internal.ranks.vote.Causes;
+import io.hyperslab.internal.ranks.vote.Vote;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Commits a writable file, and decides whether closing does. The caller excludes other threads. */
+final class Commits {
+  private static final int CHANGED = Session.FIRST_FREE_FLAG;
+  private static final int FAILED = CHANGED << 1;
+  private static final int ABORTED = CHANGED << 2;
+
+  private final Session session;
+  private volatile boolean changed;
+  private volatile @Nullable Exception failure;
+  private @Nullable Exception failedCommit;
+  private boolean durable;
+
+  Commits(Session session) {
+    this.session = session;
+  }
+
+  /** Notes that there is something to commit. Any thread may call. */
+  void noteChange() {
+    changed = true;
+  }
+
+  /** Notes that a change has failed, so that closing does not commit. Any thread may call. */
+  void noteFailure(Throwable cause) {
+    failure = cause instanceof Exception e ? e : new HyperslabException(cause.toString(), cause);
+  }
+
+  /** Collective. */
+  void commit(boolean toDisk) throws IOException {
+    DiskFile disk = session.disk();
+    Vote vote = session.begin(toDisk ? "sync" : "commit");
+    try {
+      flush(toDisk);
+    } catch (IOException | RuntimeException e) {
+      vote.fail(e);
+    }
+    if (vote.cast().has(Session.GROWS)) {
+      session.growTogether(session.unsharedGrowth(), false);
+    }
+    try {
+      disk.recall();
+      var stages = new StageRunner(disk, "commit");
+      session.requireWritable().commit(durable, stages);
+      session.run(stages);
+      disk.publish(durable);
+    } catch (IOException | RuntimeException e) {
+      failedCommit = e;
+      throw e;
+    }
+    changed = false;
+    failure = null;
+  }
+
+  private void flush(boolean toDisk) throws IOException {
+    session.requireWritable();
+    for (Batch batch : session.batches()) {
+      if (batch.hasWrites()) {
+        throw incompleteBatch();
+      }
+    }
+    // After a failed flush the kernel may have dropped the data, and would report success next.
+    if (failedCommit != null) {
+      throw new HyperslabException(
+          "an earlier commit of %s failed, so reopen it: %s"
+              .formatted(session.disk().path(), Causes.describe(failedCommit)),
+          failedCommit);
+    }
+    session.flushChunks();
+    durable |= toDisk;
+    try {
+      if (durable) {
+        session.disk().storage().force();
+      } else {
+        session.disk().storage().flushForPeers();
+      }
+    } catch (IOException e) {
+      failedCommit = e;
+      throw e;
+    }
+  }
+
+  private IllegalStateException incompleteBatch() {
+    return new IllegalStateException(
+        "a batch on "
+            + session.disk().path()
+            + " is incomplete; call complete, completeAll or cancel");
+  }
+
+  /** Commits or drops what is uncommitted, and trims the file. Collective if it is writable. */
+  void finish(boolean abort) throws IOException {
+    boolean pending = !abort && session.hasPendingBatch();
+    DiskFile disk = session.disk();
+    if (disk.isWritable()) {
+      int mine = (changed ? CHANGED : 0) | (failure != null || pending ? FAILED : 0);
+      Vote vote = session.begin("close").raise(mine | (abort ? ABORTED : 0)).cast();
+      boolean onCommitOnly = disk.options().has(Choice.PUBLISH_ON_COMMIT);
+      if (vote.has(CHANGED) && !vote.has(FAILED | ABORTED) && !onCommitOnly) {
+        commit(false);
+      } else if (vote.has(CHANGED) || !disk.isPublished()) {
+        boolean expected = abort || onCommitOnly || pending;
+        boolean aborted = vote.has(ABORTED);
+        Cleanup.all(() -> reportLoss(expected, aborted), this::drop, () -> report(pending));
+        return;
+      }
+      trim(session.requireWritable());
+      if (durable) {
+        Agreement.onRoot(disk.ranks(), "close", disk.storage()::force);
+      }
+    }
+    report(pending);
+  }
+
+  private void trim(Editor editor) throws IOException {
+    var stages = new StageRunner(session.disk(), "close");
+    editor.trim(stages);
+    stages.run();
+  }
+
+  private void report(boolean pending) {
+    if (pending) {
+      throw incompleteBatch();
+    }
+  }
+
+  private void reportLoss(boolean expected, boolean aborted) throws HyperslabException {
+    if (expected) {
+      return;
+    }
+    String lost =
+        session.disk().path() + " was closed without committing its latest changes, because ";
+    Exception cause = failure;
+    if (cause != null) {
+      throw new HyperslabException(lost + "a call failed: " + Causes.describe(cause), cause);
+    }
+    throw new HyperslabException(
+        lost + (aborted ? "another rank aborted" : "a call failed on another rank"));
+  }
+
+  /** Opening a file to write is what trims its uncommitted tail. */
+  private void drop() throws IOException {
+    if (session.disk().isPublished()) {
+      trim(Opening.contents(session.driver(), session.disk()).editor().orElseThrow());
+    }
+  }
+}

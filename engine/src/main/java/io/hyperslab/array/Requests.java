@@ -1,0 +1,147 @@
+package io.hyperslab.array;
+
+import io.hyperslab.internal.arrays.request.ArrayRequest;
+import io.hyperslab.internal.arrays.request.Regions;
+import io.hyperslab.internal.arrays.request.Selection;
+import io.hyperslab.internal.arrays.request.Staging;
+import io.hyperslab.internal.ranks.vote.Agreement;
+import io.hyperslab.pack.Region;
+import io.hyperslab.pack.Shape;
+import io.hyperslab.pack.Slab;
+import io.hyperslab.schema.Variable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Turns the arguments of reads and writes into checked requests of one file. Any thread may call.
+ */
+final class Requests {
+  private static final int MOST_LISTS = 4;
+
+  /** A list of regions, compiled for variables with these limits on their axes. */
+  @SuppressWarnings("ArrayRecordComponent") // never changed or compared whole
+  private record Compiled(Object[] regions, long[] limits, Selection selection) {}
+
+  private final Session session;
+
+  /** Programs write variable after variable through the same few lists. */
+  private volatile List<Compiled> recent = List.of();
+
+  Requests(Session session) {
+    this.session = session;
+  }
+
+  ArrayRequest of(Variable variable, Region region, Slab memory, boolean writing)
+      throws IOException {
+    return make(variable, writing, own -> ArrayRequest.of(own, region, memory, writing));
+  }
+
+  ArrayRequest of(Variable variable, Region region, Object[] nested, boolean writing)
+      throws IOException {
+    return make(
+        variable,
+        writing,
+        own -> ArrayRequest.of(own, region, NestedArrays.slab(nested, region), writing));
+  }
+
+  ArrayRequest of(Variable variable, List<Region> regions, Slab memory, boolean writing)
+      throws IOException {
+    return make(
+        variable,
+        writing,
+        own -> ArrayRequest.of(own, select(own, regions), ArrayRequest.NO_RECORD, memory, writing));
+  }
+
+  ArrayRequest of(Variable variable, Decomposition cells, Slab memory, boolean writing)
+      throws IOException {
+    return make(variable, writing, own -> cells.request(own, memory, writing));
+  }
+
+  ArrayRequest of(Variable variable, long record, Decomposition cells, Slab memory, boolean writing)
+      throws IOException {
+    return make(variable, writing, own -> cells.request(own, record, memory, writing));
+  }
+
+  ArrayRequest whole(Variable variable, Slab source) throws IOException {
+    return make(
+        variable,
+        true,
+        own -> ArrayRequest.of(own, session.container().shape(own).whole(), source, true));
+  }
+
+  private interface Maker {
+    ArrayRequest apply(Variable own) throws IOException;
+  }
+
+  private ArrayRequest make(Variable variable, boolean writing, Maker maker) throws IOException {
+    try (Session.Entry _ = session.enter(false)) {
+      if (writing) {
+        session.requireWritable();
+      }
+      return maker.apply(session.variable(variable.path()));
+    } catch (IOException | RuntimeException e) {
+      if (writing) {
+        session.noteFailure(e);
+      }
+      throw e;
+    }
+  }
+
+  private Selection select(Variable variable, List<Region> regions) {
+    long[] limits = new long[variable.rank()];
+    for (int axis = 0; axis < limits.length; axis++) {
+      limits[axis] = variable.dimensions().get(axis).fixedLength().orElse(Long.MAX_VALUE);
+    }
+    Object[] given = regions.toArray();
+    List<Compiled> known = recent;
+    for (Compiled each : known) {
+      if (Arrays.equals(each.limits, limits) && Arrays.equals(each.regions, given)) {
+        return each.selection;
+      }
+    }
+    Selection selection = Selection.of(extent(variable, limits, regions), regions);
+    var more = new ArrayList<>(known.subList(0, Math.min(known.size(), MOST_LISTS - 1)));
+    more.addFirst(new Compiled(given, limits, selection));
+    recent = more;
+    return selection;
+  }
+
+  /** Returns the least shape that holds the regions, which must fit the variable. */
+  private static Shape extent(Variable variable, long[] limits, List<Region> regions) {
+    long[] ends = new long[limits.length];
+    for (Region region : regions) {
+      if (region.rank() != ends.length) {
+        Regions.requireFits(variable, region);
+      }
+      for (int axis = region.isEmpty() ? ends.length : 0; axis < ends.length; axis++) {
+        ends[axis] = Math.max(ends[axis], region.end(axis));
+        if (ends[axis] > limits[axis]) {
+          Regions.requireFits(variable, region);
+        }
+      }
+    }
+    return Shape.of(ends);
+  }
+
+  /** Makes one request and carries it out. In a collective call, a refusal reaches every rank. */
+  void run(boolean writing, boolean collective, Agreement.Task<ArrayRequest> maker)
+      throws IOException {
+    List<ArrayRequest> one = List.of();
+    Exception refusal = null;
+    try {
+      one = List.of(maker.call());
+    } catch (IOException | RuntimeException e) {
+      refusal = e;
+    }
+    List<ArrayRequest> none = List.of();
+    var staging = new Staging(session.staged());
+    try {
+      new DataCalls(session, writing ? one : none, writing ? none : one, staging)
+          .run(collective, refusal);
+    } finally {
+      staging.release();
+    }
+  }
+}

@@ -1,0 +1,113 @@
+package io.hyperslab.array;
+
+import io.hyperslab.internal.arrays.format.Stages;
+import io.hyperslab.internal.ranks.vote.Agreement.Step;
+import io.hyperslab.internal.ranks.vote.Agreement.Task;
+import io.hyperslab.internal.ranks.vote.Vote;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Runs the stages that a format has planned, with a vote after each that can fail on one rank. */
+final class StageRunner implements Stages {
+  private enum Kind {
+    LOCAL,
+    EACH_RANK,
+    ROOT
+  }
+
+  private record Stage(Kind kind, Step step) {}
+
+  private final DiskFile disk;
+  private final Vote vote;
+  private final String call;
+
+  /** The stages to come, the next one last. */
+  private final List<Stage> waiting = new ArrayList<>();
+
+  private final List<Stage> added = new ArrayList<>();
+  private final List<Runnable> undo = new ArrayList<>();
+
+  StageRunner(DiskFile disk, String call) {
+    this.disk = disk;
+    this.vote = disk.vote();
+    this.call = call;
+  }
+
+  @Override
+  public void then(Step step) {
+    added.add(new Stage(Kind.LOCAL, step));
+  }
+
+  @Override
+  public void onEachRank(Step step) {
+    added.add(new Stage(Kind.EACH_RANK, step));
+  }
+
+  @Override
+  public void onRoot(Step step) {
+    added.add(new Stage(Kind.ROOT, step));
+  }
+
+  @Override
+  public void fromRoot(Task<byte[]> task, Receiver<byte[]> receiver) {
+    onRoot(() -> vote.announce(task.call()));
+    then(() -> receiver.accept(vote.news()));
+  }
+
+  @Override
+  public void gather(Task<byte[]> task, Receiver<List<byte[]>> receiver) {
+    var mine = new ArrayList<byte[]>(1);
+    onEachRank(() -> mine.add(task.call()));
+    then(() -> receiver.accept(disk.ranks().allGather(mine.getFirst())));
+  }
+
+  @Override
+  public void truncate(long sizeBytes) {
+    then(() -> disk.storage().truncate(sizeBytes));
+  }
+
+  @Override
+  public void rewrite(long sizeBytes, Rewriter rewriter) {
+    then(() -> disk.rewrite(sizeBytes, rewriter));
+  }
+
+  @Override
+  public void onFailure(Runnable step) {
+    undo.add(step);
+  }
+
+  /** Runs all that has been added. Collective. */
+  void run() throws IOException {
+    try {
+      while (!added.isEmpty() || !waiting.isEmpty()) {
+        while (!added.isEmpty()) {
+          waiting.add(added.removeLast());
+        }
+        run(waiting.removeLast());
+      }
+    } catch (IOException | RuntimeException e) {
+      for (Runnable step : undo.reversed()) {
+        step.run();
+      }
+      throw e;
+    }
+  }
+
+  private void run(Stage stage) throws IOException {
+    if (stage.kind == Kind.LOCAL) {
+      stage.step.run();
+      return;
+    }
+    vote.begin(call);
+    try {
+      if (stage.kind == Kind.EACH_RANK || disk.rank() == 0) {
+        stage.step.run();
+        disk.storage().flushForPeers();
+      }
+    } catch (IOException | RuntimeException e) {
+      vote.fail(e);
+    }
+    vote.cast();
+  }
+}
