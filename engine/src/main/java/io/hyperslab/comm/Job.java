@@ -1,5 +1,6 @@
 package io.hyperslab.comm;
 
+import io.hyperslab.internal.linux.SystemCall;
 import io.hyperslab.internal.ranks.memory.LoanedMemory;
 import io.hyperslab.internal.ranks.memory.ProcessMemory;
 import io.hyperslab.internal.ranks.message.Caller;
@@ -12,6 +13,8 @@ import io.hyperslab.internal.ranks.transport.Transport;
 import io.hyperslab.internal.ranks.transport.TransportProvider;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.ServiceLoader;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
@@ -36,7 +39,8 @@ public final class Job implements AutoCloseable {
 
   /**
    * Joins the job that started this program: {@code hyperslab run}, Slurm, {@code mpiexec} or
-   * {@link Ranks}. A program started in any other way gets a job of one rank. Collective.
+   * {@link Ranks}. A program started in any other way gets a job of one rank. It also links the
+   * native calls, so that the first transfer need not. Collective.
    *
    * @throws IllegalStateException if this process is in a job that it has not closed
    */
@@ -99,7 +103,11 @@ public final class Job implements AutoCloseable {
       throw new IllegalStateException("this process has already joined its job");
     }
     MessageLimits tuning = MessageLimits.fromProperties();
-    for (TransportProvider provider : ServiceLoader.load(TransportProvider.class)) {
+    SystemCall.linkAhead();
+    // Looking to the end opens every jar now, which the first file's search for formats would do.
+    List<TransportProvider> providers = new ArrayList<>();
+    ServiceLoader.load(TransportProvider.class).forEach(providers::add);
+    for (TransportProvider provider : providers) {
       Transport transport = provider.join().orElse(null);
       if (transport != null) {
         processRank = new Job(new Endpoint(transport, new ProcessMemory(transport), tuning));

@@ -64,13 +64,6 @@ public final class Storage implements ByteStore, Closeable {
     this.collective = new CollectiveIo(ranks, opened, settings, independent);
   }
 
-  /** Links the native calls, so that the first large transfer need not. */
-  public static void linkAhead() {
-    if (StorageLimits.defaults().nativeCalls()) {
-      Linux.close(-1);
-    }
-  }
-
   /** Opens a file that exists. Collective. The communicator stays the caller's to close. */
   public static Storage open(Communicator ranks, Path path, boolean writable, Hints hints)
       throws IOException {

@@ -1,5 +1,7 @@
 package io.hyperslab.internal.storage;
 
+import io.hyperslab.internal.linux.SystemCall;
+
 /**
  * The sizes at which storage changes its method. Tests shrink them.
  *
@@ -25,23 +27,17 @@ record StorageLimits(
   /** Linking the first native call takes about as long as writing this many folios without. */
   private static final int LINKING_FOLIOS = 16;
 
-  private static volatile boolean linked;
-
   static StorageLimits defaults() {
     boolean portable =
         Boolean.getBoolean("hyperslab.portable") || !"Linux".equals(System.getProperty("os.name"));
-    boolean nativeCalls = !portable && StorageLimits.class.getModule().isNativeAccessEnabled();
+    boolean nativeCalls = SystemCall.isAllowed();
     return new StorageLimits(
         2 << 20, 1 << 30, 256 << 10, 1 << 20, 128 << 10, 16, nativeCalls, portable);
   }
 
-  /** Notes that native calls no longer cost anything to begin. */
-  static void noteLinked() {
-    linked = true;
-  }
-
   /** Tells whether a copy of this size should call Linux. */
   boolean callsLinux(long sizeBytes) {
-    return nativeCalls && (linked || sizeBytes >= (long) LINKING_FOLIOS * folioBytes);
+    return nativeCalls
+        && (SystemCall.isLinked() || sizeBytes >= (long) LINKING_FOLIOS * folioBytes);
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hyperslab.comm.Ranks;
 import io.hyperslab.hint.Hints;
+import io.hyperslab.internal.linux.SystemCall;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Slab;
 import java.lang.foreign.Arena;
@@ -75,7 +76,7 @@ class StorageModelTest {
   }
 
   private static void check(String mode, int seed, Path path) throws Exception {
-    Storage.linkAhead();
+    SystemCall.linkAhead();
     Random random = new Random(seed * 7919L + mode.length());
     int size = 1 + random.nextInt(4);
     List<List<Part>> parts = deal(random, size);

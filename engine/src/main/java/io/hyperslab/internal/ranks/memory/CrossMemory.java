@@ -1,17 +1,13 @@
 package io.hyperslab.internal.ranks.memory;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import io.hyperslab.HyperslabException;
+import io.hyperslab.internal.linux.SystemCall;
 import io.hyperslab.pack.Slab;
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
-import java.lang.invoke.MethodHandle;
 import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.Map;
@@ -22,6 +18,8 @@ final class CrossMemory {
   private static final int STAGE_BYTES = 128 * 1024;
   // The kernel moves less than 2 GiB in one call.
   private static final long CALL_BYTES = 1 << 30;
+  private static final SystemCall READ = new SystemCall("process_vm_readv");
+  private static final SystemCall WRITE = new SystemCall("process_vm_writev");
 
   private final Arena arena = Arena.ofShared();
   private final MemorySegment vectors = arena.allocate(JAVA_LONG, 4);
@@ -29,30 +27,8 @@ final class CrossMemory {
   private final MemorySegment proofWord = arena.allocate(JAVA_LONG);
   private final Map<Long, Boolean> provenProcesses = new HashMap<>();
 
-  /** Linked on first use, which takes tens of milliseconds. */
-  private static final class Calls {
-    static final MethodHandle READ = link("process_vm_readv");
-    static final MethodHandle WRITE = link("process_vm_writev");
-
-    @SuppressWarnings("restricted")
-    private static MethodHandle link(String name) {
-      Linker linker = Linker.nativeLinker();
-      return linker.downcallHandle(
-          linker.defaultLookup().findOrThrow(name),
-          FunctionDescriptor.of(
-              JAVA_LONG, JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
-    }
-  }
-
   CrossMemory() {
     proofWord.set(JAVA_LONG, 0, ThreadLocalRandom.current().nextLong());
-  }
-
-  static boolean isAvailable() {
-    return !Boolean.getBoolean("hyperslab.portable")
-        && System.getProperty("os.name").equals("Linux")
-        && ValueLayout.ADDRESS.byteSize() == Long.BYTES
-        && CrossMemory.class.getModule().isNativeAccessEnabled();
   }
 
   Address expose(MemorySegment memory) {
@@ -114,12 +90,6 @@ final class CrossMemory {
     vectors.setAtIndex(JAVA_LONG, 2, remote);
     vectors.setAtIndex(JAVA_LONG, 3, bytes);
     long first = vectors.address();
-    try {
-      return write
-          ? (long) Calls.WRITE.invokeExact((int) processId, first, 1L, first + 16, 1L, 0L)
-          : (long) Calls.READ.invokeExact((int) processId, first, 1L, first + 16, 1L, 0L);
-    } catch (Throwable e) {
-      throw new IllegalStateException("cannot call process_vm_readv", e);
-    }
+    return (write ? WRITE : READ).call(processId, first, 1, first + 16, 1, 0);
   }
 }

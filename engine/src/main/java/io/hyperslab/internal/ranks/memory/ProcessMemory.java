@@ -2,6 +2,7 @@ package io.hyperslab.internal.ranks.memory;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hyperslab.internal.linux.SystemCall;
 import io.hyperslab.internal.ranks.transport.SharedSpace;
 import io.hyperslab.internal.ranks.transport.Transport;
 import io.hyperslab.pack.Slab;
@@ -24,7 +25,7 @@ public final class ProcessMemory implements PeerMemory {
     SharedSpace space = transport.sharedSpace().orElse(null);
     sharedBlocks = space == null ? null : new SharedBlocks(space, transport.rank());
     mappings = space == null ? null : new PeerMappings(space);
-    crossMemory = CrossMemory.isAvailable() ? new CrossMemory() : null;
+    crossMemory = SystemCall.isAllowed() ? new CrossMemory() : null;
   }
 
   @Override
