@@ -2,6 +2,7 @@ package io.hyperslab.bench.history;
 
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.array.Batch;
+import io.hyperslab.array.Decomposition;
 import io.hyperslab.array.FileOptions;
 import io.hyperslab.bench.Report;
 import io.hyperslab.bench.Settings;
@@ -34,6 +35,7 @@ final class HistoryRun {
   private final Format format;
   private final List<HistoryField> fields = new ArrayList<>();
   private final Map<CellMap, List<Region>> boxes = new HashMap<>();
+  private final Map<CellMap, Decomposition> decompositions = new HashMap<>();
   private final long totalBytes;
 
   HistoryRun(
@@ -52,7 +54,11 @@ final class HistoryRun {
       if (map != null) {
         fields.add(new HistoryField(variables.get(number), number, map, options, arena));
         ownBytes += fields.getLast().sizeBytes();
-        boxes.computeIfAbsent(map, CellMap::boxes);
+        if (options.regions()) {
+          boxes.computeIfAbsent(map, CellMap::boxes);
+        } else {
+          decompositions.computeIfAbsent(map, _ -> Decomposition.of(map.shape(), map.cells()));
+        }
       }
     }
     totalBytes = world.allReduce(ownBytes, Operator.SUM);
@@ -121,11 +127,19 @@ final class HistoryRun {
         }
         Variable variable = file.variable(field.path);
         Slab memory = field.memory(record, writing);
-        List<Region> regions = regions(field, record, inRecord);
-        var _ =
-            writing
-                ? batch.write(variable, regions, memory)
-                : batch.read(variable, regions, memory);
+        Decomposition cells = decompositions.get(field.map);
+        if (cells == null) {
+          List<Region> list = regions(field, record, inRecord);
+          var _ =
+              writing ? batch.write(variable, list, memory) : batch.read(variable, list, memory);
+        } else if (!field.hasRecords) {
+          var _ =
+              writing ? batch.write(variable, cells, memory) : batch.read(variable, cells, memory);
+        } else if (writing) {
+          batch.write(variable, record, cells, memory);
+        } else {
+          batch.read(variable, record, cells, memory);
+        }
       }
       batch.completeAll();
     }

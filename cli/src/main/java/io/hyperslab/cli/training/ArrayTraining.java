@@ -6,6 +6,7 @@ import static io.hyperslab.pack.Primitive.INT32;
 
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.array.Batch;
+import io.hyperslab.array.Decomposition;
 import io.hyperslab.array.FileOptions;
 import io.hyperslab.comm.Communicator;
 import io.hyperslab.h5.part.Box;
@@ -28,6 +29,7 @@ import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Writes array files in the usual ways, and reads them back. */
@@ -43,6 +45,7 @@ final class ArrayTraining {
   private final float[] onHeap = new float[CELLS];
   private final Shape global;
   private final long firstX;
+  private final Decomposition scattered;
 
   ArrayTraining(Communicator world, Hints hints, Arena arena) {
     this.world = world;
@@ -50,6 +53,9 @@ final class ArrayTraining {
     offHeap = arena.allocate((long) CELLS * Float.BYTES);
     global = Shape.of(EDGE, EDGE, (long) EDGE * world.size());
     firstX = global.block(Shape.of(1, 1, world.size()), world.rank()).start(2);
+    int[] cells = new int[CELLS];
+    Arrays.setAll(cells, i -> i * world.size() + (world.rank() + i / 3) % world.size());
+    scattered = Decomposition.of(global, cells);
   }
 
   /** A model's output: fixed variables, and records written in batches. */
@@ -62,6 +68,7 @@ final class ArrayTraining {
     Variable count = schema.variable("count", INT32);
     Variable hours = schema.variable("hours", FLOAT64, time);
     Variable mask = schema.variable("mask", INT32, z, y, x);
+    Variable area = schema.variable("area", FLOAT64, z, y, x);
     List<Variable> fields = new ArrayList<>();
     for (int i = 0; i < FIELDS; i++) {
       Variable field = schema.variable("field" + i, FLOAT32, time, z, y, x);
@@ -78,6 +85,7 @@ final class ArrayTraining {
         ArrayFile.create(world, path, format, schema.build(), options.withoutFill())) {
       Batch batch = file.batch();
       batch.write(mask, cube, INT32.over(offHeap));
+      batch.write(area, scattered, Slab.of(onHeap));
       for (int record = 0; record < 2; record++) {
         if (world.rank() == 0) {
           batch.writeCopy(count, Shape.of().whole(), Slab.of(new int[] {record}));
@@ -110,8 +118,12 @@ final class ArrayTraining {
       Variable field = fields.get(i);
       Slab values = i % 2 == 0 ? FLOAT32.over(offHeap) : Slab.of(onHeap);
       var _ =
-          switch (i / 2) {
+          switch (i / 2 % 3) {
             case 0 -> writes ? batch.write(field, rows, values) : batch.read(field, rows, values);
+            case 1 ->
+                writes
+                    ? batch.write(field, record, scattered, values)
+                    : batch.read(field, record, scattered, values);
             default ->
                 writes
                     ? batch.write(field, cube(record), values)
