@@ -117,7 +117,7 @@ class SpecialObjectsTest {
 
   @Test
   void aNameThatIsNotUtf8IsFoundAsItIsListed() throws IOException {
-    assertThat(file.readInts(file.variable("latin/13 \ufffd"))).containsExactly(13);
+    assertThat(file.readInts(file.variable("latin/13 \udce9"))).containsExactly(13);
     assertThat(file.variables(file.group("latin"))).hasSize(20);
   }
 
