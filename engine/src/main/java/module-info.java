@@ -1,6 +1,7 @@
 /** Ranks, windows, parallel files, and array files of any format. */
 module io.hyperslab.engine {
   requires transitive io.hyperslab.pack;
+  requires jdk.unsupported;
   requires static transitive org.jspecify;
 
   exports io.hyperslab;
@@ -25,6 +26,8 @@ module io.hyperslab.engine {
   exports io.hyperslab.internal.arrays.format to
       io.hyperslab.cdf,
       io.hyperslab.h5;
+  exports io.hyperslab.internal.process to
+      io.hyperslab.aeron;
   exports io.hyperslab.internal.text to
       io.hyperslab.cdf,
       io.hyperslab.h5;

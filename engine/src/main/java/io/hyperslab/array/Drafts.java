@@ -1,6 +1,7 @@
 package io.hyperslab.array;
 
 import io.hyperslab.HyperslabException;
+import io.hyperslab.internal.process.ExitCleanup;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -11,7 +12,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.Objects;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** Temporary files that lie beside their target and take its name in one step. All local. */
 final class Drafts {
@@ -46,7 +46,9 @@ final class Drafts {
 
   /** Makes an empty draft, with the permissions of the target if that exists. */
   static Path create(Path target) throws IOException {
-    Path draft = Files.createFile(randomSibling(target));
+    DraftNames.sweep(folderOf(target));
+    Path draft = Files.createFile(DraftNames.beside(target));
+    ExitCleanup.add(draft);
     var view = Files.getFileAttributeView(target, PosixFileAttributeView.class);
     if (view != null && Files.exists(target)) {
       try {
@@ -61,12 +63,9 @@ final class Drafts {
 
   /** Gives a file a second, temporary name. */
   static Path alias(Path file) throws IOException {
-    return Files.createLink(randomSibling(file), file);
-  }
-
-  private static Path randomSibling(Path file) {
-    String id = Long.toHexString(ThreadLocalRandom.current().nextLong());
-    return file.resolveSibling(".hyperslab-" + id + ".part");
+    Path alias = Files.createLink(DraftNames.beside(file), file);
+    ExitCleanup.add(alias);
+    return alias;
   }
 
   static void publish(Path draft, Path target, boolean replacing) throws IOException {

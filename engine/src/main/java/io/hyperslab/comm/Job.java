@@ -1,6 +1,7 @@
 package io.hyperslab.comm;
 
 import io.hyperslab.internal.linux.SystemCall;
+import io.hyperslab.internal.process.StopSignal;
 import io.hyperslab.internal.ranks.memory.LoanedMemory;
 import io.hyperslab.internal.ranks.memory.ProcessMemory;
 import io.hyperslab.internal.ranks.message.Caller;
@@ -11,6 +12,7 @@ import io.hyperslab.internal.ranks.message.RankGroup;
 import io.hyperslab.internal.ranks.threads.ThreadJob;
 import io.hyperslab.internal.ranks.transport.Transport;
 import io.hyperslab.internal.ranks.transport.TransportProvider;
+import io.hyperslab.pack.Primitive;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -31,6 +33,7 @@ public final class Job implements AutoCloseable {
   private final Endpoint endpoint;
   private final Communicator world;
   private final AtomicBoolean closing = new AtomicBoolean();
+  private volatile @Nullable StopSignal stop;
 
   Job(Endpoint endpoint) {
     this.endpoint = endpoint;
@@ -56,6 +59,22 @@ public final class Job implements AutoCloseable {
   }
 
   /**
+   * Tells whether any rank's process has been asked to stop by SIGTERM, as Slurm does at a job's
+   * time limit. From the first call until this job is closed, that signal no longer ends the
+   * process: the program should save its work and return. Collective on {@link #world}, so that all
+   * ranks stop at the same step.
+   */
+  public boolean stopRequested() throws IOException {
+    StopSignal signal = stop;
+    if (signal == null && !closing.get()) {
+      signal = new StopSignal();
+      stop = signal;
+    }
+    long heard = signal != null && signal.isReceived() ? 1 : 0;
+    return world.allReduceWord(Collective.STOP, 0, heard, Primitive.INT64, Operator.MAX) != 0;
+  }
+
+  /**
    * Waits until every rank closes too, then frees the job's memory and threads. Collective. Leaving
    * while another rank waits for this one fails the job. A second call does nothing.
    *
@@ -66,7 +85,8 @@ public final class Job implements AutoCloseable {
     if (closing.getAndSet(true)) {
       return;
     }
-    try (Closeable _ = endpoint::close) {
+    try (StopSignal _ = stop;
+        Closeable _ = endpoint::close) {
       try (Caller _ = endpoint.enterQuietly()) {
         endpoint.checkBeforeLeaving();
       }

@@ -129,7 +129,6 @@ class JoinTest {
     ranks.forEach(Process::destroyForcibly);
     ranks.forEach(Processes::statusOf);
     assertThat(memory).isNotEmptyDirectory();
-    assertThat(meeting).isNotEmptyDirectory();
     assertSucceed(start("aa", "exchange", notes));
     assertThat(memory).isEmptyDirectory();
   }

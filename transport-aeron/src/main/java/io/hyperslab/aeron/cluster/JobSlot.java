@@ -3,9 +3,11 @@ package io.hyperslab.aeron.cluster;
 import io.hyperslab.HyperslabException;
 import io.hyperslab.aeron.host.Setting;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -37,14 +39,37 @@ public record JobSlot(int rank, int size, String jobName) {
     }
     // A batch script has SLURM_PROCID too; only the tasks of an srun have this one.
     String tasks = variables.get("SLURM_STEP_NUM_TASKS");
-    if (tasks != null && tasks.equals(variables.getOrDefault("PMI_SIZE", tasks))) {
+    if (tasks != null && !isUnderHydra(variables) && !isUnderTerminalsShell(variables)) {
       String name = variables.get("SLURM_JOB_ID") + "." + variables.get("SLURM_STEP_ID");
       return read(variables, "SLURM_PROCID", "SLURM_STEP_NUM_TASKS", name);
     }
-    if (variables.containsKey("PMI_RANK")) {
+    if (isUnderHydra(variables) || (tasks == null && variables.containsKey("PMI_RANK"))) {
       return read(variables, "PMI_RANK", "PMI_SIZE", "");
     }
     return Optional.empty();
+  }
+
+  /** Slurm's own PMI sets the same rank and size as its other variables, and no local rank. */
+  private static boolean isUnderHydra(Map<String, String> variables) {
+    String rank = variables.get("PMI_RANK");
+    return rank != null
+        && (variables.containsKey("MPI_LOCALRANKID")
+            || !rank.equals(variables.get("SLURM_PROCID"))
+            || !Objects.equals(variables.get("PMI_SIZE"), variables.get("SLURM_STEP_NUM_TASKS")));
+  }
+
+  /** What is typed into the shell of {@code srun --pty bash} runs in that one task alone. */
+  private static boolean isUnderTerminalsShell(Map<String, String> variables) {
+    if (!variables.containsKey("SLURM_PTY_PORT")) {
+      return false;
+    }
+    String taskId = variables.getOrDefault("SLURM_TASK_PID", "");
+    Optional<ProcessHandle> task =
+        taskId.matches("\\d{1,9}") ? ProcessHandle.of(Long.parseLong(taskId)) : Optional.empty();
+    // Any other task, this JVM or a script that started it, has a program among its arguments.
+    String[] arguments = task.flatMap(found -> found.info().arguments()).orElse(new String[0]);
+    return !task.equals(Optional.of(ProcessHandle.current()))
+        && Arrays.stream(arguments).allMatch(word -> word.startsWith("-"));
   }
 
   private static Optional<JobSlot> read(

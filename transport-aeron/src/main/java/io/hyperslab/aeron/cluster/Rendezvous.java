@@ -5,21 +5,26 @@ import io.hyperslab.JobFailedException;
 import io.hyperslab.aeron.host.Setting;
 import io.hyperslab.aeron.host.Threads;
 import io.hyperslab.aeron.host.Token;
+import io.hyperslab.internal.process.ExitCleanup;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.DirectoryIteratorException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
 /**
@@ -41,7 +46,11 @@ public final class Rendezvous implements AutoCloseable {
   private static final String WORD = "word";
   private static final String SIZE = "size";
   private static final String ERROR = "error";
+  private static final String PREFIX = ".hyperslab-job-";
   private static final int MOST_RANKS_NAMED = 8;
+
+  /** Ranks that wait keep their folder fresher than this, by more than any two clocks differ. */
+  private static final Duration ABANDONED = Duration.ofMinutes(10);
 
   private final Path folder;
   private final JobSlot placement;
@@ -54,7 +63,7 @@ public final class Rendezvous implements AutoCloseable {
   /** Meets in a folder of this user's own inside {@code parent}, waiting at most {@code limit}. */
   public Rendezvous(Path parent, JobSlot placement, Duration limit, Check check)
       throws IOException {
-    this.folder = parent.resolve(".hyperslab-job-" + placement.jobName());
+    this.folder = parent.resolve(PREFIX + placement.jobName());
     this.placement = placement;
     this.limit = limit;
     this.check = check;
@@ -72,6 +81,31 @@ public final class Rendezvous implements AutoCloseable {
           "the ranks cannot meet in %s (%s); set %s to a folder that all of them can write"
               .formatted(parent.toAbsolutePath(), e, Setting.JOB_DIR.variable()),
           e);
+    }
+    ExitCleanup.add(folder);
+    if (placement.rank() == 0) {
+      sweep(parent);
+    }
+  }
+
+  /** Deletes the folders of this user's jobs that were killed while their ranks met. */
+  private void sweep(Path parent) {
+    try (var others = Files.newDirectoryStream(parent, PREFIX + "*")) {
+      for (Path other : others) {
+        if (!other.equals(folder)
+            && Files.isDirectory(other, LinkOption.NOFOLLOW_LINKS)
+            && Files.getOwner(other).equals(Files.getOwner(folder))
+            && Files.getLastModifiedTime(other)
+                .toInstant()
+                .isBefore(Instant.now().minus(ABANDONED))) {
+          try (var files = Files.newDirectoryStream(other, "{call,answer,result,draft}-*")) {
+            files.forEach(file -> file.toFile().delete());
+          }
+          other.toFile().delete();
+        }
+      }
+    } catch (IOException | DirectoryIteratorException _) {
+      return; // Another job is sweeping too, or the parent cannot be listed.
     }
   }
 
@@ -171,6 +205,9 @@ public final class Rendezvous implements AutoCloseable {
     check.run();
     long waitedNanos = System.nanoTime() - startNanos;
     Threads.pause(Math.clamp(waitedNanos / 20, 2_000_000, 250_000_000));
+    if (waitedNanos > TimeUnit.SECONDS.toNanos(10)) {
+      folder.toFile().setLastModified(System.currentTimeMillis());
+    }
     // Opening the folder makes an NFS client forget that a name was missing.
     try (var _ = Files.newDirectoryStream(folder)) {
       return waitedNanos < most.toNanos();
@@ -202,14 +239,52 @@ public final class Rendezvous implements AutoCloseable {
     }
     Files.move(draft, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
     written.add(name);
+    if (!name.startsWith("result")) { // A refusal must outlast rank 0, for slower ranks to read.
+      ExitCleanup.add(folder.resolve(name));
+    }
+  }
+
+  /**
+   * Ends the meeting after its last exchange, so that a job that is killed later leaves nothing.
+   * Rank 0's files stay until the others have taken theirs away, which shows that they have read
+   * them.
+   */
+  public void adjourn() throws IOException {
+    if (placement.rank() > 0) {
+      close();
+      return;
+    }
+    Thread.ofPlatform().name("hyperslab-adjourn").daemon().start(this::closeOnceRead);
+  }
+
+  private void closeOnceRead() {
+    startNanos = System.nanoTime();
+    try {
+      for (int rank = 1; rank < placement.size(); rank++) {
+        while (Files.exists(folder.resolve("answer-" + round + "-" + rank))) {
+          if (!pause(limit)) {
+            return;
+          }
+        }
+      }
+      close();
+    } catch (IOException _) {
+      return; // The job has failed or ended, and closes this itself.
+    }
   }
 
   /** Deletes this rank's files, and the folder with the last of them. Call once all have joined. */
   @Override
-  public void close() throws IOException {
+  public synchronized void close() throws IOException {
+    if (written.isEmpty()) {
+      return;
+    }
     for (String name : written) {
+      ExitCleanup.remove(folder.resolve(name));
       Files.deleteIfExists(folder.resolve(name));
     }
+    written.clear();
+    ExitCleanup.remove(folder);
     folder.toFile().delete(); // Refused while another rank's files remain.
   }
 }

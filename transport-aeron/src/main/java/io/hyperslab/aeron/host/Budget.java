@@ -1,6 +1,9 @@
 package io.hyperslab.aeron.host;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.hyperslab.HyperslabException;
+import java.io.FileInputStream;
 import java.io.IOException;
 
 /**
@@ -19,12 +22,16 @@ public record Budget(int termBytes, long spareBytesPerRank) {
   private static final int COUNTER_BYTES = 128;
   private static final int COUNTERS_PER_LOG = 8;
 
+  /** What a JVM maps for itself: its heap, its libraries and the stacks of its threads. */
+  private static final int JVM_MAPPINGS = 512;
+
   /** Aeron's command, error and loss buffers, which cannot shrink, and our own small files. */
   private static final long FIXED_BYTES = 8L * MIB;
 
   /** Divides the free space of a directory, of which this host may take one of so many shares. */
   public static Budget of(HostDirectory directory, int shares, int localRanks, int remoteRanks)
       throws IOException {
+    requireMappings(localRanks, remoteRanks, Setting.MAX_MAPPINGS.number(1, systemMappings()));
     int limitBytes = Setting.TERM_BYTES.number(LEAST_TERM_BYTES, MOST_TERM_BYTES);
     long freeBytes = directory.freeBytes() / shares;
     Budget budget = fit(freeBytes, localRanks, remoteRanks, limitBytes);
@@ -41,6 +48,34 @@ public record Budget(int termBytes, long spareBytesPerRank) {
                   Setting.SHM_DIR.variable()));
     }
     return budget;
+  }
+
+  /**
+   * The driver's process maps every log, and as a rank its own again; failing that it may crash.
+   */
+  static void requireMappings(int localRanks, int remoteRanks, int limit) throws IOException {
+    long needed = logs(localRanks, remoteRanks) + 2L * (localRanks + remoteRanks) + JVM_MAPPINGS;
+    if (needed > limit) {
+      throw new HyperslabException(
+          ("%d ranks on this host need %d mappings in one process if all ranks talk, but"
+                  + " vm.max_map_count is %d; raise it with sysctl, use fewer ranks on each host, or"
+                  + " set %s higher if each rank talks to few others")
+              .formatted(localRanks, needed, limit, Setting.MAX_MAPPINGS.variable()));
+    }
+  }
+
+  private static int systemMappings() {
+    if (Setting.isPortable()) {
+      return Integer.MAX_VALUE;
+    }
+    // One read, since the kernel gives nothing more once the offset has moved.
+    try (var in = new FileInputStream("/proc/sys/vm/max_map_count")) {
+      byte[] digits = new byte[16];
+      return Integer.parseInt(
+          new String(digits, 0, Math.max(0, in.read(digits)), US_ASCII).strip());
+    } catch (IOException | NumberFormatException _) {
+      return Integer.MAX_VALUE; // The system does not say.
+    }
   }
 
   /** The longest terms that leave half of the room spare, or the shortest; negative if too big. */

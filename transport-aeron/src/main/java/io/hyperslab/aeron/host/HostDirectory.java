@@ -2,6 +2,7 @@ package io.hyperslab.aeron.host;
 
 import io.hyperslab.HyperslabException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
@@ -10,6 +11,8 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.nio.file.attribute.UserPrincipal;
+import java.time.Instant;
+import java.util.stream.Stream;
 
 /**
  * A job's private directory on one host, in shared memory where there is some. It belongs to the
@@ -68,11 +71,24 @@ public record HostDirectory(Path path) {
     try {
       return Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)
           && Files.getOwner(path, LinkOption.NOFOLLOW_LINKS).equals(user)
-          && Files.exists(owner())
-          && !Presence.isHeld(owner())
+          && (Files.exists(owner()) ? !Presence.isHeld(owner()) : isOld())
           && delete();
     } catch (IOException e) {
       return false; // Its own job is deleting it.
+    }
+  }
+
+  /** A directory lacks its owner's file for a moment at first, or after a deletion that failed. */
+  private boolean isOld() throws IOException {
+    return Files.getLastModifiedTime(path).toInstant().isBefore(Instant.now().minusSeconds(60));
+  }
+
+  /** Has what the directory holds now deleted after the last shutdown hook. */
+  public void deleteOnExit() {
+    try (Stream<Path> entries = Files.walk(path)) {
+      entries.forEach(entry -> entry.toFile().deleteOnExit());
+    } catch (IOException | UncheckedIOException _) {
+      return; // The job is deleting it; what remains is for the next.
     }
   }
 

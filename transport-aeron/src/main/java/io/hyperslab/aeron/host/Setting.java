@@ -33,6 +33,8 @@ public enum Setting {
   SHM_DIR,
   /** A limit on the length of Aeron's terms. */
   TERM_BYTES,
+  /** The mappings that a process may have, in place of the system's limit. */
+  MAX_MAPPINGS,
   /** The folder for the ranks' traces. */
   TRACE,
   /** An ahead-of-time cache for ranks, made for the launcher's class path. */

@@ -39,6 +39,12 @@ public final class Threads {
     }
   }
 
+  /** Whether a signal began the JVM's exit, which then runs on a thread named after it. */
+  public static boolean isJvmExitingOnSignal() {
+    return Thread.getAllStackTraces().keySet().stream()
+        .anyMatch(thread -> thread.getName().matches("SIG[A-Z]+ handler"));
+  }
+
   /** Withdraws a shutdown hook, and returns false if it was not set or is running already. */
   public static boolean removeShutdownHook(Thread hook) {
     try {

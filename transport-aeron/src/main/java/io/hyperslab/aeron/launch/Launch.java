@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
@@ -29,6 +30,7 @@ public final class Launch {
   /** How long the other ranks have to hear of a death and tidy up, before they are killed. */
   private static final int DEFAULT_GRACE_SECONDS = 10;
 
+  private static final long PATIENCE_SECONDS = 10;
   private static final long LOOK_INTERVAL_MILLIS = 100;
   private static final int SIGNAL_STATUS_BASE = 128;
   private static final int MOST_SIGNAL = 64;
@@ -39,7 +41,8 @@ public final class Launch {
   private final List<Process> processes = new ArrayList<>();
   private final List<Thread> relays = new ArrayList<>();
   private final BlockingQueue<Integer> exits = new LinkedBlockingQueue<>();
-  private boolean stopped;
+  private final CountDownLatch ended = new CountDownLatch(1);
+  private volatile boolean stopped;
 
   /** Whether the job's first failure was a death that the launcher saw. */
   private boolean deathCameFirst;
@@ -57,7 +60,7 @@ public final class Launch {
       TraceFormat.prepare(command.trace(), 0);
     }
     Launch launch = new Launch(command);
-    Thread hook = new Thread(() -> CloseHelper.quietClose(launch::stop), "hyperslab-exit");
+    Thread hook = new Thread(() -> CloseHelper.quietClose(launch::passSignalOn), "hyperslab-exit");
     Runtime.getRuntime().addShutdownHook(hook);
     try {
       launch.run();
@@ -65,6 +68,7 @@ public final class Launch {
       Thread.currentThread().interrupt();
       throw new JobFailedException("the job was interrupted, and its ranks were killed", e);
     } finally {
+      launch.ended.countDown();
       launch.stop();
       Threads.removeShutdownHook(hook);
     }
@@ -139,7 +143,8 @@ public final class Launch {
       if (rank != null) {
         running--;
         int status = processes.get(rank).exitValue();
-        if (status != 0) {
+        // A rank whose own shutdown hook let it finish still has the signal's status.
+        if (status != 0 && !(stopped && board.stateOf(rank) == Board.State.LEFT)) {
           death = describeExit(rank, status);
         } else if (board.stateOf(rank) == Board.State.JOINED) {
           death = "rank " + rank + " exited without leaving the job";
@@ -182,6 +187,19 @@ public final class Launch {
       }
     }
     return Objects.requireNonNullElse(board.failure(), "the launcher was told to stop");
+  }
+
+  /** The JVM is exiting: asks the ranks to stop too, and gives them the time to save their work. */
+  private void passSignalOn() throws IOException, InterruptedException {
+    synchronized (this) {
+      stopped = true;
+      processes.forEach(process -> process.toHandle().destroy());
+    }
+    if (!ended.await(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
+      System.err.println("hyperslab: waiting for the ranks to stop; SIGKILL ends them at once");
+      ended.await();
+    }
+    stop();
   }
 
   private synchronized void stop() throws IOException {

@@ -91,9 +91,17 @@ final class AeronTransport implements Transport {
 
   /** Does a launcher's duties where there is none. Other threads may be polling: unmap nothing. */
   private void onExit() {
+    boolean ownsDirectory = routes.roster().ranksOf(routes.host()).getFirst() == rank();
+    if (Threads.isJvmExitingOnSignal()) {
+      // A hook of the program's may hold the JVM while it saves. If not, the others see a death.
+      if (ownsDirectory) {
+        routes.station().directory().deleteOnExit();
+      }
+      return;
+    }
     fail("rank " + rank() + " exited without leaving the job");
     housekeeper.leave();
-    if (routes.roster().ranksOf(routes.host()).getFirst() == rank()) {
+    if (ownsDirectory) {
       routes.station().directory().delete();
     }
   }

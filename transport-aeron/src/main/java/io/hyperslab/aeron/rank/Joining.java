@@ -106,6 +106,7 @@ final class Joining {
     }
     List<Map<String, String>> answers = rendezvous.exchange(entries);
     resources.onClose(rendezvous); // After a refusal the files stay, for slower ranks to read.
+    rendezvous.adjourn();
     List<Station> stations = new ArrayList<>();
     for (int host = 0; host < roster.hosts(); host++) {
       stations.add(Station.of(answers.get(roster.ranksOf(host).getFirst())));

@@ -34,6 +34,18 @@ class JobSlotTest {
   }
 
   @Test
+  void theShellOfAnInteractiveStepIsNoRank() throws IOException {
+    String shell = SRUN + "SLURM_PTY_PORT=4000 ";
+    assertThat(of(shell)).isEmpty();
+    assertThat(of(shell + "PMI_RANK=2 PMI_SIZE=3")).isEmpty();
+    assertThat(of(shell + "PMI_RANK=1 PMI_SIZE=3")).contains(new JobSlot(1, 3, ""));
+    assertThat(of(shell + "PMI_RANK=2 PMI_SIZE=3 MPI_LOCALRANKID=2"))
+        .contains(new JobSlot(2, 3, ""));
+    assertThat(of(shell + "SLURM_TASK_PID=" + ProcessHandle.current().pid()))
+        .contains(new JobSlot(2, 3, "41.5"));
+  }
+
+  @Test
   void aBatchScriptIsNoRank() throws IOException {
     assertThat(of("SLURM_PROCID=0 SLURM_NTASKS=8 SLURM_JOB_ID=41")).isEmpty();
   }

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,6 +44,17 @@ class RendezvousTest {
         }
       }
     }
+  }
+
+  @Test
+  void theFoldersOfJobsThatWereKilledWhileTheyMetAreSwept() throws IOException {
+    Path old = Files.createDirectory(folder.resolve(".hyperslab-job-7.0"));
+    Files.createFile(old.resolve("call-1"));
+    Files.setLastModifiedTime(old, FileTime.fromMillis(0));
+    Path fresh = Files.createDirectory(folder.resolve(".hyperslab-job-8.0"));
+    meet(0, 1, 1, "");
+    assertThat(old).doesNotExist();
+    assertThat(fresh).exists();
   }
 
   @Test

@@ -1,7 +1,9 @@
 package io.hyperslab.aeron.host;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
 class BudgetTest {
@@ -17,6 +19,15 @@ class BudgetTest {
       int termBytes = fit(1L << 40, ranks).termBytes();
       assertThat(Budget.usedBytes(termBytes, ranks, 0) / ranks).isLessThan(64 * MIB);
     }
+  }
+
+  @Test
+  void moreLogsThanAProcessCanMapAreRefused() throws IOException {
+    Budget.requireMappings(254, 0, 65_530);
+    assertThatThrownBy(() -> Budget.requireMappings(257, 0, 65_530))
+        .hasMessageContainingAll("257 ranks", "vm.max_map_count is 65530");
+    assertThatThrownBy(() -> Budget.requireMappings(64, 960, 65_530))
+        .hasMessageContaining("64 ranks");
   }
 
   @Test

@@ -20,7 +20,8 @@ public enum Collective {
   FENCE(16, "fence"),
   WINDOW_CLOSE(17, "Window.close"),
   LEAVE(18, "Job.close"),
-  SUBGRID(19, "CartesianGrid.subgrid");
+  SUBGRID(19, "CartesianGrid.subgrid"),
+  STOP(29, "Job.stopRequested");
 
   final int code;
   final String call;
