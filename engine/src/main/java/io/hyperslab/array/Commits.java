@@ -148,6 +148,7 @@ final class Commits {
 
   /** Opening a file to write is what trims its uncommitted tail. */
   private void drop() throws IOException {
+    session.disk().revert();
     if (session.disk().isPublished()) {
       trim(Opening.contents(session.driver(), session.disk()).editor().orElseThrow());
     }

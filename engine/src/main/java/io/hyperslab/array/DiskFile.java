@@ -38,6 +38,9 @@ final class DiskFile implements OpenFile, Closeable {
   private @Nullable WriterLock lock;
   private @Nullable Path alias;
 
+  /** Between a rewrite and the next commit, the bytes that still have the file's name. */
+  private @Nullable DiskFile replaced;
+
   private DiskFile(Communicator ranks, Path name, FileOptions options) throws IOException {
     this.ranks = ranks;
     vote = new Vote(ranks);
@@ -224,13 +227,20 @@ final class DiskFile implements OpenFile, Closeable {
 
   /** Gives the file its real name, unless it has it. Collective. */
   void publish(boolean durable) throws IOException {
-    if (!isPublished()) {
-      Agreement.onRoot(
-          ranks, "publish", () -> Drafts.publish(location, target, options.has(Choice.REPLACING)));
-      location = target;
-      storage().movedTo(target);
+    boolean replaces = replaced != null;
+    if (replaces) {
+      // The old bytes may be on disk, and must not give way to less.
+      Agreement.all(ranks, "publish", storage()::force);
     }
-    if (durable && !isNameDurable) {
+    if (!isPublished()) {
+      boolean overwrites = replaces || options.has(Choice.REPLACING);
+      Agreement.onRoot(ranks, "publish", () -> Drafts.publish(location, target, overwrites));
+      location = target;
+      isNameDurable = false;
+      storage().movedTo(target);
+      closeReplaced();
+    }
+    if ((durable || replaces) && !isNameDurable) {
       Agreement.onRoot(ranks, "publish", () -> Storage.forceName(target));
       isNameDurable = true;
     }
@@ -239,28 +249,53 @@ final class DiskFile implements OpenFile, Closeable {
   /** See {@link Stages#rewrite}. Collective. */
   void rewrite(long sizeBytes, Stages.Rewriter rewriter) throws IOException {
     Agreement.all(ranks, "rewrite", storage()::flushForPeers);
-    try (DiskFile next = draft(ranks, location, options.replacing())) {
+    DiskFile next = draft(ranks, target, options.replacing());
+    try {
       next.storage().truncate(sizeBytes);
       Agreement.all(
           ranks,
           "rewrite",
           () -> {
             rewriter.write(storage(), next.storage());
-            next.storage().force();
+            next.storage().flushForPeers();
           });
-      next.publish(false);
-      // Trade places, so that closing the other releases the old bytes.
-      retiredBytesWritten += storage().bytesWritten();
-      Storage oldStorage = storage;
-      WriterLock oldLock = lock;
-      storage = next.storage;
-      lock = next.lock;
-      next.storage = oldStorage;
-      next.lock = oldLock;
+    } catch (IOException | RuntimeException e) {
+      Cleanup.after(e, next);
+      throw e;
     }
-    if (isPublished()) {
-      isNameDurable = false;
-      publish(true);
+    trade(next);
+    if (next.isPublished()) {
+      replaced = next;
+    } else {
+      next.close();
+    }
+  }
+
+  /** Goes back to the bytes that have the file's name, if a rewrite has left them. Local. */
+  void revert() throws IOException {
+    if (replaced != null) {
+      retiredBytesWritten -= replaced.storage().bytesWritten();
+      trade(replaced);
+      closeReplaced();
+    }
+  }
+
+  private void trade(DiskFile other) {
+    retiredBytesWritten += storage().bytesWritten();
+    Storage oldStorage = storage;
+    WriterLock oldLock = lock;
+    Path oldLocation = location;
+    storage = other.storage;
+    lock = other.lock;
+    location = other.location;
+    other.storage = oldStorage;
+    other.lock = oldLock;
+    other.location = oldLocation;
+  }
+
+  private void closeReplaced() throws IOException {
+    try (DiskFile _ = replaced) {
+      replaced = null;
     }
   }
 
@@ -271,6 +306,7 @@ final class DiskFile implements OpenFile, Closeable {
         storage,
         lock,
         this::recall,
+        this::closeReplaced,
         () -> {
           if (ranks.rank() == 0 && !isPublished()) {
             Files.deleteIfExists(location);

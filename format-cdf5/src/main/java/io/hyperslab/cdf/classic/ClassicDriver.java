@@ -84,6 +84,8 @@ public final class ClassicDriver implements Driver {
       publisher.publishRecords(false, stages);
     }
     if (snapshot.parsed.irregular()) {
+      // Other libraries do not know the count that a spacer may hold.
+      publisher.publishRecords(false, stages);
       publisher.markStale();
     }
     long endBytes = publisher.endBytes();

@@ -79,8 +79,14 @@ final class CommittedHeader {
       try {
         HeaderParser.Parsed parsed = HeaderParser.parse(in);
         byte[] bytes = in.consumed();
-        if (stillHolds(source, bytes, parsed.header().version)) {
-          return new CommittedHeader(parsed, bytes, source.sizeBytes());
+        byte[] again = start(source, bytes.length);
+        if (haveSameDefinitions(bytes, again, parsed.header().version)) {
+          // Only the second count was read between two sightings of these definitions.
+          parsed =
+              Arrays.equals(bytes, again)
+                  ? parsed
+                  : HeaderParser.parse(HeaderInput.of(path, again));
+          return new CommittedHeader(parsed, again, source.sizeBytes());
         }
       } catch (CorruptFileException e) {
         if (source.sizeBytes() == in.fileBytes
@@ -98,14 +104,9 @@ final class CommittedHeader {
     return bytes;
   }
 
-  /**
-   * A record count that has since risen is still good, and a busy writer raises it all the time.
-   */
-  private static boolean stillHolds(ByteSource source, byte[] bytes, Version version)
-      throws IOException {
-    byte[] now = start(source, bytes.length);
+  /** A busy writer changes the record count all the time, so only the rest need stand still. */
+  private static boolean haveSameDefinitions(byte[] one, byte[] other, Version version) {
     int rest = Header.RECORD_COUNT_AT + version.countBytes();
-    return Arrays.compareUnsigned(bytes, 0, rest, now, 0, rest) <= 0
-        && Arrays.equals(bytes, rest, bytes.length, now, rest, now.length);
+    return Arrays.equals(one, rest, one.length, other, rest, other.length);
   }
 }

@@ -64,7 +64,11 @@ final class HeaderParser {
       dimension();
     }
     Map<String, ClassicAttribute> globals = attributes();
-    irregular = globals.remove(HeaderEncoder.SPACER.text) != null;
+    ClassicAttribute spacer = globals.remove(HeaderEncoder.SPACER.text);
+    if (spacer != null) {
+      irregular = true;
+      records = SpacerNote.records(spacer, records);
+    }
     globals.forEach((name, attribute) -> header.set(header.attributes, name, attribute));
     for (long left = list(Header.VARIABLE_LIST, "variables"); left > 0; left--) {
       int at = in.position();

@@ -46,12 +46,11 @@ final class HeaderPublisher {
     return Math.max(published.length, contents.sections.dataEndBytes(contents.records));
   }
 
-  /** Publishes the definitions, and last the record count, on which the ranks have agreed. */
+  /** Publishes the definitions and the record count, on which the ranks have agreed, as one. */
   void commit(boolean durable, Stages stages) throws IOException {
     if (stale) {
       publishDefinitions(durable, stages);
-    }
-    if (contents.records != publishedRecords) {
+    } else if (contents.records != publishedRecords) {
       publishRecords(durable, stages);
     }
   }
@@ -67,9 +66,9 @@ final class HeaderPublisher {
   }
 
   private void publishDefinitions(boolean durable, Stages stages) throws IOException {
-    byte[] next = HeaderEncoder.encode(header, contents.sections, publishedRecords);
+    byte[] next = HeaderEncoder.encode(header, contents.sections, contents.records);
     Optional<List<HeaderSwap.Patch>> patches =
-        HeaderSwap.plan(published, next, header, contents.sections, publishedRecords);
+        HeaderSwap.plan(published, next, header, contents.sections, contents.records, durable);
     if (patches.isEmpty()) {
       relocate(List.of(), List.of(), stages);
       return;
@@ -77,6 +76,7 @@ final class HeaderPublisher {
     write(patches.get(), durable, stages);
     stages.then(() -> {
       published = next;
+      publishedRecords = contents.records;
       stale = false;
     });
   }
@@ -134,16 +134,16 @@ final class HeaderPublisher {
   }
 
   /**
-   * Replaces the file by one with the current definitions and fresh room after them. Records that
-   * are not committed move too, and stay uncommitted. The ranks have agreed on their number.
+   * Moves to a copy of the file with the current definitions and records, and fresh room after the
+   * header. The next commit gives it the file's name. The ranks have agreed on the record count.
    */
   void relocate(List<StoredVariable> addedFixed, List<StoredVariable> addedRecord, Stages stages)
       throws IOException {
     Sections from = contents.sections;
     long startBytes = Math.max(from.fixedStartBytes(), spacing.dataStartBytes(header.sizeBytes()));
     Sections to = arrange(startBytes, 0);
-    byte[] next = HeaderEncoder.encode(header, to, publishedRecords);
     long records = contents.records;
+    byte[] next = HeaderEncoder.encode(header, to, records);
     long endBytes = to.endBytes(records);
     stages.onRoot(() -> file.store().grow(from.dataEndBytes(records)));
     stages.rewrite(
@@ -163,6 +163,7 @@ final class HeaderPublisher {
     stages.then(() -> {
       contents.sections = to;
       published = next;
+      publishedRecords = records;
       stale = false;
     });
   }

@@ -47,8 +47,8 @@ public interface Stages {
   void truncate(long sizeBytes);
 
   /**
-   * Replaces the file by one of this length, through a temporary file that is forced to disk and
-   * then renamed. After a failure or a kill the old file is untouched.
+   * Moves on to a temporary file of this length, which the next commit forces to disk and gives the
+   * file's name. Until then the old file stays as it is, and closing goes back to it.
    */
   void rewrite(long sizeBytes, Rewriter rewriter);
 
