@@ -153,6 +153,79 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
         });
   }
 
+  /**
+   * Deletes a variable, or a group with all that is in it. Of an HDF5 object that has several
+   * names, or is reached by a soft link, only this name goes. A dimension outlives its coordinate
+   * variable.
+   */
+  public void delete(Node node) throws IOException {
+    session.redefine(
+        "delete",
+        List.of(node.path()),
+        (editor, stages) -> {
+          if (node.equals(Group.ROOT)) {
+            throw new IllegalArgumentException("the root group cannot be deleted");
+          }
+          editor.delete(session.resolve(node), stages);
+        });
+  }
+
+  /** Deletes an attribute. */
+  public void deleteAttribute(Node owner, String name) throws IOException {
+    session.redefine(
+        "deleteAttribute",
+        List.of(owner.path(), name),
+        (editor, stages) -> {
+          Attribute found =
+              attribute(owner, name)
+                  .orElseThrow(() -> session.missing("attribute", owner.path() + ":" + name));
+          editor.deleteAttribute(session.resolve(owner), found.name(), stages);
+        });
+  }
+
+  /**
+   * Cuts an unlimited dimension, and every variable that has it, to at most {@code length}. What
+   * grows again holds fill values. Until the next commit, a kill leaves every record.
+   */
+  public void truncate(Dimension dimension, long length) throws IOException {
+    session.redefine(
+        "truncate",
+        List.of(dimension.path(), Long.toString(length)),
+        (editor, stages) -> {
+          Dimension own = session.dimension(dimension.path());
+          if (!own.isUnlimited() || length < 0) {
+            throw new IllegalArgumentException(
+                "%s cannot be cut to %s: only an unlimited dimension can, to 0 or more"
+                    .formatted(own, length));
+          }
+          stages.then(() -> editor.truncate(own, length, stages));
+          stages.then(session.reads()::forget);
+        });
+  }
+
+  /**
+   * Cuts a variable's unlimited axes to at most the lengths in {@code shape}, as {@link
+   * #truncate(Dimension, long)} does. The variables that grow with it are cut with it.
+   */
+  public void truncate(Variable variable, Shape shape) throws IOException {
+    session.redefine(
+        "truncate",
+        List.of(variable.path(), shape.toString()),
+        (editor, stages) -> {
+          Variable own = session.variable(variable.path());
+          boolean fits = shape.rank() == own.rank();
+          for (int axis = 0; fits && axis < shape.rank(); axis++) {
+            fits = shape.length(axis) >= own.dimensions().get(axis).fixedLength().orElse(0);
+          }
+          if (!fits) {
+            throw new IllegalArgumentException(
+                "%s cannot be cut to %s: only its unlimited axes can".formatted(own, shape));
+          }
+          stages.then(() -> editor.truncate(own, shape, stages));
+          stages.then(session.reads()::forget);
+        });
+  }
+
   private static void requireFree(String name, boolean isTaken) {
     if (name.isEmpty() || name.contains("/")) {
       throw new IllegalArgumentException("'" + name + "' is no name: it is empty or has a slash");
@@ -233,9 +306,28 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
     return plan.getFirst();
   }
 
-  /** Starts the record after the last one. Local; the record's own commit is collective. */
+  /**
+   * Starts the record after the last one. If the root group has no unlimited dimension, that is
+   * after the longest variable whose first axis is unlimited. Local; the record's own commit is
+   * collective.
+   */
   public NextRecord append() throws IOException {
-    return new NextRecord(this, recordCount());
+    return new NextRecord(this, nextRecord());
+  }
+
+  long nextRecord() throws IOException {
+    for (Dimension dimension : dimensions(Group.ROOT)) {
+      if (dimension.isUnlimited()) {
+        return recordCount();
+      }
+    }
+    long longest = 0;
+    for (Variable variable : variables()) {
+      if (variable.rank() > 0 && variable.dimensions().getFirst().isUnlimited()) {
+        longest = Math.max(longest, shape(variable).length(0));
+      }
+    }
+    return longest;
   }
 
   /**

@@ -109,7 +109,8 @@ final class Commits {
       } else if (vote.has(CHANGED) || !disk.isPublished()) {
         boolean expected = abort || onCommitOnly || pending;
         boolean aborted = vote.has(ABORTED);
-        Cleanup.all(() -> reportLoss(expected, aborted), this::drop, () -> report(pending));
+        Cleanup.all(
+            () -> reportLoss(expected, aborted), this::undo, this::drop, () -> report(pending));
         return;
       }
       trim(session.requireWritable());
@@ -144,6 +145,14 @@ final class Commits {
     }
     throw new HyperslabException(
         lost + (aborted ? "another rank aborted" : "a call failed on another rank"));
+  }
+
+  private void undo() throws IOException {
+    if (session.disk().isPublished()) {
+      var stages = new StageRunner(session.disk(), "close");
+      session.requireWritable().abort(stages);
+      stages.run();
+    }
   }
 
   /** Opening a file to write is what trims its uncommitted tail. */

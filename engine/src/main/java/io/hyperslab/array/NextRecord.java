@@ -86,10 +86,10 @@ public final class NextRecord {
   }
 
   private void post(Batch batch) throws IOException {
-    if (file.recordCount() != index) {
+    if (file.nextRecord() != index) {
       throw new IllegalStateException(
           "record %s is no longer the next: %s has %s"
-              .formatted(index, file.path(), file.recordCount()));
+              .formatted(index, file.path(), file.nextRecord()));
     }
     for (var entry : numbers.entrySet()) {
       batch.write(entry.getKey(), file.record(entry.getKey(), index), entry.getValue());
@@ -101,6 +101,11 @@ public final class NextRecord {
     Variable own = file.variable(variable.path());
     if (own.rank() == 0 || !own.dimensions().getFirst().isUnlimited()) {
       throw new IllegalArgumentException(own + " has no records: its first axis is not unlimited");
+    }
+    if (file.shape(own).length(0) > index && file.nextRecord() == index) {
+      throw new IllegalArgumentException(
+          "%s has a record %s already: it does not follow the file's record dimension"
+              .formatted(own, index));
     }
     return own;
   }

@@ -66,8 +66,8 @@ final class ClassicEditor implements Editor {
         contents.records > 0
             && !header.recordVariables.isEmpty()
             && (!addedRecord.isEmpty() || next.recordStartBytes() != old.recordStartBytes());
-    if (recordsMove || header.sizeBytes() > startBytes) {
-      publisher.relocate(addedFixed, addedRecord, stages);
+    if (recordsMove || publisher.holdsCutRecords() || header.sizeBytes() > startBytes) {
+      publisher.relocate(addedFixed, addedRecord, null, stages);
       return;
     }
     addFixed(next, addedFixed, publisher.endBytes(), stages);
@@ -114,6 +114,36 @@ final class ClassicEditor implements Editor {
     change(() -> header.rename(list, Name.normalize(oldName), next), stages);
   }
 
+  @Override
+  public void deleteAttribute(Node owner, String name, Stages stages) {
+    change(() -> header.set(header.attributesOf(owner.path()), name, null), stages);
+  }
+
+  /**
+   * A gap in a record cannot be described, and a later variable must not lie where this one did.
+   */
+  @Override
+  public void delete(Node node, Stages stages) {
+    stages.then(() -> {
+      Header.Removal removal = header.remove(header.stored(node.path()));
+      stages.onFailure(() -> header.restore(removal));
+      publisher.markStale();
+      publisher.relocate(List.of(), List.of(), removal, stages);
+    });
+  }
+
+  @Override
+  public void truncate(Variable variable, Shape shape, Stages stages) {
+    if (header.stored(variable.path()).isRecord) {
+      publisher.cut(shape.length(0), stages);
+    }
+  }
+
+  @Override
+  public void truncate(Dimension dimension, long length, Stages stages) {
+    publisher.cut(length, stages);
+  }
+
   private void change(Runnable edit, Stages stages) {
     stages.then(() -> {
       edit.run();
@@ -144,6 +174,10 @@ final class ClassicEditor implements Editor {
               + ": one rank cannot add records that are filled, since it might overwrite what"
               + " others wrote; write collectively, call extend first, or turn filling off");
     }
+    if (publisher.holdsCutRecords()) {
+      throw new IllegalStateException(
+          file.path() + ": one rank cannot add records where others were cut; commit first");
+    }
     contents.records = recordsFor(shapes);
   }
 
@@ -151,6 +185,11 @@ final class ClassicEditor implements Editor {
   public void grow(Map<Variable, Shape> shapes, Map<Variable, Region> coming, Stages stages)
       throws IOException {
     long records = recordsFor(shapes);
+    if (records > contents.records && publisher.holdsCutRecords()) {
+      publisher.relocate(List.of(), List.of(), null, stages);
+      stages.then(() -> grow(shapes, coming, stages));
+      return;
+    }
     Sections sections = contents.sections;
     var filler = new ClassicFiller(sections, file.fills());
     if (records > contents.records && filler.fillsAny(header.recordVariables)) {

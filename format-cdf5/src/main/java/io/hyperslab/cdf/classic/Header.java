@@ -109,6 +109,38 @@ final class Header {
     sizeBytes -= bytesOf(variable);
   }
 
+  /** A variable that has been removed, its places in two lists, and the bytes that it leaves. */
+  record Removal(StoredVariable variable, int index, int indexInSection, long sizeBytes) {}
+
+  /** Removes a variable, and moves those after it up. */
+  Removal remove(StoredVariable variable) {
+    List<StoredVariable> section = variable.isRecord ? recordVariables : fixedVariables;
+    int at = section.indexOf(variable);
+    long leftBytes =
+        at + 1 < section.size()
+            ? section.get(at + 1).offsetBytes - variable.offsetBytes
+            : variable.paddedBytes();
+    var removal = new Removal(variable, variables.indexOf(variable), at, leftBytes);
+    variables.remove(removal.index());
+    section.remove(at);
+    variablesByPath.remove(variable.variable().path());
+    sizeBytes -= bytesOf(variable);
+    section.subList(at, section.size()).forEach(later -> later.offsetBytes -= leftBytes);
+    return removal;
+  }
+
+  void restore(Removal removal) {
+    StoredVariable variable = removal.variable();
+    List<StoredVariable> section = variable.isRecord ? recordVariables : fixedVariables;
+    section
+        .subList(removal.indexInSection(), section.size())
+        .forEach(later -> later.offsetBytes += removal.sizeBytes());
+    section.add(removal.indexInSection(), variable);
+    variables.add(removal.index(), variable);
+    variablesByPath.put(variable.variable().path(), variable);
+    sizeBytes += bytesOf(variable);
+  }
+
   /** Sets an attribute, or with null removes it, and returns the one that it replaces. */
   @Nullable ClassicAttribute set(
       Map<String, ClassicAttribute> list, String name, @Nullable ClassicAttribute attribute) {

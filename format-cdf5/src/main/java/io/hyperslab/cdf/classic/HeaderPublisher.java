@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the header in the file valid and behind the data: it points only at what is complete.
@@ -48,11 +49,29 @@ final class HeaderPublisher {
 
   /** Publishes the definitions and the record count, on which the ranks have agreed, as one. */
   void commit(boolean durable, Stages stages) throws IOException {
+    boolean shrinks = holdsCutRecords();
     if (stale) {
       publishDefinitions(durable, stages);
     } else if (contents.records != publishedRecords) {
       publishRecords(durable, stages);
     }
+    if (shrinks) {
+      stages.then(() -> stages.truncate(endBytes()));
+    }
+  }
+
+  /** Drops the records from this one on. Those that are committed keep their bytes for now. */
+  void cut(long records, Stages stages) {
+    if (records < contents.records) {
+      contents.records = records;
+      long keptBytes = contents.sections.dataEndBytes(Math.max(records, publishedRecords));
+      stages.truncate(Math.max(published.length, keptBytes));
+    }
+  }
+
+  /** Tells whether the last commit has records, since cut, that must not be overwritten. Local. */
+  boolean holdsCutRecords() {
+    return contents.records < publishedRecords;
   }
 
   void publishRecords(boolean durable, Stages stages) {
@@ -70,7 +89,7 @@ final class HeaderPublisher {
     Optional<List<HeaderSwap.Patch>> patches =
         HeaderSwap.plan(published, next, header, contents.sections, contents.records, durable);
     if (patches.isEmpty()) {
-      relocate(List.of(), List.of(), stages);
+      relocate(List.of(), List.of(), null, stages);
       return;
     }
     write(patches.get(), durable, stages);
@@ -137,20 +156,24 @@ final class HeaderPublisher {
    * Moves to a copy of the file with the current definitions and records, and fresh room after the
    * header. The next commit gives it the file's name. The ranks have agreed on the record count.
    */
-  void relocate(List<StoredVariable> addedFixed, List<StoredVariable> addedRecord, Stages stages)
+  void relocate(
+      List<StoredVariable> addedFixed,
+      List<StoredVariable> addedRecord,
+      Header.@Nullable Removal removal,
+      Stages stages)
       throws IOException {
     Sections from = contents.sections;
     long startBytes = Math.max(from.fixedStartBytes(), spacing.dataStartBytes(header.sizeBytes()));
     Sections to = arrange(startBytes, 0);
     long records = contents.records;
     byte[] next = HeaderEncoder.encode(header, to, records);
-    long endBytes = to.endBytes(records);
+    long endBytes = Math.max(next.length, to.endBytes(records));
     stages.onRoot(() -> file.store().grow(from.dataEndBytes(records)));
     stages.rewrite(
         endBytes,
         (source, target) -> {
           var out = new SpanWriter(target, file, to.fixedStartBytes(), endBytes, true);
-          var relocation = new Relocation(source, from, to, records);
+          var relocation = new Relocation(source, from, to, records, removal);
           var filler = new ClassicFiller(to, file.fills());
           relocation.fixed(out);
           filler.fixed(out, addedFixed, 0);

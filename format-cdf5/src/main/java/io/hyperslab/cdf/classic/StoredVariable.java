@@ -27,7 +27,7 @@ final class StoredVariable {
   /** The bytes of the whole variable, or of one of its records, less padding. */
   final long slabBytes;
 
-  final long offsetBytes;
+  long offsetBytes;
   final Map<String, ClassicAttribute> attributes;
 
   private Name name;

@@ -2,6 +2,7 @@ package io.hyperslab.h5.data;
 
 import io.hyperslab.h5.message.DatatypeMessage;
 import io.hyperslab.h5.value.Column;
+import io.hyperslab.h5.value.StoredOrder;
 import io.hyperslab.h5.value.Unpacking;
 import io.hyperslab.h5.value.ValueTypes;
 import io.hyperslab.internal.arrays.format.ElementForm;
@@ -10,6 +11,7 @@ import io.hyperslab.pack.Slab;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Recodes the elements of a type that is not stored as callers see it. Any thread may call. */
@@ -36,7 +38,7 @@ final class TypeRecoder implements ElementForm.Recoder {
             Column.dense(stored, type.sizeBytes()), Column.dense(packed, known.sizeBytes()), count);
   }
 
-  /** The types that we write are little-endian, and odd only by their padding. */
+  /** The types that can be written have one byte order, and are odd only by their padding. */
   @Override
   public void encode(byte[] packed, byte[] stored, int count) throws IOException {
     Datatype element = ValueTypes.of(type).datatype().orElseThrow();
@@ -45,6 +47,6 @@ final class TypeRecoder implements ElementForm.Recoder {
         source,
         ByteOrder.nativeOrder(),
         element.over(MemorySegment.ofArray(stored), 0, count),
-        ByteOrder.LITTLE_ENDIAN);
+        Objects.requireNonNullElse(StoredOrder.of(type), ByteOrder.LITTLE_ENDIAN));
   }
 }

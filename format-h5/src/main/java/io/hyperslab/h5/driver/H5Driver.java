@@ -47,7 +47,7 @@ public final class H5Driver implements Driver {
   @Override
   public Container create(OpenFile file, Format format, Schema schema, Stages stages)
       throws IOException {
-    return WritableFile.create(file, format, format.equals(NetCdf4.FORMAT), schema, stages);
+    return WritableFile.create(file, format.equals(NetCdf4.FORMAT), schema, stages);
   }
 
   @Override
@@ -56,13 +56,8 @@ public final class H5Driver implements Driver {
     if (file.isWritable()) {
       stages.onRoot(() -> Recovery.run(file));
     }
-    stages.onEachRank(() -> {
-      var contents = new ReadOnlyFile(file);
-      opened.add(
-          file.isWritable()
-              ? WritableFile.open(file, contents, contents.format().equals(NetCdf4.FORMAT), stages)
-              : contents);
-    });
+    stages.onEachRank(() ->
+        opened.add(file.isWritable() ? WritableFile.open(file, stages) : new ReadOnlyFile(file)));
     return opened::getFirst;
   }
 }

@@ -27,7 +27,8 @@ record ChunkStore(Model model, DatasetNode dataset, CommitWriter commits) implem
   public void put(long[] position, long offsetBytes, long sizeBytes) {
     ChunkTree chunks = requireNonNull(dataset.chunks);
     Chunk old = chunks.find(position);
-    chunks.put(position, offsetBytes - commits.baseBytes(), sizeBytes);
+    long address = offsetBytes - commits.baseBytes();
+    chunks.put(position, new Chunk(address, sizeBytes, dataset.pipeline.skipped()));
     model.touch(dataset);
     if (old != null) {
       commits.allocator().freePacked(old.address(), old.sizeBytes());

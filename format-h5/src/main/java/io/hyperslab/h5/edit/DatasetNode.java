@@ -1,8 +1,10 @@
 package io.hyperslab.h5.edit;
 
 import static io.hyperslab.h5.disk.Source.UNDEFINED;
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.util.Objects.requireNonNull;
 
+import io.hyperslab.CorruptFileException;
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.data.Store;
 import io.hyperslab.h5.data.StoredArray;
@@ -14,69 +16,144 @@ import io.hyperslab.h5.encode.HeaderWriter;
 import io.hyperslab.h5.encode.MessageBodies;
 import io.hyperslab.h5.encode.TypeEncoder;
 import io.hyperslab.h5.filter.Pipeline;
+import io.hyperslab.h5.message.DataLayoutMessage;
+import io.hyperslab.h5.message.DataspaceMessage;
 import io.hyperslab.h5.message.DatatypeMessage;
 import io.hyperslab.h5.message.Message;
+import io.hyperslab.h5.object.Dataset;
+import io.hyperslab.h5.object.H5Object;
+import io.hyperslab.h5.value.StoredOrder;
+import io.hyperslab.h5.view.OpenVariable;
+import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
+import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
-/** A dataset: its description, its extent and where its elements are. */
+/**
+ * A dataset: its description, its extent and where its elements are. A stored one is read as the
+ * reader does, until {@link #prepareData} takes over its storage.
+ */
 final class DatasetNode extends ObjectNode {
+  private static final int CONSTANT = 1;
+
   /** For each axis, its named dimension or null. */
   final List<@Nullable DimensionNode> axes;
 
   final int elementBytes;
   final Pipeline pipeline;
 
-  /** Null if the dataset is contiguous. */
+  /** Null unless the dataset is chunked. */
   final @Nullable ChunkTree chunks;
 
-  /** Whether this only stands for a netCDF dimension, and so never gets elements. */
-  boolean isPlaceholder;
+  /** Whether this only stands for a dimension, and so never gets elements. */
+  final boolean isPlaceholder;
 
+  /** The stored extent, which may lag behind {@link #visibleShape}. */
   Shape shape;
 
   /** A contiguous dataset's elements. */
   long address = UNDEFINED;
 
-  byte[] typeMessage;
+  /** The elements that the header holds, until a write moves them to a block of their own. */
+  byte @Nullable [] compact;
+
   Fill fill = Fill.NONE;
 
   /** Whether this rank knows of any write, after which the fill value is settled. */
   volatile boolean hasData;
 
-  private Variable variable;
-  private volatile @Nullable DatatypeMessage type;
+  /** Whether chunks may hold, beyond the extent, what a killed run wrote there. */
+  boolean hasStaleMargins;
 
-  /** The variable's encoding must be one that {@link Encodings#effective} returned. */
+  /** The boxes that a lone rank is about to write, and that lack space. */
+  final Queue<Region> wanted = new ConcurrentLinkedQueue<>();
+
+  /** As first described; names may have changed since. */
+  private final Variable variable;
+
+  private final @Nullable OpenVariable open;
+  private final long[] maxima;
+  private final byte[] typeMessage;
+  private final @Nullable ByteOrder order;
+  private volatile @Nullable DatatypeMessage type;
+  private volatile boolean isPrepared;
+  private boolean isRefilled;
+
+  /** Starts a new dataset, whose encoding {@link Encodings#effective} has settled. */
   DatasetNode(
       GroupNode parent,
       Variable variable,
       List<@Nullable DimensionNode> axes,
-      Pipeline pipeline,
-      HeaderWriter header)
+      boolean isPlaceholder)
       throws UnsupportedFeatureException {
-    super(parent, variable.name(), header);
+    super(parent.model, parent, variable);
     this.variable = variable;
     this.axes = axes;
-    this.pipeline = pipeline;
+    this.isPlaceholder = isPlaceholder;
+    open = null;
     typeMessage = TypeEncoder.encode(variable.type());
+    order = LITTLE_ENDIAN;
     elementBytes = (int) TypeEncoder.sizeBytes(variable.type());
+    pipeline = Encodings.pipeline(variable.encoding(), elementBytes);
+    chunks = newIndex();
+    maxima = new long[variable.rank()];
+    long[] lengths = new long[maxima.length];
+    for (int axis = 0; axis < maxima.length; axis++) {
+      maxima[axis] =
+          variable.dimensions().get(axis).fixedLength().orElse(DataspaceMessage.UNLIMITED);
+      lengths[axis] = Math.max(0, maxima[axis]);
+    }
+    shape = Shape.of(lengths);
+    isPrepared = true;
+  }
+
+  /** Stands for a stored dataset. */
+  DatasetNode(
+      GroupNode parent,
+      H5Object stored,
+      OpenVariable open,
+      List<@Nullable DimensionNode> axes,
+      String name) {
+    super(parent.model, parent, stored, open.variable().path(), name);
+    this.open = open;
+    this.axes = axes;
+    variable = open.variable();
+    Dataset dataset = open.dataset();
+    isPlaceholder = open.marks().isPlaceholder();
+    typeMessage = new byte[0];
+    order = StoredOrder.of(dataset.type());
+    elementBytes = dataset.type().sizeBytes();
+    pipeline = variable.encoding().chunk().isPresent() ? dataset.pipeline() : Pipeline.NONE;
+    chunks = newIndex();
+    shape = dataset.space().shape();
+    maxima = new long[shape.rank()];
+    for (int axis = 0; axis < maxima.length; axis++) {
+      maxima[axis] = dataset.space().maxima().get(axis);
+    }
+    hasData = true;
+    hasStaleMargins = true;
+  }
+
+  private @Nullable ChunkTree newIndex() {
     Shape chunk = variable.encoding().chunk().orElse(null);
-    chunks = chunk == null ? null : new ChunkTree(chunk, elementBytes, isFiltered());
-    shape = Encodings.initialShape(variable);
+    return chunk == null ? null : new ChunkTree(chunk, elementBytes, isFiltered());
   }
 
   @Override
   Variable node() {
-    return variable;
+    return (Variable) super.node();
   }
 
   @Override
-  void describe() {
+  Variable describe(String path) {
     var dimensions = new ArrayList<>(variable.dimensions());
     for (int i = 0; i < axes.size(); i++) {
       DimensionNode axis = axes.get(i);
@@ -84,8 +161,91 @@ final class DatasetNode extends ObjectNode {
         dimensions.set(i, axis.dimension());
       }
     }
-    String path = folder().node().resolve(name);
-    variable = new Variable(path, variable.type(), dimensions, variable.encoding());
+    return new Variable(path, variable.type(), dimensions, variable.encoding());
+  }
+
+  /** Readies the storage for a change, or refuses. Any thread may call. */
+  void prepareData() throws IOException {
+    if (!isPrepared) {
+      synchronized (this) {
+        if (!isPrepared) {
+          prepare();
+          try {
+            load(requireNonNull(open));
+          } catch (CorruptFileException | UnsupportedFeatureException e) {
+            throw model.refusal(path(), e);
+          }
+          isPrepared = true;
+        }
+      }
+    }
+  }
+
+  private void load(OpenVariable original) throws IOException {
+    Dataset dataset = original.dataset();
+    byte[] unwritten = original.array().fill();
+    switch (dataset.layout()) {
+      case DataLayoutMessage.Virtual _ -> throw new IllegalStateException("the reader refuses it");
+      case DataLayoutMessage.Compact(Cursor data) -> compact = data.copy().bytes(tileBytes());
+      case DataLayoutMessage.Contiguous(long at, long _) -> {
+        address = at;
+        if (at != UNDEFINED) {
+          dataset.source().locate(at, tileBytes(), "its elements");
+        }
+      }
+      case DataLayoutMessage.Chunked layout -> {
+        Encodings.requireChunkFits(tile().lengths(), elementBytes, isFiltered());
+        requireNonNull(chunks).load(dataset.source(), layout, dataset.space());
+      }
+    }
+    // A fill value that points into the heap cannot be copied: HDF5 frees what it overwrites.
+    byte[] element = StoredOrder.holdsPointers(dataset.type()) ? new byte[0] : unwritten;
+    fill = new Fill(fillValue().orElse(null), element, dataset.fill().written());
+  }
+
+  /** As {@link #prepareData}, for elements that a caller brings. */
+  void prepareWrite() throws IOException {
+    if (order == null) {
+      throw model.refusal(path(), "its elements are stored in a form that can only be read");
+    }
+    prepareData();
+  }
+
+  /** Returns the byte order of the elements, which must be writable. */
+  ByteOrder order() {
+    return requireNonNull(order);
+  }
+
+  Optional<Values> fillValue() throws IOException {
+    return isPrepared
+        ? Optional.ofNullable(fill.value())
+        : model.base().fillValue(requireNonNull(stored), variable);
+  }
+
+  /** Changes the fill value of a dataset that holds no data. */
+  void refill(Fill next) {
+    fill = next;
+    isRefilled = true;
+    model.touch(this);
+  }
+
+  /** Returns the shape that users see: the extent, but on a shared axis that axis's length. */
+  Shape visibleShape() {
+    long[] lengths = null;
+    for (int i = 0; i < axes.size(); i++) {
+      DimensionNode axis = axes.get(i);
+      if (axis != null && axis.length > shape.length(i) && axis.binds()) {
+        lengths = lengths == null ? shape.lengths() : lengths;
+        lengths[i] = axis.length;
+      }
+    }
+    return lengths == null ? shape : Shape.of(lengths);
+  }
+
+  /** Returns the addresses of the scales that an axis had when the file was opened. */
+  List<Long> storedScales(int axis) {
+    List<List<Long>> scales = open == null ? List.of() : open.marks().axisScales();
+    return scales.size() == axes.size() ? scales.get(axis) : List.of();
   }
 
   boolean isFiltered() {
@@ -93,7 +253,7 @@ final class DatasetNode extends ObjectNode {
   }
 
   boolean isUnlimited(int axis) {
-    return variable.dimensions().get(axis).isUnlimited();
+    return maxima[axis] == DataspaceMessage.UNLIMITED;
   }
 
   boolean isScale() {
@@ -110,40 +270,91 @@ final class DatasetNode extends ObjectNode {
     return tile().elementCount() * elementBytes;
   }
 
-  /** Returns the address of an unfiltered tile, all of which are allocated. */
+  /** Returns the address of an unfiltered tile, which must be allocated. */
   long tileAddress(long[] position) {
     return chunks == null ? address : requireNonNull(chunks.find(position)).address();
   }
 
+  /**
+   * Tells whether a prepared dataset has all its space. Filtered chunks get theirs as they come.
+   */
+  boolean isAllocated() {
+    if (chunks == null) {
+      return address != UNDEFINED || tileBytes() == 0;
+    }
+    return stored == null
+        || isFiltered()
+        || chunks.size() == Extents.grid(this, shape).elementCount();
+  }
+
   /** Returns the dataset as the reader takes it. */
   StoredArray stored(Source source) throws IOException {
-    DatatypeMessage parsed = type;
+    if (open != null && !isPrepared) {
+      return open.array();
+    }
+    DatatypeMessage parsed = open == null ? type : open.dataset().type();
     if (parsed == null) {
       parsed = DatatypeMessage.read(new Cursor(source, typeMessage, 0, "a datatype message"));
       type = parsed;
     }
     Store store =
-        chunks == null
-            ? new Store.Contiguous(address)
-            : new Store.Chunked(tile(), chunks::find, pipeline, true);
-    return new StoredArray(source, path(), parsed, shape, store, fill.element());
+        chunks != null
+            ? new Store.Chunked(tile(), chunks::find, pipeline, true)
+            : compact == null ? new Store.Contiguous(address) : new Store.Compact(compact);
+    byte[] unwritten = open == null || isRefilled ? fill.element() : open.array().fill();
+    return new StoredArray(source, path(), parsed, shape, store, unwritten);
   }
 
   @Override
-  void addMessages(Commit commit, boolean indexesOrder, List<HeaderWriter.Entry> messages)
-      throws IOException {
-    byte[] layout =
-        chunks == null ? MessageBodies.contiguous(address, tileBytes()) : chunks.save(commit);
-    byte[] filling = MessageBodies.fillValue(fill.element(), fill.isStored(), chunks != null);
-    messages.add(
-        new HeaderWriter.Entry(
-            Message.DATASPACE, MessageBodies.dataspace(shape, variable.dimensions())));
-    messages.add(new HeaderWriter.Entry(Message.LAYOUT, layout));
-    messages.add(new HeaderWriter.Entry(Message.DATATYPE, typeMessage));
-    messages.add(new HeaderWriter.Entry(Message.FILL_VALUE, filling));
-    if (isFiltered()) {
+  boolean replaces(int type) {
+    if (open == null) {
+      return true;
+    }
+    return switch (type) {
+      case Message.DATASPACE -> !shape.equals(open.dataset().space().shape());
+      case Message.LAYOUT -> chunks == null ? hasMoved(open.dataset()) : chunks.isChanged();
+      case Message.FILL_VALUE, Message.OLD_FILL_VALUE -> isRefilled;
+      default -> false;
+    };
+  }
+
+  private boolean hasMoved(Dataset original) {
+    return address != UNDEFINED
+        && !(original.layout() instanceof DataLayoutMessage.Contiguous block
+            && block.address() == address);
+  }
+
+  @Override
+  void addMessages(Commit commit, List<HeaderWriter.Entry> messages) throws IOException {
+    if (replaces(Message.DATASPACE)) {
+      messages.add(
+          new HeaderWriter.Entry(Message.DATASPACE, MessageBodies.dataspace(shape, maxima)));
+    }
+    if (replaces(Message.LAYOUT)) {
+      byte[] layout =
+          chunks == null ? MessageBodies.contiguous(address, tileBytes()) : chunks.save(commit);
+      messages.add(new HeaderWriter.Entry(Message.LAYOUT, layout));
+    }
+    if (open == null) {
+      messages.add(new HeaderWriter.Entry(Message.DATATYPE, CONSTANT, 0, typeMessage));
+    }
+    if (replaces(Message.FILL_VALUE)) {
+      byte[] filling = MessageBodies.fillValue(fill.element(), fill.isStored(), chunks != null);
+      messages.add(new HeaderWriter.Entry(Message.FILL_VALUE, filling));
+    }
+    if (open == null && isFiltered()) {
       messages.add(
           new HeaderWriter.Entry(Message.FILTER_PIPELINE, MessageBodies.pipeline(pipeline)));
+    }
+  }
+
+  @Override
+  void freeContents(Commit commit) throws IOException {
+    if (chunks != null) {
+      chunks.forEach((_, chunk) -> commit.free(chunk.address(), chunk.sizeBytes()));
+      chunks.free(commit);
+    } else if (address != UNDEFINED) {
+      commit.free(address, tileBytes());
     }
   }
 }

@@ -25,13 +25,6 @@ final class Encodings {
 
   private Encodings() {}
 
-  /** Returns a variable's shape before it grows. */
-  static Shape initialShape(Variable variable) {
-    long[] lengths = new long[variable.rank()];
-    Arrays.setAll(lengths, axis -> variable.dimensions().get(axis).fixedLength().orElse(0));
-    return Shape.of(lengths);
-  }
-
   /**
    * Returns the variable with chunks wherever it needs them, and without the filters that cannot
    * apply: a scalar has no chunks, and pointers do not compress.
@@ -46,9 +39,7 @@ final class Encodings {
       result = asked.checksums() ? result.withFletcher32() : result;
     }
     boolean filtered = !pipeline(result, 1).isEmpty();
-    if (filtered
-        || asked.chunk().isPresent()
-        || variable.dimensions().stream().anyMatch(Dimension::isUnlimited)) {
+    if (filtered || asked.chunk().isPresent() || grows(variable.dimensions())) {
       result = result.withChunk(chunk(variable, filtered));
     }
     return result.equals(asked)
@@ -62,7 +53,9 @@ final class Encodings {
     if (encoding.shuffles()) {
       filters.add(Filter.shuffle(elementBytes));
     }
-    encoding.deflateLevel().ifPresent(level -> filters.add(Filter.deflate(level)));
+    if (encoding.deflateLevel().isPresent()) {
+      filters.add(Filter.deflate(encoding.deflateLevel().getAsInt()));
+    }
     if (encoding.checksums()) {
       filters.add(Filter.fletcher32());
     }
@@ -85,6 +78,13 @@ final class Encodings {
           lengths, (double) (filtered ? USUAL_FILTERED_BYTES : USUAL_CHUNK_BYTES) / elementBytes);
       lengthen(lengths, variable.dimensions(), (double) SMALL_CHUNK_BYTES / elementBytes);
     }
+    requireChunkFits(lengths, elementBytes, filtered);
+    return Shape.of(lengths);
+  }
+
+  /** Refuses chunks that the format, or with filters the heap, cannot hold. */
+  static void requireChunkFits(long[] lengths, long elementBytes, boolean filtered)
+      throws UnsupportedFeatureException {
     long limitBytes = filtered ? Limits.HEAP_BYTES : LARGEST_CHUNK_BYTES;
     if (product(lengths) * elementBytes > limitBytes) {
       throw new UnsupportedFeatureException(
@@ -94,7 +94,15 @@ final class Encodings {
                   limitBytes,
                   filtered ? ", the limit with filters (a quarter of -Xmx, at most 2 GiB)" : ""));
     }
-    return Shape.of(lengths);
+  }
+
+  private static boolean grows(List<Dimension> axes) {
+    for (Dimension axis : axes) {
+      if (axis.isUnlimited()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static void shrink(long[] lengths, double mostElements) {
@@ -113,7 +121,7 @@ final class Encodings {
   }
 
   private static void lengthen(long[] lengths, List<Dimension> axes, double fewestElements) {
-    boolean grows = axes.stream().anyMatch(Dimension::isUnlimited);
+    boolean grows = grows(axes);
     for (int turn = 0; grows && product(lengths) < fewestElements; turn++) {
       int axis = lengths.length - 1 - turn % lengths.length;
       lengths[axis] *= axes.get(axis).isUnlimited() ? 2 : 1;

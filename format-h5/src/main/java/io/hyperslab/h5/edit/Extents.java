@@ -1,99 +1,198 @@
 package io.hyperslab.h5.edit;
 
-import static io.hyperslab.h5.disk.Source.UNDEFINED;
 import static java.util.Objects.requireNonNull;
 
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.disk.Limits;
 import io.hyperslab.h5.encode.Allocator;
 import io.hyperslab.h5.encode.ChunkTree;
+import io.hyperslab.h5.filter.Filter;
+import io.hyperslab.h5.index.Chunk;
 import io.hyperslab.internal.arrays.chunk.ChunkWalk;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
+import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives datasets their space as they are created and grow. Unfiltered data gets all of it at once,
- * so that ranks can then write independently. Every rank does the same, and reaches the same
- * addresses.
+ * so that ranks can then write independently. Another writer's dataset gets what it lacks where it
+ * is first written. Every rank does the same, and reaches the same addresses.
  */
 final class Extents {
   private final Model model;
   private final Allocator allocator;
+
+  private final Set<DatasetNode> grown = new LinkedHashSet<>();
 
   Extents(Model model, Allocator allocator) {
     this.model = model;
     this.allocator = allocator;
   }
 
-  /** Returns a shape that is at least {@code least}, and as long as its dimensions. */
-  static Shape shapeWith(
-      Model model, DatasetNode dataset, Shape least, Map<DimensionNode, Long> newLengths) {
-    long[] lengths = least.lengths();
-    for (int i = 0; i < lengths.length; i++) {
-      DimensionNode axis = dataset.axes.get(i);
-      long shared =
-          axis != null && model.binds(axis) ? newLengths.getOrDefault(axis, axis.length) : 0;
-      lengths[i] = Math.max(Math.max(lengths[i], shared), dataset.shape.length(i));
-    }
-    return Shape.of(lengths);
-  }
-
   /** Refuses a shape that the file, or the heap, has no room for. */
-  static void requireHoldable(Model model, DatasetNode dataset, Shape shape)
-      throws UnsupportedFeatureException {
+  static void requireHoldable(DatasetNode dataset, Shape shape) throws UnsupportedFeatureException {
     if (Encodings.product(shape.lengths()) * dataset.elementBytes > 0x1p60) {
-      throw model.refusal(dataset.path(), "the shape " + shape + " takes over 2^60 bytes");
+      throw dataset.model.refusal(dataset.path(), "the shape " + shape + " takes over 2^60 bytes");
     }
     if (dataset.chunks != null && !dataset.isFiltered() && !dataset.isPlaceholder) {
-      long count = grid(dataset, shape).elementCount();
-      long most = Limits.HEAP_BYTES / dataset.chunks.recordBytes();
-      if (count > most) {
-        throw model.refusal(
-            dataset.path(),
-            "the shape %s has %s chunks of %s, but a quarter of -Xmx indexes only %s; choose larger chunks"
-                .formatted(shape, count, dataset.tile(), most));
+      long missing =
+          dataset.stored == null
+              ? 0
+              : grid(dataset, dataset.shape).elementCount() - dataset.chunks.size();
+      requireIndexable(dataset, shape, grid(dataset, shape).elementCount() - missing);
+    }
+  }
+
+  private static void requireIndexable(DatasetNode dataset, Shape shape, long count)
+      throws UnsupportedFeatureException {
+    long most = Limits.HEAP_BYTES / requireNonNull(dataset.chunks).recordBytes();
+    if (count > most) {
+      throw dataset.model.refusal(
+          dataset.path(),
+          "the shape %s has %s chunks of %s, but a quarter of -Xmx indexes only %s; choose larger chunks"
+              .formatted(shape, count, dataset.tile(), most));
+    }
+  }
+
+  /** Refuses to change the extent of a dataset whose writer gave it an unlimited axis in error. */
+  static void requireChunked(DatasetNode dataset) throws UnsupportedFeatureException {
+    if (dataset.chunks == null) {
+      throw dataset.model.refusal(dataset.path(), "it has no chunks, so its extent cannot change");
+    }
+  }
+
+  /** Refuses to change part of a chunk that cannot be read. */
+  static void requireDecodable(DatasetNode dataset, @Nullable Chunk chunk)
+      throws UnsupportedFeatureException {
+    Filter missing = chunk == null ? null : dataset.pipeline.missing(chunk.skippedFilters());
+    if (missing != null) {
+      throw dataset.model.refusal(
+          dataset.path(),
+          "changing part of a chunk needs %s, which is not built in; add a Codec for it"
+              .formatted(missing.label()));
+    }
+  }
+
+  /** Refuses a write to part of a chunk that cannot be read. */
+  static void requireDecodable(DatasetNode dataset, Region region) throws IOException {
+    if (dataset.chunks != null && dataset.pipeline.missing(0) != null) {
+      for (var walk = new ChunkWalk(region, dataset.tile()); walk.next(); ) {
+        if (walk.inRegion().elementCount() < dataset.tile().elementCount()) {
+          requireDecodable(dataset, dataset.chunks.find(walk.position()));
+        }
       }
+    }
+  }
+
+  /** Tells whether any of a region of a prepared dataset has no space. */
+  static boolean lacksSpace(DatasetNode dataset, Region region) {
+    for (int axis = 0; axis < region.rank(); axis++) {
+      if (region.end(axis) > dataset.shape.length(axis)) {
+        return true;
+      }
+    }
+    if (dataset.isAllocated() || dataset.chunks == null) {
+      return !dataset.isAllocated();
+    }
+    for (var walk = new ChunkWalk(region, dataset.tile()); walk.next(); ) {
+      if (dataset.chunks.find(walk.position()) == null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Refuses to allocate all of a dataset whose chunks are too many. */
+  static void requireCompletable(DatasetNode dataset) throws IOException {
+    dataset.prepareData();
+    if (dataset.chunks != null && !dataset.isAllocated()) {
+      requireIndexable(dataset, dataset.shape, grid(dataset, dataset.shape).elementCount());
     }
   }
 
   /** Returns every dataset that must grow if these do, with its new shape. Changes nothing. */
-  Map<DatasetNode, Shape> plan(Map<DatasetNode, Shape> wanted) throws UnsupportedFeatureException {
+  Map<DatasetNode, Shape> plan(Map<DatasetNode, Shape> wanted) throws IOException {
     var lengths = new LinkedHashMap<DimensionNode, Long>();
-    wanted.forEach((dataset, shape) -> {
-      for (int i = 0; i < shape.rank(); i++) {
-        DimensionNode axis = dataset.axes.get(i);
-        if (axis != null && model.binds(axis) && shape.length(i) > axis.length) {
-          lengths.merge(axis, shape.length(i), Math::max);
+    for (var each : wanted.entrySet()) {
+      for (int i = 0; i < each.getValue().rank(); i++) {
+        DimensionNode axis = each.getKey().axes.get(i);
+        long length = each.getValue().length(i);
+        if (axis != null && axis.binds() && length > lengths.getOrDefault(axis, axis.length)) {
+          lengths.put(axis, length);
         }
       }
-    });
+    }
     var affected = new LinkedHashSet<>(wanted.keySet());
     for (DimensionNode axis : lengths.keySet()) {
-      affected.addAll(axis.users);
+      affected.addAll(axis.users());
       affected.add(requireNonNull(axis.scale));
     }
     var shapes = new LinkedHashMap<DatasetNode, Shape>();
     for (DatasetNode dataset : affected) {
-      Shape shape = shapeWith(model, dataset, wanted.getOrDefault(dataset, dataset.shape), lengths);
-      if (!shape.equals(dataset.shape)) {
-        model.requireChangeable(dataset);
-        requireHoldable(model, dataset, shape);
+      Shape shape = shapeWith(dataset, wanted.getOrDefault(dataset, dataset.shape), lengths);
+      if (!shape.equals(dataset.shape) && prepareGrowth(dataset, wanted.containsKey(dataset))) {
+        requireHoldable(dataset, shape);
         shapes.put(dataset, shape);
       }
     }
     return shapes;
   }
 
+  /** Returns a shape that is at least {@code least}, and as long as its dimensions where it can. */
+  private static Shape shapeWith(
+      DatasetNode dataset, Shape least, Map<DimensionNode, Long> newLengths) {
+    long[] lengths = least.lengths();
+    for (int i = 0; i < lengths.length; i++) {
+      DimensionNode axis = dataset.axes.get(i);
+      boolean follows = axis != null && axis.binds() && dataset.isUnlimited(i);
+      long shared = follows ? newLengths.getOrDefault(axis, axis.length) : 0;
+      lengths[i] = Math.max(Math.max(lengths[i], shared), dataset.shape.length(i));
+      if (lengths[i] > dataset.shape.length(i) && !dataset.isUnlimited(i)) {
+        throw new IllegalArgumentException(
+            "'%s' cannot follow its unlimited dimension, since its own axis is fixed at %s"
+                .formatted(dataset.path(), dataset.shape.length(i)));
+      }
+    }
+    return Shape.of(lengths);
+  }
+
+  /** A variable that cannot follow its dimension stays behind, as netCDF allows. */
+  private static boolean prepareGrowth(DatasetNode dataset, boolean isWanted) throws IOException {
+    try {
+      dataset.prepareData();
+      requireChunked(dataset);
+      return true;
+    } catch (UnsupportedFeatureException e) {
+      if (isWanted) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  /** Returns the datasets that have grown since the file was opened. */
+  Set<DatasetNode> grown() {
+    return grown;
+  }
+
   /** Grows a dataset as planned, and tells {@code filler} of its new space. */
   void grow(DatasetNode dataset, Shape shape, Filler filler) {
     Shape before = dataset.shape;
+    boolean wasAllocated = dataset.isAllocated();
+    if (dataset.hasStaleMargins) {
+      dataset.hasStaleMargins = false;
+      filler.addMargins(dataset, before);
+    }
     dataset.shape = shape;
+    grown.add(dataset);
+    model.changes().grew(dataset, before);
     for (int i = 0; i < shape.rank(); i++) {
       DimensionNode axis = dataset.axes.get(i);
       if (axis != null) {
@@ -102,50 +201,63 @@ final class Extents {
     }
     model.touch(dataset);
     if (!dataset.isFiltered() && !dataset.isPlaceholder) {
-      for (Region box : beyond(grid(dataset, before), grid(dataset, shape))) {
-        allocateChunks(dataset, box, filler);
+      Shape had = wasAllocated ? reach(dataset, before, shape) : before;
+      for (Region box : beyond(had, shape)) {
+        provide(dataset, box, filler);
       }
     }
   }
 
-  /** Gives a new dataset its space, or one that another library has grown what it lacks. */
-  void complete(DatasetNode dataset, Filler filler) throws UnsupportedFeatureException {
-    if (dataset.chunks == null) {
-      if (dataset.address == UNDEFINED && dataset.tileBytes() > 0) {
-        model.requireChangeable(dataset);
-        dataset.address = allocator.data(dataset.tileBytes());
+  /** Returns how much of a larger shape the chunks of a smaller one cover. */
+  private static Shape reach(DatasetNode dataset, Shape inner, Shape outer) {
+    long[] lengths = grid(dataset, inner).lengths();
+    for (int axis = 0; axis < lengths.length; axis++) {
+      lengths[axis] = Math.min(outer.length(axis), lengths[axis] * dataset.tile().length(axis));
+    }
+    return Shape.of(lengths);
+  }
+
+  /** Gives a region of a prepared dataset the space that it lacks, and tells {@code filler}. */
+  void provide(DatasetNode dataset, Region region, Filler filler) {
+    ChunkTree chunks = dataset.chunks;
+    if (chunks == null && !dataset.isAllocated()) {
+      dataset.address = allocator.data(dataset.tileBytes());
+      if (dataset.compact == null) {
         filler.addTile(dataset, new long[dataset.shape.rank()], dataset.address);
-        model.touch(dataset);
+      } else {
+        filler.addCopy(dataset.address, dataset.compact);
+        dataset.compact = null;
       }
-    } else if (!dataset.isFiltered()) {
-      Shape grid = grid(dataset, dataset.shape);
-      if (dataset.chunks.size() != grid.elementCount()) {
-        model.requireChangeable(dataset);
-        allocateChunks(dataset, grid.whole(), filler);
-        model.touch(dataset);
+      model.touch(dataset);
+    } else if (chunks != null && !dataset.isFiltered()) {
+      long chunkBytes = dataset.tileBytes();
+      for (var walk = new ChunkWalk(region, dataset.tile()); walk.next(); ) {
+        long[] position = walk.position();
+        if (chunks.find(position) == null) {
+          long address = allocator.data(chunkBytes);
+          chunks.put(position, address, chunkBytes);
+          filler.addTile(dataset, position, address);
+          model.touch(dataset);
+        }
       }
     }
   }
 
-  private void allocateChunks(DatasetNode dataset, Region positions, Filler filler) {
-    ChunkTree chunks = requireNonNull(dataset.chunks);
-    long chunkBytes = dataset.tileBytes();
-    long[] ones = new long[positions.rank()];
-    Arrays.fill(ones, 1);
-    for (var walk = new ChunkWalk(positions, Shape.of(ones)); walk.next(); ) {
-      long[] position = walk.position();
-      if (chunks.find(position) == null) {
-        long address = allocator.data(chunkBytes);
-        chunks.put(position, address, chunkBytes);
-        filler.addTile(dataset, position, address);
-      }
+  /** Returns the least shape that holds two others. */
+  static Shape union(Shape one, Shape other) {
+    long[] lengths = one.lengths();
+    for (int axis = 0; axis < lengths.length; axis++) {
+      lengths[axis] = Math.max(lengths[axis], other.length(axis));
     }
+    return Shape.of(lengths);
   }
 
   /** Returns the number of chunks along each axis. */
   static Shape grid(DatasetNode dataset, Shape shape) {
     long[] counts = new long[shape.rank()];
-    Arrays.setAll(counts, axis -> Math.ceilDiv(shape.length(axis), dataset.tile().length(axis)));
+    for (int axis = 0; axis < counts.length; axis++) {
+      counts[axis] = Math.ceilDiv(shape.length(axis), dataset.tile().length(axis));
+    }
     return Shape.of(counts);
   }
 

@@ -1,7 +1,5 @@
 package io.hyperslab.h5.edit;
 
-import static java.util.Objects.requireNonNull;
-
 import io.hyperslab.h5.data.StoredArray;
 import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.encode.CommitWriter;
@@ -32,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Changes an HDF5 or netCDF-4 file. The rules for calls and threads are {@link Editor}'s. */
@@ -43,6 +42,7 @@ final class FileEditor implements Editor {
   private final CommitWriter commits;
   private final Source source;
   private final Extents extents;
+  private final Scales scales;
   private final Renames renames;
   private final Publisher publisher;
   private final HeapValues heapValues;
@@ -53,27 +53,10 @@ final class FileEditor implements Editor {
     this.commits = commits;
     source = new Source(file, commits.baseBytes(), Long.BYTES, Long.BYTES);
     extents = new Extents(model, commits.allocator());
-    renames = new Renames(model);
+    scales = new Scales(model);
+    renames = new Renames(model, scales);
     publisher = new Publisher(file, model, commits);
     heapValues = new HeapValues(file, commits);
-  }
-
-  /**
-   * Readies a file that was just loaded: drops a killed run's bytes, and gives space to what
-   * another library, or a commit that was cut short, left without.
-   */
-  void recover(Stages stages) throws IOException {
-    Filler filler = filler();
-    var wanted = new LinkedHashMap<DatasetNode, Shape>();
-    for (DatasetNode dataset : model.datasets()) {
-      Extents.requireHoldable(model, dataset, dataset.shape);
-      extents.complete(dataset, filler);
-      filler.addMargins(dataset);
-      wanted.put(dataset, dataset.shape);
-    }
-    extents.plan(wanted).forEach((dataset, shape) -> extents.grow(dataset, shape, filler));
-    publisher.trim(stages);
-    filler.plan(stages);
   }
 
   private Filler filler() {
@@ -87,7 +70,7 @@ final class FileEditor implements Editor {
 
   @Override
   public void define(Schema schema, Stages stages) throws IOException {
-    var addition = new SchemaAddition(model, schema);
+    var addition = new SchemaAddition(model, scales, schema);
     for (var refill : addition.refills().entrySet()) {
       requireRefillable(refill.getKey(), refill.getValue());
     }
@@ -95,22 +78,15 @@ final class FileEditor implements Editor {
   }
 
   private void add(SchemaAddition addition, Stages stages) throws IOException {
-    List<DatasetNode> datasets = addition.apply();
+    addition.run();
+    Set<DatasetNode> datasets = addition.datasets();
     Filler filler = filler();
     for (DatasetNode dataset : datasets) {
-      extents.complete(dataset, filler);
+      extents.provide(dataset, dataset.shape.whole(), filler);
     }
     filler.plan(stages);
     for (DatasetNode dataset : datasets) {
       fillStrings(dataset, null, stages);
-    }
-    for (DatasetNode dataset : datasets) {
-      if (dataset.isScale() && !model.netCdf) {
-        // Until now the dimension's variables grew apart.
-        var users = new LinkedHashMap<DatasetNode, Shape>();
-        requireNonNull(dataset.axes.getFirst()).users.forEach(user -> users.put(user, user.shape));
-        grow(users, filler(), stages);
-      }
     }
     for (var refill : addition.refills().entrySet()) {
       refill(refill.getKey(), refill.getValue(), stages);
@@ -130,7 +106,7 @@ final class FileEditor implements Editor {
 
   private void refill(DatasetNode dataset, Fill fill, Stages stages) {
     if (!Objects.equals(fill.value(), dataset.fill.value())) {
-      dataset.fill = fill;
+      dataset.refill(fill);
       if (file.fills() && fill.isStored() && !dataset.isFiltered()) {
         Filler filler = filler();
         filler.addWhole(dataset);
@@ -149,6 +125,7 @@ final class FileEditor implements Editor {
         && dataset.fill.value() instanceof Values.Texts(List<String> value)
         && !value.getFirst().isEmpty()
         && file.fills()
+        && !dataset.isFiltered()
         && dataset.node().encoding().fills()) {
       for (Region box :
           before == null ? List.of(dataset.shape.whole()) : Extents.beyond(before, dataset.shape)) {
@@ -161,7 +138,8 @@ final class FileEditor implements Editor {
     }
   }
 
-  private void fillBand(DatasetNode dataset, Region band, String value, Stages stages) {
+  private void fillBand(DatasetNode dataset, Region band, String value, Stages stages)
+      throws IOException {
     int count = file.rank() == 0 ? (int) band.elementCount() : 0;
     var elements = new ArrayList<byte[]>(1);
     storeValues(
@@ -180,54 +158,137 @@ final class FileEditor implements Editor {
   }
 
   @Override
-  public void rename(Node node, String name, Stages stages) {
-    stages.then(() -> renames.rename(model.item(node.path()), renames.stored(name)));
+  public void rename(Node node, String name, Stages stages) throws IOException {
+    stages.then(renames.rename(node, name));
   }
 
   @Override
-  public void rename(Dimension dimension, String name, Stages stages) {
-    stages.then(() -> renames.rename(model.axis(dimension), renames.stored(name)));
+  public void rename(Dimension dimension, String name, Stages stages) throws IOException {
+    stages.then(renames.rename(dimension, name));
   }
 
   @Override
-  public void renameAttribute(Node node, String oldName, String name, Stages stages)
+  public void renameAttribute(Node node, String oldName, String given, Stages stages)
       throws IOException {
     ObjectNode owner = model.item(node.path());
-    StoredAttribute renamed = renames.renamed(owner, renames.stored(oldName), renames.stored(name));
+    String name = model.stored(given);
+    StoredAttribute renamed = renames.renamed(owner, oldName, name);
     boolean becomesFill = name.equals(Attribute.FILL_VALUE);
-    if (owner instanceof DatasetNode dataset
-        && (becomesFill || oldName.equals(Attribute.FILL_VALUE))) {
-      Fill fill = Fill.of(dataset.node(), becomesFill ? renamed.value : null, model.netCdf);
+    if (becomesFill || oldName.equals(Attribute.FILL_VALUE)) {
+      declareFill(owner, becomesFill ? renamed.value(owner) : null, stages);
+    }
+    stages.then(() -> {
+      owner.attributes().rename(oldName, name, renamed);
+      model.touch(owner);
+    });
+  }
+
+  private void declareFill(ObjectNode owner, @Nullable Attribute declared, Stages stages)
+      throws IOException {
+    if (owner instanceof DatasetNode dataset) {
+      dataset.prepareWrite();
+      Fill fill = Fill.of(dataset, declared);
       requireRefillable(dataset, fill);
       stages.then(() -> refill(dataset, fill, stages));
     }
+  }
+
+  @Override
+  public void deleteAttribute(Node node, String name, Stages stages) throws IOException {
+    ObjectNode owner = model.item(node.path());
+    owner.prepareAttributes();
+    if (name.equals(Attribute.FILL_VALUE)) {
+      declareFill(owner, null, stages);
+    }
     stages.then(() -> {
-      owner.attributes.rename(renames.stored(oldName), renames.stored(name), renamed);
+      owner.attributes().remove(name);
       model.touch(owner);
     });
   }
 
   @Override
-  public void grow(Map<Variable, Shape> shapes, Map<Variable, Region> coming, Stages stages) {
+  public void delete(Node node, Stages stages) throws IOException {
+    stages.then(new Deletion(model, scales, node));
+  }
+
+  @Override
+  public void truncate(Variable variable, Shape shape, Stages stages) throws IOException {
+    new Truncation(model, model.dataset(variable), shape)
+        .plan(file, source.fresh(), commits.allocator(), stages);
+  }
+
+  @Override
+  public void truncate(Dimension dimension, long length, Stages stages) throws IOException {
+    new Truncation(model, model.axis(dimension), length)
+        .plan(file, source.fresh(), commits.allocator(), stages);
+  }
+
+  @Override
+  public boolean lacksSpace(Variable variable) throws IOException {
+    DatasetNode dataset = model.dataset(variable);
+    dataset.prepareWrite();
+    return !dataset.isAllocated()
+        || !dataset.visibleShape().equals(dataset.shape)
+        || dataset.pipeline.missing(0) != null;
+  }
+
+  @Override
+  public boolean lacksSpace(Variable variable, Region box) throws IOException {
+    DatasetNode dataset = model.dataset(variable);
+    Extents.requireDecodable(dataset, box);
+    boolean lacks = Extents.lacksSpace(dataset, box);
+    if (lacks && file.rankCount() == 1) {
+      dataset.wanted.add(box);
+    }
+    return lacks;
+  }
+
+  @Override
+  public void grow(Map<Variable, Shape> shapes, Map<Variable, Region> coming, Stages stages)
+      throws IOException {
     var wanted = new LinkedHashMap<DatasetNode, Shape>();
+    var sparse = new LinkedHashMap<DatasetNode, List<Region>>();
     Filler filler = filler();
     for (Map.Entry<Variable, Shape> each : shapes.entrySet()) {
       DatasetNode dataset = model.dataset(each.getKey());
-      wanted.put(dataset, each.getValue());
+      dataset.prepareData();
+      Shape other = wanted.get(dataset); // It may come under two names.
+      wanted.put(dataset, other == null ? each.getValue() : Extents.union(other, each.getValue()));
       Region write = coming.get(each.getKey());
       if (write != null) {
         filler.expect(dataset, write);
       }
+      if (!dataset.isAllocated()) {
+        // Ranks do not hear of each other's boxes, and a plan's tasks may write anywhere.
+        boolean knowsBoxes = write != null && file.rankCount() == 1;
+        if (!knowsBoxes) {
+          Extents.requireCompletable(dataset);
+        }
+        sparse.put(
+            dataset, knowsBoxes ? List.copyOf(dataset.wanted) : List.of(dataset.shape.whole()));
+      }
     }
-    stages.then(() -> grow(wanted, filler, stages));
+    for (DatasetNode dataset : wanted.keySet()) {
+      dataset.wanted.clear();
+    }
+    stages.then(() -> grow(wanted, sparse, filler, stages));
   }
 
-  private void grow(Map<DatasetNode, Shape> wanted, Filler filler, Stages stages)
+  private void grow(
+      Map<DatasetNode, Shape> wanted,
+      Map<DatasetNode, List<Region>> sparse,
+      Filler filler,
+      Stages stages)
       throws IOException {
     var before = new LinkedHashMap<DatasetNode, Shape>();
     for (Map.Entry<DatasetNode, Shape> each : extents.plan(wanted).entrySet()) {
       before.put(each.getKey(), each.getKey().shape);
       extents.grow(each.getKey(), each.getValue(), filler);
+    }
+    for (var each : sparse.entrySet()) {
+      for (Region box : each.getValue()) {
+        extents.provide(each.getKey(), box, filler);
+      }
     }
     filler.plan(stages);
     for (var old : before.entrySet()) {
@@ -239,37 +300,35 @@ final class FileEditor implements Editor {
   public void growAlone(Map<Variable, Shape> shapes) {
     Map.Entry<Variable, Shape> first = shapes.entrySet().iterator().next();
     throw new IllegalStateException(
-        "the write would grow '%s' to %s, which ranks do together: call extend first, or writeAll or completeAll"
+        "the write would give '%s' space for %s, which ranks do together: call extend first, or writeAll or completeAll"
             .formatted(first.getKey().path(), first.getValue()));
   }
 
   @Override
-  public boolean isFiltered(Variable variable) {
+  public boolean isFiltered(Variable variable) throws IOException {
     return model.dataset(variable).isFiltered();
   }
 
   @Override
   public TileMap tilesToWrite(Variable variable) throws IOException {
     DatasetNode dataset = model.dataset(variable);
-    if (dataset.isFiltered()) {
-      model.requireChangeable(dataset);
-    }
+    dataset.prepareWrite();
     dataset.hasData = true;
     return tiles(dataset);
   }
 
   @Override
-  public ChunkSink chunks(Variable variable) {
-    return new ChunkStore(model, model.dataset(variable), commits);
+  public ChunkSink chunks(Variable variable) throws IOException {
+    DatasetNode dataset = model.dataset(variable);
+    dataset.prepareWrite();
+    return new ChunkStore(model, dataset, commits);
   }
 
   @Override
   public void storeValues(
-      Variable variable,
-      Values values,
-      long count,
-      Stages.Receiver<byte[]> elements,
-      Stages stages) {
+      Variable variable, Values values, long count, Stages.Receiver<byte[]> elements, Stages stages)
+      throws IOException {
+    model.dataset(variable).prepareWrite();
     heapValues.store(variable.type(), values, count, elements, stages);
     // The elements may lie in a committed dataset, where a kill must not leave them dangling.
     stages.then(() -> publisher.claimSpace(stages));
@@ -286,13 +345,23 @@ final class FileEditor implements Editor {
   }
 
   @Override
+  public void abort(Stages stages) {
+    // Another library that grows a dataset takes the rest of a chunk to be filled.
+    Filler filler = filler();
+    for (var grown : model.changes().committedShapes().entrySet()) {
+      filler.addMargins(grown.getKey(), grown.getValue());
+    }
+    filler.plan(stages);
+  }
+
+  @Override
   public void trim(Stages stages) {
     if (!file.fills()) {
       // Another library that grows a dataset takes the rest of a chunk to be filled.
       Filler filler = filler();
-      for (DatasetNode dataset : model.datasets()) {
-        if (dataset.fill.needsWriting()) {
-          filler.addMargins(dataset);
+      for (DatasetNode dataset : extents.grown()) {
+        if (dataset.fill.needsWriting() && !dataset.isDeleted) {
+          filler.addMargins(dataset, dataset.shape);
         }
       }
       filler.plan(stages);

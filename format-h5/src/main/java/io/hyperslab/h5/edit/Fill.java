@@ -1,15 +1,21 @@
 package io.hyperslab.h5.edit;
 
+import static java.nio.ByteOrder.BIG_ENDIAN;
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
 import io.hyperslab.RangeException;
 import io.hyperslab.h5.encode.ValueEncoder;
 import io.hyperslab.internal.arrays.format.DefaultFill;
+import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Primitive;
+import io.hyperslab.pack.Slab;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Numbers;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -26,19 +32,28 @@ record Fill(@Nullable Values value, byte[] element, boolean isStored) {
   static final Fill NONE = new Fill(null, new byte[0], true);
 
   /** Returns the fill of a variable that has this {@code _FillValue} attribute, or none. */
-  static Fill of(Variable variable, @Nullable Attribute attribute, boolean netCdf)
-      throws IOException {
+  static Fill of(DatasetNode dataset, @Nullable Attribute attribute) throws IOException {
+    Variable variable = dataset.node();
+    boolean netCdf = dataset.model.netCdf;
     ValueType type = variable.type();
     boolean stored = variable.encoding().fills();
     Values value = attribute == null ? null : single(type, attribute);
     if (value == null && netCdf) {
-      value = type.primitive().flatMap(DefaultFill::of).orElse(null);
+      value =
+          type.primitive().isEmpty() ? null : DefaultFill.of(type.primitive().get()).orElse(null);
     }
     // netCDF-C takes a dataset with no value in its fill message for one that is not filled.
     if (value == null || type.datatype().isEmpty() || (netCdf && !stored)) {
       return new Fill(value, NONE.element, stored || type.datatype().isEmpty());
     }
-    return new Fill(value, ValueEncoder.detached().encode(type, value, 1), stored);
+    byte[] element = ValueEncoder.detached().encode(type, value, 1);
+    if (dataset.order() == BIG_ENDIAN) {
+      Datatype layout = type.datatype().get();
+      Slab little = layout.over(MemorySegment.ofArray(element.clone()), 0, 1);
+      Slab.copy(
+          little, LITTLE_ENDIAN, layout.over(MemorySegment.ofArray(element), 0, 1), BIG_ENDIAN);
+    }
+    return new Fill(value, element, stored);
   }
 
   /** Files in the wild have such attributes of other types and lengths; those mark nothing. */

@@ -1,5 +1,6 @@
 package io.hyperslab.h5.edit;
 
+import io.hyperslab.h5.index.Chunk;
 import io.hyperslab.internal.arrays.chunk.BoxLayouts;
 import io.hyperslab.internal.arrays.chunk.ChunkBuffer;
 import io.hyperslab.internal.arrays.chunk.ChunkWalk;
@@ -13,6 +14,7 @@ import io.hyperslab.pack.Shape;
 import io.hyperslab.pack.Slab;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,6 +40,7 @@ final class Filler {
   private final long baseBytes;
   private final List<Gap> gaps = new ArrayList<>();
   private final Map<DatasetNode, Region> coming = new HashMap<>();
+  private final Map<Long, byte[]> copies = new HashMap<>();
   private boolean anyRankFills;
 
   Filler(OpenFile file, long baseBytes) {
@@ -76,6 +79,14 @@ final class Filler {
     return true;
   }
 
+  /** Adds new space that takes over a compact dataset's elements. */
+  void addCopy(long address, byte[] elements) {
+    anyRankFills = true;
+    if (file.rank() == 0) {
+      copies.put(address, elements);
+    }
+  }
+
   /** Adds all of an unfiltered dataset, whatever it holds. */
   void addWhole(DatasetNode dataset) {
     anyRankFills = true;
@@ -108,23 +119,23 @@ final class Filler {
     return address / STRIPE_BYTES % file.rankCount() == file.rank();
   }
 
-  /** Adds what a dataset's unfiltered chunks hold beyond its extent, where it can grow. */
-  void addMargins(DatasetNode dataset) {
+  /** Adds what a dataset's unfiltered chunks hold beyond an extent, where it can grow. */
+  void addMargins(DatasetNode dataset, Shape extent) {
     if (dataset.chunks == null || dataset.isFiltered()) {
       return;
     }
-    long[] reach = Extents.grid(dataset, dataset.shape).lengths();
+    long[] reach = Extents.grid(dataset, extent).lengths();
     for (int i = 0; i < reach.length; i++) {
-      reach[i] =
-          dataset.isUnlimited(i) ? reach[i] * dataset.tile().length(i) : dataset.shape.length(i);
+      reach[i] = dataset.isUnlimited(i) ? reach[i] * dataset.tile().length(i) : extent.length(i);
     }
     long[] strides = BoxLayouts.denseStrides(dataset.tile(), dataset.elementBytes);
-    for (Region box : Extents.beyond(dataset.shape, Shape.of(reach))) {
+    for (Region box : Extents.beyond(extent, Shape.of(reach))) {
       anyRankFills = true;
       for (var walk = new ChunkWalk(box, dataset.tile()); walk.next(); ) {
         Region part = walk.inChunk();
-        long address = dataset.tileAddress(walk.position()) + BoxLayouts.offsetBytes(part, strides);
-        if (isOwn(address)) {
+        Chunk chunk = dataset.chunks.find(walk.position());
+        long address = chunk == null ? 0 : chunk.address() + BoxLayouts.offsetBytes(part, strides);
+        if (chunk != null && isOwn(address)) {
           Datatype layout = BoxLayouts.of(part, strides, Primitive.BYTE, dataset.elementBytes);
           gaps.add(new Gap(dataset, address, layout.sizeBytes(), layout));
         }
@@ -140,6 +151,9 @@ final class Filler {
   }
 
   private void write() throws IOException {
+    for (var copy : copies.entrySet()) {
+      file.store().writeBytes(baseBytes + copy.getKey(), ByteBuffer.wrap(copy.getValue()));
+    }
     var transfers = new ArrayList<Transfer>();
     byte[] element = {};
     byte[] pattern = {};

@@ -7,12 +7,10 @@ import io.hyperslab.internal.arrays.convert.Elements;
 import io.hyperslab.internal.text.Utf8;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.schema.Attribute;
-import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Numbers;
-import io.hyperslab.schema.Schema;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
-import io.hyperslab.schema.Variable;
+import java.io.IOException;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.Set;
@@ -39,24 +37,36 @@ final class Names {
 
   /** Returns text in the form that netCDF stores and looks up. */
   static String normalized(String text) {
-    return Normalizer.normalize(text, Normalizer.Form.NFC);
-  }
-
-  /** Returns a schema whose names are all normalized. */
-  static Schema normalized(Schema schema) {
-    Schema.Builder out = Schema.builder();
-    schema.groups().forEach(group -> out.group(normalized(group.path())));
-    schema.dimensions().forEach(dimension -> out.add(normalized(dimension)));
-    for (Variable variable : schema.variables()) {
-      List<Dimension> axes = variable.dimensions().stream().map(Names::normalized).toList();
-      out.add(
-          new Variable(normalized(variable.path()), variable.type(), axes, variable.encoding()));
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) >= 0x80) {
+        return Normalizer.normalize(text, Normalizer.Form.NFC);
+      }
     }
-    return out.build();
+    return text;
   }
 
-  private static Dimension normalized(Dimension dimension) {
-    return new Dimension(normalized(dimension.path()), dimension.fixedLength());
+  /** Checks the name of a new link in a group, and readies the group for it. */
+  static void requireNewLink(GroupNode folder, String what, String name) throws IOException {
+    Model model = folder.model;
+    requireLinkName(model, what, name);
+    folder.prepareLinks();
+    if (folder.linkNameOf(name) != null) {
+      throw model.refusal(what, "a named type or a link that leads nowhere has that name");
+    }
+    String prefix = NetCdfNames.BARE_DIMENSION;
+    if (!model.netCdf
+        && name.startsWith(prefix)
+        && folder.axis(name.substring(prefix.length())) != null) {
+      throw model.refusal(what, "the format keeps that name for itself");
+    }
+  }
+
+  /** Refuses a group that {@code clashes} with a dimension of its name, where that matters. */
+  static void requireApart(Model model, String what, boolean clashes)
+      throws UnsupportedFeatureException {
+    if (clashes && model.netCdf) {
+      throw model.refusal(what, "a group and a dimension cannot share a name");
+    }
   }
 
   /** Checks the name of a group, variable or dimension, which is part of {@code what}. */
@@ -72,7 +82,9 @@ final class Names {
   static void requireAttributeName(Model model, String what, String name)
       throws UnsupportedFeatureException {
     require(model, what, name);
-    if (model.netCdf && (NetCdfNames.RESERVED.contains(name) || KEPT_BY_NETCDF.contains(name))) {
+    if (model.netCdf
+        ? NetCdfNames.RESERVED.contains(name) || KEPT_BY_NETCDF.contains(name)
+        : name.equals(NetCdfNames.OWN_AXES)) {
       throw model.refusal(what, "the format keeps that name for itself");
     }
   }
@@ -144,9 +156,14 @@ final class Names {
   }
 
   private static boolean suitsNetCdf(String name) {
+    for (int i = 0; i < name.length(); i++) {
+      char next = name.charAt(i);
+      if (next < ' ' || next == 0x7f || next == '/') {
+        return false;
+      }
+    }
     char first = name.charAt(0);
     return (first >= 0x80 || first == '_' || Character.isLetterOrDigit(first))
-        && name.chars().noneMatch(next -> next < ' ' || next == 0x7f || next == '/')
         && !name.endsWith(" ");
   }
 }

@@ -5,9 +5,6 @@ import io.hyperslab.h5.encode.CommitWriter;
 import io.hyperslab.internal.arrays.format.OpenFile;
 import io.hyperslab.internal.arrays.format.Stages;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.List;
 
 /** Makes the model's changes part of the file. Every call plans stages; rank 0 does the writing. */
 final class Publisher {
@@ -24,9 +21,10 @@ final class Publisher {
 
   void commit(boolean toDisk, Stages stages) {
     durable = toDisk;
-    List<ObjectNode> changed = model.takeChanged();
-    if (!changed.isEmpty()) {
-      publish(changed, stages);
+    if (!model.changes().isEmpty()) {
+      // A commit that fails may yet be finished from its journal, so none of it can be undone.
+      model.changes().committedShapes().clear();
+      publish(model.changes(), stages);
     }
   }
 
@@ -39,7 +37,7 @@ final class Publisher {
       stages.onEachRank(() -> file.store().force());
     }
     if (commits.hasUnclaimedSpace()) {
-      publish(new ArrayList<>(), stages);
+      publish(new Changes(), stages);
     }
   }
 
@@ -50,29 +48,16 @@ final class Publisher {
         length -> stages.truncate(ByteBuffer.wrap(length).getLong()));
   }
 
-  private void publish(List<ObjectNode> changed, Stages stages) {
+  private void publish(Changes changes, Stages stages) {
     stages.fromRoot(
         () -> {
           Commit commit = commits.begin();
-          changed.sort(Comparator.comparingLong(Publisher::turn));
-          for (ObjectNode item : changed) {
-            item.save(commit, model.netCdf);
-          }
+          changes.save(commit);
           return commits.publish(commit, true, durable);
         },
-        commits::follow);
-  }
-
-  /**
-   * Orders the headers. New ones come deepest first, so that each is measured before a link needs
-   * its address. Of the old, groups come outermost first, so that a dimension appears before its
-   * users; and scales last, so that a time appears only when its record is whole.
-   */
-  private static long turn(ObjectNode item) {
-    boolean isScale = item instanceof DatasetNode dataset && dataset.isScale();
-    if (!item.header.isWritten()) {
-      return -2L * item.depth() - (isScale ? 1 : 2);
-    }
-    return item instanceof GroupNode ? 1L + item.depth() : isScale ? Long.MAX_VALUE : 0;
+        outcome -> {
+          commits.follow(outcome);
+          changes.clear();
+        });
   }
 }

@@ -2,96 +2,105 @@ package io.hyperslab.h5.edit;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hyperslab.UnsupportedFeatureException;
+import io.hyperslab.h5.encode.Table;
+import io.hyperslab.internal.ranks.vote.Agreement.Step;
 import io.hyperslab.schema.Attribute;
+import io.hyperslab.schema.Dimension;
+import io.hyperslab.schema.Node;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Renames objects, dimensions and attributes. Local, with the same result on every rank. */
+/** Plans new names for objects and dimensions. Local, with the same result on every rank. */
 final class Renames {
   private final Model model;
   private final Scales scales;
 
-  Renames(Model model) {
+  Renames(Model model, Scales scales) {
     this.model = model;
-    scales = new Scales(model);
+    this.scales = scales;
   }
 
-  /** Returns a name as it would be stored. */
-  String stored(String name) {
-    return model.netCdf ? Names.normalized(name) : name;
-  }
-
-  void rename(ObjectNode item, String name) throws IOException {
-    String path = item.folder().node().resolve(name);
-    Names.requireLinkName(model, path, name);
-    model.requireChangeable(item.folder());
-    if (item instanceof DatasetNode dataset) {
-      requireRoom(dataset, model.findAxis(path), path, name);
-    }
-    var touched = new ArrayList<DimensionNode>();
-    for (String either : List.of(item.path(), path)) {
-      DimensionNode axis = model.findAxis(either);
-      requireApart(path, axis != null && item instanceof GroupNode);
-      if (axis != null && item instanceof DatasetNode) {
-        scales.requireChangeable(axis);
-        touched.add(axis);
+  /** Plans to rename the link that leads to a node, which may be a soft link. */
+  Step rename(Node node, String given) throws IOException {
+    GroupNode folder = model.folder(node.parent());
+    String name = model.stored(given);
+    String path = node.parent().resolve(name);
+    String oldName = model.shown(requireNonNull(folder.linkNameOf(node.name())));
+    Names.requireNewLink(folder, path, name);
+    boolean isVariable =
+        folder.target(folder.link(requireNonNull(folder.linkNameOf(oldName))))
+            instanceof DatasetNode;
+    DimensionNode left = folder.axis(oldName);
+    DimensionNode joined = folder.axis(name);
+    Names.requireApart(model, path, joined != null && !isVariable);
+    requireRoom(folder, oldName, joined, name);
+    var axes = new ArrayList<DimensionNode>();
+    for (DimensionNode axis : Arrays.asList(left, joined)) {
+      if (axis != null) {
+        scales.prepareBinding(axis, isVariable && axis.equals(joined));
+        axes.add(axis);
       }
     }
-    touched.forEach(scales::release);
-    item.name = name;
-    model.relink(item, name);
-    model.reindex();
-    for (DimensionNode axis : touched) {
-      scales.bind(axis);
-    }
+    return () -> {
+      for (DimensionNode axis : axes) {
+        scales.release(axis);
+      }
+      folder.relink(requireNonNull(folder.linkNameOf(oldName)), name);
+      ObjectNode item = folder.target(folder.link(name));
+      if (item != null && item.isNamed(folder, name)) {
+        item.name = name;
+      }
+      model.forgetPaths();
+      for (DimensionNode axis : axes) {
+        scales.bind(axis);
+      }
+    };
   }
 
-  void rename(DimensionNode axis, String name) throws IOException {
-    String path = axis.folder.node().resolve(name);
-    Names.requireLinkName(model, path, name);
-    requireApart(path, model.find(path) instanceof GroupNode);
-    model.requireChangeable(axis.folder);
-    if (model.find(path) instanceof DatasetNode dataset) {
-      requireRoom(dataset, axis, path, name);
-    }
-    scales.requireChangeable(axis);
-    scales.release(axis);
-    axis.name = name;
-    model.reindex();
-    scales.bind(axis);
+  Step rename(Dimension dimension, String given) throws IOException {
+    DimensionNode axis = model.axis(dimension);
+    String name = model.stored(given);
+    Names.requireLinkName(model, axis.folder.node().resolve(name), name);
+    scales.requireRoom(axis.folder, name);
+    requireRoom(axis.folder, name, axis, name);
+    scales.prepareBinding(axis, axis.folder.linkNameOf(name) != null);
+    return () -> {
+      scales.release(axis);
+      axis.folder.rename(axis, name);
+      model.forgetPaths();
+      scales.bind(axis);
+    };
   }
 
   /** Checks the new name of an attribute, and returns the attribute under it. */
   StoredAttribute renamed(ObjectNode owner, String oldName, String name) throws IOException {
     String what = owner.path() + ":" + name;
     Names.requireAttributeName(model, what, name);
-    model.requireChangeable(owner);
-    if (owner.attributes.get(name) != null) {
+    Table<StoredAttribute> attributes = owner.prepareAttributes();
+    if (attributes.get(name) != null) {
       throw model.refusal(what, "the format keeps that name for itself");
     }
-    StoredAttribute renamed = requireNonNull(owner.attributes.get(oldName)).renamed(name);
-    Attribute value = requireNonNull(renamed.value);
-    Attribute fitted =
-        owner instanceof DatasetNode dataset
-            ? Names.fitted(model, what, dataset.node().type(), value)
-            : value;
-    return fitted.equals(value) ? renamed : StoredAttribute.of(fitted, model.netCdf);
-  }
-
-  private void requireRoom(
-      DatasetNode dataset, @Nullable DimensionNode namesake, String path, String name)
-      throws UnsupportedFeatureException {
-    if (namesake != null && dataset.axes.indexOf(namesake) != 0) {
-      Names.requireRoomForPrefix(model, path, name);
+    StoredAttribute renamed = requireNonNull(attributes.get(oldName)).renamed(owner, name);
+    if (owner instanceof DatasetNode dataset && name.equals(Attribute.FILL_VALUE)) {
+      Attribute value = renamed.value(owner);
+      Attribute fitted = Names.fitted(model, what, dataset.node().type(), value);
+      return fitted.equals(value) ? renamed : StoredAttribute.of(fitted, model.netCdf);
     }
+    return renamed;
   }
 
-  private void requireApart(String path, boolean clashes) throws UnsupportedFeatureException {
-    if (clashes && model.netCdf) {
-      throw model.refusal(path, "a group and a dimension cannot share a name");
+  /** Checks the name that a member of a group is about to share with a dimension. */
+  private void requireRoom(
+      GroupNode folder, String member, @Nullable DimensionNode namesake, String name)
+      throws IOException {
+    String linkName = folder.linkNameOf(member);
+    if (namesake != null
+        && linkName != null
+        && folder.target(folder.link(linkName)) instanceof DatasetNode dataset
+        && dataset.axes.indexOf(namesake) != 0) {
+      Names.requireRoomForPrefix(model, folder.node().resolve(name), name);
     }
   }
 }

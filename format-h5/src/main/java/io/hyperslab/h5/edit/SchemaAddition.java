@@ -5,15 +5,15 @@ import static java.util.Objects.requireNonNull;
 import io.hyperslab.RangeException;
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.disk.Limits;
-import io.hyperslab.h5.encode.HeaderWriter;
+import io.hyperslab.h5.encode.Table;
 import io.hyperslab.h5.encode.TypeEncoder;
-import io.hyperslab.h5.filter.Pipeline;
-import io.hyperslab.pack.Primitive;
+import io.hyperslab.internal.ranks.vote.Agreement.Step;
+import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Group;
+import io.hyperslab.schema.Node;
 import io.hyperslab.schema.Schema;
-import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,176 +21,193 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A schema on its way into a file. Building one checks everything and changes nothing, so a refusal
  * leaves the file as it was. It is local, and gives the same result on every rank.
  */
-final class SchemaAddition {
+final class SchemaAddition implements Step {
   /** Creation order has 16 bits, and bookkeeping needs a few. */
   private static final int MOST_ATTRIBUTES = 65_000;
 
   private final Model model;
   private final Scales scales;
+  private final NetCdfRules rules;
   private final Map<String, ObjectNode> items = new LinkedHashMap<>();
   private final Map<String, DimensionNode> axes = new LinkedHashMap<>();
+
+  /** The file's dimensions whose names something new shares. */
+  private final List<DimensionNode> namesakes = new ArrayList<>();
+
+  private final Set<DatasetNode> datasets = new LinkedHashSet<>();
   private final Map<ObjectNode, List<StoredAttribute>> attributes = new LinkedHashMap<>();
   private final Map<DatasetNode, Fill> refills = new LinkedHashMap<>();
 
-  SchemaAddition(Model model, Schema given) throws IOException {
+  SchemaAddition(Model model, Scales scales, Schema schema) throws IOException {
     this.model = model;
-    scales = new Scales(model);
-    Schema schema = model.netCdf ? Names.normalized(given) : given;
-    for (Group group : schema.groups()) {
-      if (model.find(group.path()) == null) {
-        requireApart(group.path(), model.findAxis(group.path()) != null);
-        items.put(
-            group.path(),
-            new GroupNode(
-                parent(group.parent(), group.path(), group.name()),
-                group.name(),
-                new HeaderWriter()));
+    this.scales = scales;
+    rules = new NetCdfRules(model);
+    for (Group given : schema.groups()) {
+      if (find(given.path()) == null) {
+        var group = new Group(model.stored(given.path()));
+        rules.requireGroups(group.path());
+        GroupNode folder = folder(group);
+        items.put(group.path(), new GroupNode(model, folder, (Group) placed(folder, group)));
       }
     }
+    int firstId = schema.dimensions().isEmpty() ? 0 : scales.prepareNew();
     for (Dimension dimension : schema.dimensions()) {
-      String path = dimension.path();
-      requireApart(path, find(path) instanceof GroupNode);
-      model.requireChangeable(find(path));
-      if (find(path) instanceof DatasetNode) {
-        Names.requireRoomForPrefix(model, path, dimension.name());
-      }
-      GroupNode folder = parent(dimension.parent(), path, dimension.name());
-      axes.put(path, new DimensionNode(folder, dimension, model.nextAxisId() + axes.size()));
+      add(dimension, firstId + axes.size());
     }
     for (Variable variable : schema.variables()) {
-      items.put(variable.path(), dataset(variable));
+      add(variable);
     }
-    for (var owned : given.attributes().entrySet()) {
-      prepare(requireNonNull(find(owned.getKey())), owned.getValue());
+    for (var owned : schema.attributes().entrySet()) {
+      add(requireNonNull(find(owned.getKey())), owned.getValue());
     }
   }
 
-  private @Nullable ObjectNode find(String path) {
-    ObjectNode added = items.get(model.netCdf ? Names.normalized(path) : path);
+  private @Nullable ObjectNode find(String path) throws IOException {
+    ObjectNode added = items.get(model.stored(path));
     return added == null ? model.find(path) : added;
   }
 
-  private GroupNode parent(Group group, String path, String name)
-      throws UnsupportedFeatureException {
-    Names.requireLinkName(model, path, name);
-    var folder = (GroupNode) requireNonNull(find(group.path()));
-    model.requireChangeable(folder);
+  /** Returns the group of a new group or variable, ready for its link. */
+  private GroupNode folder(Node node) throws IOException {
+    var folder = (GroupNode) requireNonNull(find(node.parent().path()));
+    String name = model.stored(node.name());
+    Names.requireNewLink(folder, node.path(), name);
+    if (items.containsKey(model.stored(node.path()))) {
+      throw model.refusal(node.path(), "it is defined twice, once its name is normalized");
+    }
+    DimensionNode namesake = folder.axis(name);
+    if (namesake != null) {
+      Names.requireApart(model, node.path(), node instanceof Group);
+      scales.prepareBinding(namesake, node instanceof Variable);
+      namesakes.add(namesake);
+    }
     return folder;
   }
 
-  private void requireApart(String path, boolean clashes) throws UnsupportedFeatureException {
-    if (clashes && model.netCdf) {
-      throw model.refusal(path, "a group and a dimension cannot share a name");
+  /** Returns a new node's own path, which differs if it was reached through a second name. */
+  private Node placed(GroupNode folder, Node node) {
+    String name = model.stored(node.name());
+    boolean isOwn = name.equals(node.name()) && folder.node().equals(node.parent());
+    return isOwn ? node : new Group(folder.node().resolve(name));
+  }
+
+  private void add(Dimension dimension, int id) throws IOException {
+    String path = model.stored(dimension.path());
+    String name = model.stored(dimension.name());
+    var folder = (GroupNode) requireNonNull(find(dimension.parent().path()));
+    Names.requireLinkName(model, path, name);
+    Names.requireApart(model, path, items.get(path) instanceof GroupNode);
+    rules.requireDimension(dimension, axes.values());
+    folder.prepareLinks();
+    scales.requireRoom(folder, name);
+    if (folder.linkNameOf(name) != null) {
+      Names.requireRoomForPrefix(model, path, name);
+    }
+    var axis = new DimensionNode(folder, new Dimension(path, dimension.fixedLength()), id);
+    if (axes.put(path, axis) != null) {
+      throw model.refusal(path, "it is defined twice, once its name is normalized");
     }
   }
 
-  private DatasetNode dataset(Variable variable) throws IOException {
-    String path = variable.path();
-    GroupNode folder = parent(variable.parent(), path, variable.name());
-    scales.requireChangeable(model.findAxis(path));
-    if (variable.rank() > Limits.RANK) {
+  private void add(Variable given) throws IOException {
+    GroupNode folder = folder(given);
+    String path = placed(folder, given).path();
+    if (given.rank() > Limits.RANK) {
       throw model.refusal(path, "it has more than 32 axes");
     }
-    requireStorable(path, variable.type());
-    if ((axes.containsKey(path) || model.findAxis(path) != null)
-        && (variable.rank() == 0 || !variable.dimensions().getFirst().path().equals(path))) {
-      Names.requireRoomForPrefix(model, path, variable.name());
+    rules.requireStorable(path, given.type());
+    var named = new ArrayList<@Nullable DimensionNode>(given.rank());
+    var dimensions = new ArrayList<Dimension>(given.rank());
+    for (Dimension dimension : given.dimensions()) {
+      DimensionNode axis = axis(path, folder, dimension);
+      named.add(axis);
+      dimensions.add(axis == null ? dimension : axis.dimension());
     }
-    var named = new ArrayList<@Nullable DimensionNode>(variable.rank());
-    for (Dimension dimension : variable.dimensions()) {
-      named.add(axis(variable, dimension));
+    DimensionNode namesake = axes.getOrDefault(path, folder.axis(model.stored(given.name())));
+    if (namesake != null && named.indexOf(namesake) != 0) {
+      Names.requireRoomForPrefix(model, path, namesake.name);
     }
+    var variable = new Variable(path, given.type(), dimensions, given.encoding());
     DatasetNode dataset;
     try {
       TypeEncoder.encode(variable.type());
-      Variable stored = Encodings.effective(variable);
-      Pipeline pipeline =
-          Encodings.pipeline(stored.encoding(), (int) TypeEncoder.sizeBytes(stored.type()));
-      dataset = new DatasetNode(folder, stored, named, pipeline, new HeaderWriter());
+      dataset = new DatasetNode(folder, Encodings.effective(variable), named, false);
     } catch (UnsupportedFeatureException e) {
-      throw refusal(path, e);
+      throw model.refusal(path, e);
     }
-    dataset.fill = Fill.of(variable, null, model.netCdf);
-    dataset.shape = Extents.shapeWith(model, dataset, dataset.shape, Map.of());
-    Extents.requireHoldable(model, dataset, dataset.shape);
-    return dataset;
+    dataset.fill = Fill.of(dataset, null);
+    Shape shape = dataset.visibleShape();
+    Extents.requireHoldable(dataset, shape);
+    dataset.shape = shape;
+    items.put(model.stored(given.path()), dataset);
+    datasets.add(dataset);
   }
 
-  private @Nullable DimensionNode axis(Variable variable, Dimension dimension) throws IOException {
+  private @Nullable DimensionNode axis(String path, GroupNode folder, Dimension dimension)
+      throws IOException {
     if (dimension.isAnonymous()) {
       if (model.netCdf) {
-        throw model.refusal(variable.path(), "every axis needs a named dimension");
+        throw model.refusal(path, "every axis needs a named dimension");
       }
       return null;
     }
-    String scope = dimension.parent().path();
-    if (model.netCdf && scope.length() > 1 && !variable.path().startsWith(scope + "/")) {
-      throw model.refusal(
-          variable.path(), "its dimension " + dimension + " is in no group above it");
+    DimensionNode axis = axes.get(model.stored(dimension.path()));
+    axis = axis == null ? model.axis(dimension) : axis;
+    GroupNode above = folder;
+    while (model.netCdf && above != null && !above.equals(axis.folder)) {
+      above = above.parent;
     }
-    DimensionNode axis =
-        axes.containsKey(dimension.path()) ? axes.get(dimension.path()) : model.axis(dimension);
-    model.requireChangeable(axis.scale);
+    if (above == null) {
+      throw model.refusal(path, "its dimension " + dimension + " is in no group above it");
+    }
+    scales.prepareUse(axis);
     return axis;
   }
 
-  private void requireStorable(String what, ValueType type) throws UnsupportedFeatureException {
-    boolean isBasic =
-        (type instanceof ValueType.Atomic(Primitive stored) && stored != Primitive.FLOAT16)
-            || type instanceof ValueType.VariableString
-            || type instanceof ValueType.FixedString;
-    if (model.netCdf && !isBasic) {
-      throw model.refusal(
-          what, "only netCDF's numbers, characters and strings are written, not " + type);
-    }
-  }
-
-  private void prepare(ObjectNode owner, List<Attribute> given) throws IOException {
-    model.requireChangeable(owner);
+  private void add(ObjectNode owner, List<Attribute> given) throws IOException {
+    Table<StoredAttribute> table = owner.prepareAttributes();
     var prepared = new ArrayList<StoredAttribute>();
-    long created = owner.attributes.created();
+    int count = table.size();
     for (Attribute each : given) {
-      String name = model.netCdf ? Names.normalized(each.name()) : each.name();
-      String what = owner.path() + ":" + name;
+      String name = model.stored(each.name());
+      String what = owner.path().concat(":").concat(name);
       Names.requireAttributeName(model, what, name);
-      requireStorable(what, each.type());
+      rules.requireStorable(what, each.type());
       if (model.netCdf && each.shape().rank() > 1) {
         throw model.refusal(what, "an attribute has one axis, not the shape " + each.shape());
       }
-      if (owner.attributes.get(name) == null && ++created > MOST_ATTRIBUTES) {
+      if (table.get(name) == null && ++count > MOST_ATTRIBUTES) {
         throw model.refusal(what, "an object holds at most " + MOST_ATTRIBUTES + " attributes");
       }
-      var attribute = new Attribute(name, each.type(), each.shape(), each.values());
+      Attribute attribute =
+          name.equals(each.name())
+              ? each
+              : new Attribute(name, each.type(), each.shape(), each.values());
       if (owner instanceof DatasetNode dataset) {
         attribute = Names.fitted(model, what, dataset.node().type(), attribute);
       }
       try {
         prepared.add(StoredAttribute.of(attribute, model.netCdf));
       } catch (UnsupportedFeatureException | RangeException e) {
-        throw refusal(what, e);
+        throw model.refusal(what, e);
       }
       if (owner instanceof DatasetNode dataset && name.equals(Attribute.FILL_VALUE)) {
-        Fill fill = Fill.of(dataset.node(), attribute, model.netCdf);
-        if (items.containsKey(dataset.path())) {
-          dataset.fill = fill;
+        dataset.prepareWrite();
+        if (datasets.contains(dataset)) {
+          dataset.fill = Fill.of(dataset, attribute);
         } else {
-          refills.put(dataset, fill);
+          refills.put(dataset, Fill.of(dataset, attribute));
         }
       }
     }
     attributes.put(owner, prepared);
-  }
-
-  private UnsupportedFeatureException refusal(String what, IOException cause) {
-    String message = model.refusal(what, String.valueOf(cause.getMessage())).getMessage();
-    return new UnsupportedFeatureException(String.valueOf(message), cause);
   }
 
   /** Returns the fill that datasets of the file are given. */
@@ -198,31 +215,42 @@ final class SchemaAddition {
     return refills;
   }
 
-  /** Changes the model, and returns the new datasets, which have no space yet. */
-  List<DatasetNode> apply() throws UnsupportedFeatureException {
-    var unbound = new LinkedHashSet<>(axes.values());
-    axes.values().forEach(model::register);
-    var datasets = new ArrayList<DatasetNode>();
-    for (ObjectNode item : items.values()) {
-      DimensionNode namesake = model.findAxis(item.path());
-      if (namesake != null && item instanceof DatasetNode && unbound.add(namesake)) {
-        scales.release(namesake);
-      }
-      model.register(item);
-      model.link(item);
-      if (item instanceof DatasetNode dataset) {
-        dataset.axes.stream().filter(Objects::nonNull).forEach(axis -> axis.users.add(dataset));
-        datasets.add(dataset);
-      }
+  /** Returns the new datasets, which {@link #run} leaves without space. */
+  Set<DatasetNode> datasets() {
+    return datasets;
+  }
+
+  @Override
+  public void run() throws IOException {
+    for (DimensionNode axis : namesakes) {
+      scales.release(axis);
     }
-    for (DimensionNode axis : unbound) {
+    for (DimensionNode axis : axes.values()) {
+      axis.folder.add(axis);
+    }
+    for (ObjectNode item : items.values()) {
+      model.link(item);
+    }
+    for (DimensionNode axis : namesakes) {
       scales.bind(axis);
     }
-    datasets.forEach(scales::attach);
-    attributes.forEach((owner, list) -> {
-      list.forEach(stored -> owner.attributes.put(requireNonNull(stored.value).name(), stored));
+    for (DimensionNode axis : axes.values()) {
+      scales.bind(axis);
+    }
+    for (DatasetNode dataset : datasets) {
+      for (DimensionNode axis : dataset.axes) {
+        if (axis != null) {
+          axis.add(dataset);
+        }
+      }
+      scales.attach(dataset);
+    }
+    for (var owned : attributes.entrySet()) {
+      ObjectNode owner = owned.getKey();
+      for (StoredAttribute attribute : owned.getValue()) {
+        owner.attributes().put(attribute.value(owner).name(), attribute);
+      }
       model.touch(owner);
-    });
-    return datasets;
+    }
   }
 }

@@ -4,12 +4,15 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.util.Objects.requireNonNull;
 
 import io.hyperslab.UnsupportedFeatureException;
+import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Limits;
 import io.hyperslab.h5.encode.Commit;
 import io.hyperslab.h5.encode.MessageBodies;
 import io.hyperslab.h5.encode.Table;
 import io.hyperslab.h5.encode.TypeEncoder;
 import io.hyperslab.h5.encode.ValueEncoder;
+import io.hyperslab.h5.message.Message;
+import io.hyperslab.h5.message.NamedMessage;
 import io.hyperslab.internal.text.Utf8;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
@@ -20,27 +23,64 @@ import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** An attribute, which is encoded when it is first committed. */
+/** An attribute: a stored one, which stays as bytes, or a new one. */
 final class StoredAttribute implements Table.Content {
-  /** Makes an attribute's message. */
-  @FunctionalInterface
+  /** Makes a message that holds addresses, which are known only in a commit. */
   interface Encoder {
     byte[] encode(Commit commit) throws IOException;
   }
 
-  /** Null for the format's own bookkeeping, which users do not see. */
-  final @Nullable Attribute value;
+  /** Variable-length values, which go to the global heap. */
+  @SuppressWarnings("ArrayRecordComponent") // never compared
+  private record Pointing(Attribute attribute, byte[] type, byte[] space) implements Encoder {
+    @Override
+    public byte[] encode(Commit commit) throws IOException {
+      long count = attribute.shape().elementCount();
+      byte[] elements = commit.values().encode(attribute.type(), attribute.values(), count);
+      return MessageBodies.attribute(attribute.name(), type, space, elements);
+    }
+  }
 
-  private final Encoder encoder;
+  /** Whether it is the format's own bookkeeping, which users do not see. */
+  final boolean isHidden;
+
+  private @Nullable NamedMessage stored;
+  private @Nullable Encoder encoder;
   private byte @Nullable [] message;
+  private volatile @Nullable Attribute value;
 
-  StoredAttribute(@Nullable Attribute value, Encoder encoder) {
-    this.value = value;
-    this.encoder = encoder;
+  private StoredAttribute(boolean isHidden) {
+    this.isHidden = isHidden;
+  }
+
+  static StoredAttribute kept(NamedMessage stored, boolean isHidden) {
+    var attribute = new StoredAttribute(isHidden);
+    attribute.stored = stored;
+    return attribute;
+  }
+
+  static StoredAttribute hidden(Encoder encoder) {
+    var attribute = new StoredAttribute(true);
+    attribute.encoder = encoder;
+    return attribute;
+  }
+
+  static StoredAttribute hidden(byte[] message) {
+    var attribute = new StoredAttribute(true);
+    attribute.message = message;
+    return attribute;
+  }
+
+  /** Returns bookkeeping that is one string, which ends in a NUL. */
+  static StoredAttribute label(String name, String text) {
+    byte[] bytes = Utf8.encode(text);
+    return hidden(text(name, Arrays.copyOf(bytes, bytes.length + 1)));
   }
 
   /** Checks a user's attribute, and chooses its stored form. */
   static StoredAttribute of(Attribute attribute, boolean netCdf) throws IOException {
+    var result = new StoredAttribute(false);
+    result.value = attribute;
     String name = attribute.name();
     ValueType type = attribute.type();
     long count = attribute.shape().elementCount();
@@ -49,25 +89,21 @@ final class StoredAttribute implements Table.Content {
     }
     if (type.equals(ValueType.of(Primitive.CHAR)) && attribute.shape().rank() <= 1) {
       byte[] text = ((Numbers) attribute.values()).bits().toArray(JAVA_BYTE);
-      byte[] message = netCdf ? netCdfText(name, text) : text(name, text);
-      return new StoredAttribute(attribute, _ -> message);
+      result.message = netCdf ? netCdfText(name, text) : text(name, text);
+      return result;
     }
     byte[] stored = TypeEncoder.encode(type);
     byte[] space =
         netCdf && count == 0
             ? MessageBodies.nullDataspace()
             : MessageBodies.dataspace(attribute.shape());
-    ValueEncoder.detached().encode(type, attribute.values(), count);
-    return new StoredAttribute(
-        attribute,
-        commit ->
-            MessageBodies.attribute(
-                name, stored, space, commit.values().encode(type, attribute.values(), count)));
-  }
-
-  /** Returns the message of one string that ends in a NUL. */
-  static byte[] terminatedText(String name, String text) {
-    return text(name, Utf8.encode(text + '\0'));
+    byte[] elements = ValueEncoder.detached().encode(type, attribute.values(), count);
+    if (type instanceof ValueType.Atomic || type.datatype().isPresent()) {
+      result.message = MessageBodies.attribute(name, stored, space, elements);
+    } else {
+      result.encoder = new Pointing(attribute, stored, space);
+    }
+    return result;
   }
 
   private static byte[] text(String name, byte[] text) {
@@ -88,18 +124,43 @@ final class StoredAttribute implements Table.Content {
         name, TypeEncoder.cString(Math.max(1, text.length)), space, text);
   }
 
-  /** Returns a user's attribute under another name. */
-  StoredAttribute renamed(String name) {
-    Attribute old = requireNonNull(value);
-    return new StoredAttribute(
-        new Attribute(name, old.type(), old.shape(), old.values()),
-        commit -> MessageBodies.renamedAttribute(message(commit, old.name(), 0), name));
+  /** Returns what users see. */
+  Attribute value(ObjectNode owner) throws IOException {
+    Attribute known = value;
+    if (known == null) {
+      Cursor body = requireNonNull(stored).body();
+      known = owner.model.base().attribute(requireNonNull(owner.stored), body);
+      value = known;
+    }
+    return known;
+  }
+
+  /** Returns a user's attribute under another name. A stored one keeps its type's bytes. */
+  StoredAttribute renamed(ObjectNode owner, String name) throws IOException {
+    if (stored == null) {
+      Attribute old = value(owner);
+      return of(new Attribute(name, old.type(), old.shape(), old.values()), owner.model.netCdf);
+    }
+    if (stored.pointer() != null) {
+      throw owner.model.refusal(
+          owner.path() + ":" + stored.name(),
+          "other objects share the attribute's message; define it under the new name instead");
+    }
+    Cursor old = stored.body();
+    byte[] bytes = MessageBodies.renamedAttribute(stored.held(), name);
+    var body = new Cursor(old.source(), bytes, old.here(), Message.name(Message.ATTRIBUTE));
+    return kept(new NamedMessage(name, stored.order(), 0, body, null), false);
+  }
+
+  @Override
+  public boolean grows() {
+    return encoder instanceof ReferenceList;
   }
 
   @Override
   public byte[] message(Commit commit, String name, long order) throws IOException {
     if (message == null) {
-      message = encoder.encode(commit);
+      message = stored == null ? requireNonNull(encoder).encode(commit) : stored.held();
     }
     return message;
   }

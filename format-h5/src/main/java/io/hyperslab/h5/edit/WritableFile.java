@@ -1,14 +1,14 @@
 package io.hyperslab.h5.edit;
 
 import io.hyperslab.h5.data.ReadHints;
+import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.disk.Superblock;
 import io.hyperslab.h5.encode.CommitWriter;
-import io.hyperslab.h5.encode.HeaderWriter;
 import io.hyperslab.h5.encode.Preamble;
 import io.hyperslab.h5.message.NetCdfNames;
+import io.hyperslab.h5.object.Hierarchy;
 import io.hyperslab.h5.value.References;
 import io.hyperslab.hint.Hints;
-import io.hyperslab.internal.arrays.format.Catalog;
 import io.hyperslab.internal.arrays.format.Container;
 import io.hyperslab.internal.arrays.format.Editor;
 import io.hyperslab.internal.arrays.format.OpenFile;
@@ -37,26 +37,23 @@ import java.util.SequencedMap;
 import java.util.Set;
 
 /**
- * An HDF5 or netCDF-4 file that is open for writing. Each rank holds all of its metadata in memory;
- * rank 0 writes what has changed at each commit.
+ * An HDF5 or netCDF-4 file that is open for writing. Each rank holds in memory the objects that
+ * have been used or changed; rank 0 writes what has changed at each commit.
  */
 public final class WritableFile implements Container {
   private static final String ALIGNMENT = "h5_alignment";
+  private static final int OPEN_FOR_WRITING = 0x05;
   private static final long LARGEST_ALIGNMENT_BYTES = 1L << 40;
 
   /** The hints that writing reads. */
   public static final Set<String> HINT_KEYS = Set.of(ALIGNMENT);
 
-  private final OpenFile file;
-  private final Format format;
   private final Model model;
   private final long alignmentBytes;
   private final ReadLimits limits;
   private final FileEditor editor;
 
-  private WritableFile(OpenFile file, Format format, Model model, CommitWriter commits) {
-    this.file = file;
-    this.format = format;
+  private WritableFile(OpenFile file, Model model, CommitWriter commits) {
     this.model = model;
     alignmentBytes = alignment(file.hints());
     limits = ReadHints.of(file);
@@ -64,36 +61,49 @@ public final class WritableFile implements Container {
   }
 
   /** Plans to write and commit a schema in an empty file. */
-  public static Container create(
-      OpenFile file, Format format, boolean netCdf, Schema schema, Stages stages)
+  public static Container create(OpenFile file, boolean netCdf, Schema schema, Stages stages)
       throws IOException {
-    var model = new Model(HeaderWriter.root(), netCdf, file.path().toString());
+    var model = new Model(netCdf, file.path().toString());
     if (netCdf) {
-      byte[] origin =
-          StoredAttribute.terminatedText(NetCdfNames.PROPERTIES, "version=2,hyperslab=1");
-      model.root.attributes.put(NetCdfNames.PROPERTIES, new StoredAttribute(null, _ -> origin));
+      String name = NetCdfNames.PROPERTIES;
+      model.root.attributes().put(name, StoredAttribute.label(name, "version=2,hyperslab=1"));
     }
-    model.touch(model.root);
-    var created =
-        new WritableFile(file, format, model, CommitWriter.create(file, alignment(file.hints())));
+    var created = new WritableFile(file, model, CommitWriter.create(file, alignment(file.hints())));
     created.editor.define(schema, stages);
     stages.then(() -> created.editor.commit(false, stages));
     return created;
   }
 
   /**
-   * Opens a file to add to it, or refuses it and leaves it unchanged. Local; the stages ready it.
-   *
-   * @param catalog the file as a reader sees it; used only during this call
+   * Opens any writer's file to change it, and reads no more than a reader does. Local; the stages
+   * drop what was never committed.
    */
-  public static Container open(OpenFile file, Catalog catalog, boolean netCdf, Stages stages)
-      throws IOException {
-    Model model = Loader.load(file, Superblock.read(file), catalog, netCdf);
-    var opened =
-        new WritableFile(
-            file, catalog.format(), model, CommitWriter.open(file, alignment(file.hints())));
-    stages.then(() -> opened.editor.recover(stages));
+  public static Container open(OpenFile file, Stages stages) throws IOException {
+    Hierarchy hierarchy = Hierarchy.open(file);
+    var model = new Model(hierarchy, file.path().toString());
+    requireChangeable(hierarchy, model.isOwn);
+    var opened = new WritableFile(file, model, CommitWriter.open(file, alignment(file.hints())));
+    stages.then(() -> opened.editor.trim(stages));
     return opened;
+  }
+
+  private static void requireChangeable(Hierarchy hierarchy, boolean isOwn) throws IOException {
+    Superblock superblock = hierarchy.superblock();
+    Source source = hierarchy.source();
+    if (superblock.addressBytes() != Long.BYTES || superblock.lengthBytes() != Long.BYTES) {
+      throw source.unsupported(
+          "its addresses have %s bytes and its lengths %s, but only a file with 8 and 8 can be changed; copy it"
+              .formatted(superblock.addressBytes(), superblock.lengthBytes()));
+    }
+    // Before version 3 the HDF5 library ignores the flags, and old releases never cleared them.
+    boolean isLonger = source.available(superblock.endAddress(), 1) > 0;
+    if ((superblock.flags() & OPEN_FOR_WRITING) != 0
+        && (superblock.version() >= 3 || isOwn || isLonger)) {
+      throw source.unsupported(
+          "its superblock has the flag \"open for writing\": a program that uses the HDF5 library has"
+              + " it open, or died and may have damaged it; if none has it open, run"
+              + " h5clear -s --increment=0 on it");
+    }
   }
 
   private static long alignment(Hints hints) {
@@ -112,63 +122,65 @@ public final class WritableFile implements Container {
 
   @Override
   public Format format() {
-    return format;
+    return model.view.format();
   }
 
   @Override
-  public Optional<Node> find(String path) {
-    return Optional.ofNullable(model.find(path)).map(ObjectNode::node);
+  public Optional<Node> find(String path) throws IOException {
+    return Optional.ofNullable(model.describe(path));
   }
 
   @Override
-  public List<Link> links(Group group) {
-    var links = new ArrayList<Link>();
-    for (ObjectNode item : model.folder(group).members()) {
-      Link.Kind kind = item instanceof GroupNode ? Link.Kind.GROUP : Link.Kind.VARIABLE;
-      links.add(new Link(item.path(), kind, item.id, ""));
+  public List<Link> links(Group group) throws IOException {
+    return model.folder(group).list(group);
+  }
+
+  @Override
+  public long rootId() {
+    return model.root.id;
+  }
+
+  @Override
+  public List<Dimension> dimensions(Group group) throws IOException {
+    var dimensions = new ArrayList<Dimension>();
+    for (DimensionNode axis : model.folder(group).axes()) {
+      dimensions.add(axis.dimension());
     }
-    return links;
+    return dimensions;
   }
 
   @Override
-  public List<Dimension> dimensions(Group group) {
-    return model.folder(group).axes.stream().map(DimensionNode::dimension).toList();
+  public Optional<Dimension> dimension(String path) throws IOException {
+    DimensionNode axis = model.findAxis(path);
+    return axis == null ? Optional.empty() : Optional.of(axis.dimension());
   }
 
   @Override
-  public Optional<Dimension> dimension(String path) {
-    return Optional.ofNullable(model.findAxis(path)).map(DimensionNode::dimension);
+  public SequencedMap<String, ValueType> types(Group group) throws IOException {
+    GroupNode folder = model.folder(group);
+    return folder.stored == null
+        ? Collections.emptySortedMap()
+        : model.base().types(new Group(folder.origin));
   }
 
   @Override
-  public SequencedMap<String, ValueType> types(Group group) {
-    return Collections.emptySortedMap();
+  public List<Attribute> attributes(Node owner) throws IOException {
+    return model.item(owner.path()).visibleAttributes();
   }
 
   @Override
-  public List<Attribute> attributes(Node owner) {
-    var visible = new ArrayList<Attribute>();
-    for (StoredAttribute attribute : model.item(owner.path()).attributes.contents()) {
-      if (attribute.value != null) {
-        visible.add(attribute.value);
-      }
-    }
-    return visible;
+  public Shape shape(Variable variable) throws IOException {
+    return model.dataset(variable).visibleShape();
   }
 
   @Override
-  public Shape shape(Variable variable) {
-    return model.dataset(variable).shape;
-  }
-
-  @Override
-  public long length(Dimension dimension) {
+  public long length(Dimension dimension) throws IOException {
     return model.axis(dimension).length;
   }
 
   @Override
-  public Optional<Values> fillValue(Variable variable) {
-    return Optional.ofNullable(model.dataset(variable).fill.value());
+  public Optional<Values> fillValue(Variable variable) throws IOException {
+    return model.dataset(variable).fillValue();
   }
 
   @Override
@@ -190,7 +202,10 @@ public final class WritableFile implements Container {
 
   @Override
   public Values decode(Variable variable, byte[] stored, int count) throws IOException {
-    return editor.tiles(model.dataset(variable)).decode(variable, stored, count, References.NONE);
+    DatasetNode dataset = model.dataset(variable);
+    References references =
+        dataset.stored == null ? References.NONE : model.base().file().references();
+    return editor.tiles(dataset).decode(variable, stored, count, references);
   }
 
   @Override

@@ -7,58 +7,127 @@ import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.message.Message;
 import io.hyperslab.h5.message.ObjectHeader;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A version 2 object header. Its first block never moves and lies in one sector, so one write
- * changes the whole object. Messages that do not fit go to a second block, which is never
- * rewritten.
+ * An object header, in the layouts of {@link ObjectHeader}. Its first block never moves, and is cut
+ * back to the sector that it starts in, so one write changes the whole object. Messages that do not
+ * fit go to a second block, which is never rewritten.
  */
 public final class HeaderWriter {
-  private static final int OVERHEAD_BYTES = 12;
-  private static final int PREFIX_BYTES = 6;
-  private static final int CONTINUATION_BYTES = PREFIX_BYTES + 16;
-  private static final int TRACKS_ORDER = 0x05;
+  private static final int CONTINUATION_BODY_BYTES = 16;
+  private static final int OLD_PREFIX_BYTES = 16;
+  private static final int SIZE_WIDTH = 0x03;
+  private static final int TRACKS_ORDER = 0x04;
   private static final int INDEXES_ORDER = 0x08;
-  private static final int CONSTANT = 1;
+  private static final int STORES_LIMITS = 0x10;
+  private static final int STORES_TIMES = 0x20;
+  private static final int NEEDED_TO_WRITE = 0x08;
+  private static final int MARK_IF_UNKNOWN = 0x10;
+  private static final int WAS_UNKNOWN = 0x20;
 
   /** One message; {@code order} is an attribute's creation order. */
   @SuppressWarnings("ArrayRecordComponent") // never compared
-  public record Entry(int type, int order, byte[] body) {
-    /** Describes a message that is no attribute. */
+  public record Entry(int type, int flags, int order, byte[] body) {
+    /** Describes a message that is no attribute, and has no flags. */
     public Entry(int type, byte[] body) {
-      this(type, 0, body);
+      this(type, 0, 0, body);
     }
   }
 
+  private final List<Entry> stored = new ArrayList<>(0);
+  private final List<ObjectHeader.Block> continuations = new ArrayList<>(0);
+  private byte[] timesAndLimits = {};
+  private int version = 2;
+  private int flags;
+  private long linkCount = 1;
   private long address = UNDEFINED;
   private int sizeBytes;
   private boolean written;
-  private long overflowAddress;
   private byte @Nullable [] overflow;
 
+  /** Starts a header that tracks the order of its attributes. */
+  public HeaderWriter(boolean indexesOrder) {
+    flags = TRACKS_ORDER | (indexesOrder ? INDEXES_ORDER : 0);
+  }
+
   /** Returns the header of a new file's root group. */
-  public static HeaderWriter root() {
-    var header = new HeaderWriter();
+  public static HeaderWriter root(boolean indexesOrder) {
+    var header = new HeaderWriter(indexesOrder);
     header.address = Preamble.ROOT_ADDRESS;
     header.sizeBytes = Allocator.SECTOR_BYTES - Preamble.ROOT_ADDRESS % Allocator.SECTOR_BYTES;
     return header;
   }
 
   /** Returns a header that the file holds. */
-  public static HeaderWriter of(Source source, ObjectHeader stored) throws IOException {
-    var header = new HeaderWriter();
-    header.address = stored.address();
-    header.sizeBytes = (int) stored.blocks().getFirst().sizeBytes();
+  public static HeaderWriter of(Source source, ObjectHeader original) throws IOException {
+    var header = new HeaderWriter(false);
+    header.address = original.address();
+    header.version = original.version();
+    header.flags = original.flags() & ~SIZE_WIDTH;
     header.written = true;
-    if (stored.blocks().size() == 2) {
-      ObjectHeader.Block second = stored.blocks().getLast();
-      header.overflowAddress = second.address();
-      header.overflow = source.readBytes(second.address(), second.sizeBytes(), "an object header");
+    header.linkCount = original.linkCount();
+    int extraBytes =
+        ((header.flags & STORES_TIMES) == 0 ? 0 : 16)
+            + ((header.flags & STORES_LIMITS) == 0 ? 0 : 4);
+    if (extraBytes > 0) {
+      header.timesAndLimits = source.readBytes(header.address + 6, extraBytes, "an object header");
+    }
+    List<ObjectHeader.Block> blocks = original.blocks();
+    header.continuations.addAll(blocks.subList(1, blocks.size()));
+    header.fitSector(blocks.getFirst().sizeBytes());
+    for (Message message : original.messages()) {
+      header.keep(message);
     }
     return header;
+  }
+
+  /** Where a header starts too near a sector's end, only the journal makes its rewrite atomic. */
+  private void fitSector(long storedBytes) {
+    int roomBytes = Allocator.SECTOR_BYTES - (int) (address % Allocator.SECTOR_BYTES);
+    int mask = version == 1 ? -Long.BYTES : -1;
+    sizeBytes = (int) Math.min(storedBytes, roomBytes) & mask;
+    if (!holdsContinuation()) {
+      sizeBytes = (int) Math.min(storedBytes, Allocator.SECTOR_BYTES) & mask;
+    }
+  }
+
+  private void keep(Message message) throws IOException {
+    int type = message.type();
+    if (type != Message.NIL && type != Message.CONTINUATION && type != Message.LINK_COUNT) {
+      boolean marks = type > Message.CACHE_IMAGE && (message.flags() & MARK_IF_UNKNOWN) != 0;
+      Cursor body = message.body();
+      stored.add(
+          new Entry(
+              type,
+              message.flags() | (marks ? WAS_UNKNOWN : 0),
+              message.creationOrder(),
+              body.bytes(body.remaining())));
+    }
+  }
+
+  /** Returns why the header cannot be rewritten, or null if it can. */
+  public @Nullable String obstacle() {
+    for (Entry message : stored) {
+      if (message.type() > 0xff
+          || (message.type() > Message.CACHE_IMAGE && (message.flags() & NEEDED_TO_WRITE) != 0)) {
+        return "its header has the unknown message type %s, which a writer must understand"
+            .formatted(message.type());
+      }
+    }
+    return written && !holdsContinuation() ? "its header is too small to be continued" : null;
+  }
+
+  private boolean holdsContinuation() {
+    return sizeBytes >= prefixBytes() + messageBytes(CONTINUATION_BODY_BYTES) + checksumBytes();
+  }
+
+  /** Returns the messages that the header had when it was read, less those about itself. */
+  public List<Entry> stored() {
+    return stored;
   }
 
   /** Tells whether the file holds this header. */
@@ -66,11 +135,34 @@ public final class HeaderWriter {
     return written;
   }
 
-  /** Tells whether the header can be changed atomically, as one by another library may not. */
-  public boolean isChangeable() {
-    return !written
-        || (Allocator.isInOnePage(address, sizeBytes)
-            && sizeBytes >= OVERHEAD_BYTES + CONTINUATION_BYTES);
+  /** Tells whether the header has version 1, which cannot point to dense attributes. */
+  boolean isOld() {
+    return version == 1;
+  }
+
+  /** Moves on to version 2, whose prefix and checksum need less room. */
+  void upgrade() {
+    version = 2;
+  }
+
+  /** Tells whether attributes have a creation order. */
+  public boolean tracksOrder() {
+    return (flags & TRACKS_ORDER) != 0;
+  }
+
+  /** Tells whether dense attributes have an index by creation order. */
+  public boolean indexesOrder() {
+    return (flags & INDEXES_ORDER) != 0;
+  }
+
+  /** Returns how many hard links lead here. */
+  public long linkCount() {
+    return linkCount;
+  }
+
+  /** Notes that some of several hard links are gone. */
+  public void unlink(long count) {
+    linkCount -= count;
   }
 
   /** Returns the header's address, choosing it if need be. */
@@ -86,32 +178,47 @@ public final class HeaderWriter {
     }
   }
 
-  /** Gives the header these messages. Those that change most often should come first. */
-  public void write(Commit commit, int stage, List<Entry> messages, boolean indexesOrder)
-      throws IOException {
-    int neededBytes = OVERHEAD_BYTES;
-    for (Entry message : messages) {
-      neededBytes += PREFIX_BYTES + message.body().length;
+  /**
+   * Returns the first block for these messages, and writes the second. Those that change most often
+   * should come first.
+   */
+  public byte[] encode(Commit commit, List<Entry> messages) throws IOException {
+    if (version == 2 && linkCount > 1) {
+      messages.add(new Entry(Message.LINK_COUNT, new Bytes().u8(0).u32(linkCount).toArray()));
     }
-    place(commit, Math.min(Allocator.SECTOR_BYTES, neededBytes + 2 * CONTINUATION_BYTES));
-    int endBytes = sizeBytes - Cursor.CHECKSUM_BYTES;
-    int limitBytes = neededBytes <= sizeBytes ? endBytes : endBytes - CONTINUATION_BYTES;
-    Bytes out = Bytes.signed("OHDR").u8(2).u8(TRACKS_ORDER | (indexesOrder ? INDEXES_ORDER : 0));
-    out.u16(sizeBytes - OVERHEAD_BYTES);
+    long neededBytes = 0;
+    for (Entry message : messages) {
+      neededBytes += messageBytes(message.body().length);
+    }
+    int pointerBytes = messageBytes(CONTINUATION_BODY_BYTES);
+    place(commit, (int) Math.min(Allocator.SECTOR_BYTES, neededBytes + 3 * pointerBytes));
+    int roomBytes = sizeBytes - prefixBytes() - checksumBytes();
+    int limitBytes = neededBytes <= roomBytes ? roomBytes : roomBytes - pointerBytes;
+    var body = new Bytes();
     int next = 0;
     while (next < messages.size()
-        && out.size() + PREFIX_BYTES + messages.get(next).body().length <= limitBytes) {
-      add(out, messages.get(next++));
+        && body.size() + messageBytes(messages.get(next).body().length) <= limitBytes) {
+      add(body, messages.get(next++));
     }
+    int count = messages.size();
     if (next < messages.size()) {
-      add(out, continuation(commit, messages.subList(next, messages.size())));
+      add(body, continuation(commit, messages.subList(next, messages.size())));
+      count++;
     } else {
-      freeOverflow(commit);
+      freeContinuations(commit);
     }
-    if (endBytes - out.size() >= PREFIX_BYTES) {
-      add(out, new Entry(Message.NIL, new byte[endBytes - out.size() - PREFIX_BYTES]));
+    if (roomBytes - body.size() >= messageBytes(0)) {
+      add(body, new Entry(Message.NIL, new byte[roomBytes - body.size() - messageBytes(0)]));
+      count++;
     }
-    byte[] block = out.padTo(endBytes).checksum().toArray();
+    Bytes out = prefix(count, roomBytes).put(body.padTo(roomBytes).toArray());
+    return (version == 1 ? out : out.checksum()).toArray();
+  }
+
+  /**
+   * Puts what {@link #encode} returned in its place, in a stage of the commit if that is in use.
+   */
+  public void write(Commit commit, int stage, byte[] block) throws IOException {
     if (written) {
       commit.rewrite(stage, address, block);
     } else {
@@ -120,29 +227,74 @@ public final class HeaderWriter {
     }
   }
 
+  /** Gives up the header's blocks. */
+  public void free(Commit commit) {
+    freeContinuations(commit);
+    if (written) {
+      commit.free(address, sizeBytes);
+    }
+  }
+
+  private Bytes prefix(int messageCount, int roomBytes) {
+    if (version == 1) {
+      return new Bytes().u16(1).u16(messageCount).u32(linkCount).u32(roomBytes).u32(0);
+    }
+    Bytes out = Bytes.signed("OHDR").u8(2).u8(flags | (sizeWidth() - 1));
+    return out.put(timesAndLimits).bits(roomBytes, sizeWidth());
+  }
+
+  private int sizeWidth() {
+    return sizeBytes > 0xff ? 2 : 1;
+  }
+
+  private int prefixBytes() {
+    return version == 1 ? OLD_PREFIX_BYTES : 6 + timesAndLimits.length + sizeWidth();
+  }
+
+  private int checksumBytes() {
+    return version == 1 ? 0 : Cursor.CHECKSUM_BYTES;
+  }
+
+  private int messageBytes(int bodyBytes) {
+    return version == 1
+        ? 8 + (int) Cursor.align(bodyBytes, 8)
+        : (tracksOrder() ? 6 : 4) + bodyBytes;
+  }
+
   private Entry continuation(Commit commit, List<Entry> messages) throws IOException {
-    Bytes out = Bytes.signed("OCHK");
-    messages.forEach(message -> add(out, message));
-    byte[] block = out.checksum().toArray();
-    if (!Arrays.equals(block, overflow)) {
-      freeOverflow(commit);
-      overflowAddress = commit.add(block);
-      overflow = block;
+    Bytes out = version == 1 ? new Bytes() : Bytes.signed("OCHK");
+    for (Entry message : messages) {
+      add(out, message);
     }
+    byte[] unchecked = out.toArray();
+    if (!Arrays.equals(unchecked, overflow)) {
+      freeContinuations(commit);
+      byte[] block = version == 1 ? unchecked : out.checksum().toArray();
+      continuations.add(new ObjectHeader.Block(commit.add(block), block.length));
+      overflow = unchecked;
+    }
+    ObjectHeader.Block block = continuations.getFirst();
     return new Entry(
-        Message.CONTINUATION, new Bytes().u64(overflowAddress).u64(block.length).toArray());
+        Message.CONTINUATION, new Bytes().u64(block.address()).u64(block.sizeBytes()).toArray());
   }
 
-  private void freeOverflow(Commit commit) {
-    if (overflow != null) {
-      commit.free(overflowAddress, overflow.length);
-      overflow = null;
+  private void freeContinuations(Commit commit) {
+    for (ObjectHeader.Block block : continuations) {
+      commit.free(block.address(), block.sizeBytes());
     }
+    continuations.clear();
+    overflow = null;
   }
 
-  private static void add(Bytes out, Entry message) {
-    int flags = message.type() == Message.DATATYPE ? CONSTANT : 0;
-    out.u8(message.type()).u16(message.body().length).u8(flags).u16(message.order());
-    out.put(message.body());
+  private void add(Bytes out, Entry message) {
+    int bodyBytes = message.body().length;
+    int endBytes = out.size() + messageBytes(bodyBytes);
+    if (version == 1) {
+      out.u16(message.type()).u16(messageBytes(bodyBytes) - 8).u32(message.flags());
+    } else {
+      out.u8(message.type()).u16(bodyBytes).u8(message.flags());
+      out.bits(message.order(), tracksOrder() ? 2 : 0);
+    }
+    out.put(message.body()).padTo(endBytes);
   }
 }

@@ -1,6 +1,7 @@
 package io.hyperslab.h5.encode;
 
 import static io.hyperslab.h5.disk.Source.UNDEFINED;
+import static java.util.Objects.requireNonNull;
 
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.disk.Cursor;
@@ -8,7 +9,9 @@ import io.hyperslab.h5.disk.Source;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +28,11 @@ final class HeapWriter {
   private static final int LARGEST_MANAGED_BYTES = 4096;
   private static final int HUGE = 0x10;
 
+  /** A huge object that has room to grow. */
+  @SuppressWarnings("ArrayRecordComponent") // never compared
+  private record Roomy(long address, long roomBytes, byte[] bytes) {}
+
+  private final Map<Long, Roomy> roomy = new HashMap<>(0);
   private final int idBytes;
   private final int offsetBytes;
   private final long address;
@@ -34,7 +42,11 @@ final class HeapWriter {
   private long usedBytes;
   private long managedCount;
   private long hugeBytes;
+  private long keptCount;
+  private long keptBytes;
+  private long keptHugeBytes;
   private boolean written;
+  private boolean changed;
 
   private HeapWriter(int idBytes, long address) {
     this.idBytes = idBytes;
@@ -43,10 +55,15 @@ final class HeapWriter {
   }
 
   static HeapWriter create(Commit commit, int idBytes) {
-    return new HeapWriter(idBytes, commit.allocate(HEADER_BYTES, true));
+    var heap = new HeapWriter(idBytes, commit.allocate(HEADER_BYTES, true));
+    heap.changed = true;
+    return heap;
   }
 
-  /** Takes over a stored heap, unless another library has made or changed it. */
+  /**
+   * Takes over a stored heap, unless another library made or changed it, or its header spans
+   * sectors.
+   */
   static @Nullable HeapWriter load(Source source, long address, int idBytes) throws IOException {
     var heap = new HeapWriter(idBytes, address);
     byte[] header = source.readBytes(address, HEADER_BYTES, "a fractal heap header");
@@ -58,7 +75,9 @@ final class HeapWriter {
     while (heap.blocks.size() < ROWS * WIDTH && start(heap.blocks.size()) < nextBlockAt) {
       heap.blocks.add(UNDEFINED);
     }
-    if ((hugeAddress != UNDEFINED && !heap.huge.load(source, hugeAddress))
+    if (!Allocator.isInOneSector(address, HEADER_BYTES)
+        || Bytes.bitsAt(header, 120, 8) != LARGEST_BLOCK_BYTES
+        || (hugeAddress != UNDEFINED && !heap.huge.load(source, hugeAddress))
         || !Arrays.equals(header, heap.header(hugeAddress))) {
       return null;
     }
@@ -75,22 +94,95 @@ final class HeapWriter {
     return heap;
   }
 
-  /** Notes that a stored object is in use. What follows the last was never committed. */
-  void keep(long id) {
-    if ((id & 0xff) != HUGE) {
-      long offset = (id >>> 8) & ((1L << (8 * offsetBytes)) - 1);
-      usedBytes = Math.max(usedBytes, offset + (id >>> (8 * (1 + offsetBytes))));
+  /**
+   * Notes that a stored object is in use, and tells whether it is of a kind that we store. What
+   * follows the last was never committed, or is no longer needed.
+   */
+  boolean keep(long id) {
+    if ((id & 0xff) == HUGE) {
+      keptHugeBytes += sizeBytes(id);
+      return true;
     }
+    long offset = (id >>> 8) & ((1L << (8 * offsetBytes)) - 1);
+    usedBytes = Math.max(usedBytes, offset + sizeBytes(id));
+    keptCount++;
+    keptBytes += sizeBytes(id);
+    return (id & 0xff) == 0;
   }
 
-  /** Stores an object, and returns its id. */
-  long add(Commit commit, byte[] object) throws IOException {
-    if (object.length > LARGEST_MANAGED_BYTES) {
-      long key = huge.size() + 1;
-      byte[] record = new Bytes().u64(commit.add(object)).u64(object.length).u64(key).toArray();
-      huge.put((records, at) -> Long.compare(key, Bytes.bitsAt(records, at + 16, 8)), record);
-      hugeBytes += object.length;
-      return key << 8 | HUGE;
+  /** Returns roughly the size of the objects that were not kept. */
+  long estimateWaste() {
+    long managedBytes = (managedCount - keptCount) * (keptBytes / Math.max(1, keptCount));
+    return hugeBytes - keptHugeBytes + managedBytes;
+  }
+
+  long sizeBytes(long id) {
+    if ((id & 0xff) != HUGE) {
+      return id >>> (8 * (1 + offsetBytes));
+    }
+    byte[] record = huge.find(hugeKey(id));
+    return record == null ? 0 : Bytes.bitsAt(record, 8, 8);
+  }
+
+  /** Tells whether an object is too large for the heap's blocks. */
+  static boolean isHuge(byte[] object) {
+    return object.length > LARGEST_MANAGED_BYTES;
+  }
+
+  private static TreeWriter.Key hugeKey(long id) {
+    return new TreeWriter.Field(id >>> 8, 16, 8);
+  }
+
+  private void putHuge(long id, long objectAddress, long sizeBytes) {
+    hugeBytes += sizeBytes - sizeBytes(id);
+    huge.put(hugeKey(id), new Bytes().u64(objectAddress).u64(sizeBytes).u64(id >>> 8).toArray());
+  }
+
+  /** Tells whether an object can become a longer one, of which only a count differs. */
+  boolean canLengthen(long id, byte[] object) {
+    Roomy old = roomy.get(id);
+    if (old == null || object.length <= old.bytes().length || object.length > old.roomBytes()) {
+      return false;
+    }
+    int end = old.bytes().length;
+    int from = Math.min(end, Arrays.mismatch(old.bytes(), object) + countBytes(old, object));
+    return Arrays.equals(old.bytes(), from, end, object, from, end);
+  }
+
+  private static int countBytes(Roomy old, byte[] object) {
+    int at = Arrays.mismatch(old.bytes(), object);
+    long leftBytes = Allocator.SECTOR_BYTES - (old.address() + at) % Allocator.SECTOR_BYTES;
+    return (int) Math.min(Math.min(Long.BYTES, leftBytes), old.bytes().length - at);
+  }
+
+  /** Adds to an object's end. Its count changes once the heap's header has made it longer. */
+  void lengthen(Commit commit, long id, byte[] object) throws IOException {
+    Roomy old = requireNonNull(roomy.get(id));
+    roomy.put(id, new Roomy(old.address(), old.roomBytes(), object));
+    int end = old.bytes().length;
+    int at = Arrays.mismatch(old.bytes(), object);
+    commit.write(old.address() + end, Arrays.copyOfRange(object, end, object.length));
+    if (at < end) {
+      byte[] count = Arrays.copyOfRange(object, at, at + countBytes(old, object));
+      commit.rewrite(Commit.HEADERS, old.address() + at, count);
+    }
+    putHuge(id, old.address(), object.length);
+    changed = true;
+  }
+
+  /** Stores an object, with room to {@link #lengthen} it if it {@code grows}; returns its id. */
+  long add(Commit commit, byte[] object, boolean grows) throws IOException {
+    changed = true;
+    if (isHuge(object)) {
+      long id = (huge.size() + 1) << 8 | HUGE;
+      long roomBytes = grows ? 2L * object.length : object.length;
+      long objectAddress = commit.allocate(roomBytes, false);
+      commit.write(objectAddress, object);
+      putHuge(id, objectAddress, object.length);
+      if (grows) {
+        roomy.put(id, new Roomy(objectAddress, roomBytes, object));
+      }
+      return id;
     }
     while (usedBytes + object.length > start(blocks.size())) {
       addBlock(commit);
@@ -133,13 +225,20 @@ final class HeapWriter {
       commit.free(blocks.get(i), start(i + 1) - start(i));
     }
     for (byte[] record : huge.records()) {
-      commit.free(Bytes.bitsAt(record, 0, 8), Bytes.bitsAt(record, 8, 8));
+      Roomy spare = roomy.get(Bytes.bitsAt(record, 16, 8) << 8 | HUGE);
+      commit.free(
+          Bytes.bitsAt(record, 0, 8),
+          spare == null ? Bytes.bitsAt(record, 8, 8) : spare.roomBytes());
     }
     huge.free(commit);
   }
 
   /** Writes what has changed, and returns the header's address. */
   long save(Commit commit) throws IOException {
+    if (!changed) {
+      return address;
+    }
+    changed = false;
     if (indirectAddress == UNDEFINED && !blocks.isEmpty()) {
       Bytes out = prefix("FHIB", 0);
       for (int i = 0; i < rows() * WIDTH; i++) {
@@ -154,10 +253,6 @@ final class HeapWriter {
       commit.write(address, header);
       written = true;
     }
-    return address;
-  }
-
-  long address() {
     return address;
   }
 

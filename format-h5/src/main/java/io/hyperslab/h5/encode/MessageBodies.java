@@ -3,12 +3,9 @@ package io.hyperslab.h5.encode;
 import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.filter.Filter;
 import io.hyperslab.h5.filter.Pipeline;
-import io.hyperslab.h5.message.DataspaceMessage;
 import io.hyperslab.internal.text.Utf8;
 import io.hyperslab.pack.Shape;
-import io.hyperslab.schema.Dimension;
 import java.util.Arrays;
-import java.util.List;
 
 /** Writes the bodies of header messages, in the versions that HDF5 1.10 reads. */
 public final class MessageBodies {
@@ -26,10 +23,12 @@ public final class MessageBodies {
     return lengths(shape, 0).toArray();
   }
 
-  /** Returns a dataspace with these axes' maxima. */
-  public static byte[] dataspace(Shape shape, List<Dimension> axes) {
-    Bytes out = lengths(shape, axes.isEmpty() ? 0 : 1);
-    axes.forEach(axis -> out.u64(axis.fixedLength().orElse(DataspaceMessage.UNLIMITED)));
+  /** Returns a dataspace that can grow to these maxima. */
+  public static byte[] dataspace(Shape shape, long[] maxima) {
+    Bytes out = lengths(shape, maxima.length == 0 ? 0 : 1);
+    for (long maximum : maxima) {
+      out.u64(maximum);
+    }
     return out.toArray();
   }
 
@@ -65,17 +64,30 @@ public final class MessageBodies {
     Bytes out = new Bytes().u8(2).u8(pipeline.filters().size());
     for (Filter filter : pipeline.filters()) {
       out.u16(filter.id()).u16(filter.flags()).u16(filter.parameters().size());
-      filter.parameters().forEach(out::u32);
+      for (int parameter : filter.parameters()) {
+        out.u32(parameter);
+      }
     }
     return out.toArray();
   }
 
-  /** Returns a hard link. */
+  /** Returns a hard link; {@code order} is negative in a group that does not track it. */
   public static byte[] link(String name, long order, long address) {
+    return linkStart(name, order, 0).u64(address).toArray();
+  }
+
+  /** Returns a soft link. */
+  public static byte[] softLink(String name, long order, String target) {
+    byte[] text = Utf8.encode(target);
+    return linkStart(name, order, 1).u16(text.length).put(text).toArray();
+  }
+
+  private static Bytes linkStart(String name, long order, int type) {
     byte[] text = Utf8.encode(name);
     int wide = text.length > 0xff ? 1 : 0;
-    Bytes out = new Bytes().u8(1).u8(0x14 | wide).u64(order).u8(UTF8);
-    return out.bits(text.length, 1 + wide).put(text).u64(address).toArray();
+    Bytes out = new Bytes().u8(1).u8(0x10 | (type == 0 ? 0 : 8) | (order < 0 ? 0 : 4) | wide);
+    out.bits(type, type == 0 ? 0 : 1).bits(order, order < 0 ? 0 : 8).u8(UTF8);
+    return out.bits(text.length, 1 + wide).put(text);
   }
 
   /** Returns an attribute, from its encoded parts. */

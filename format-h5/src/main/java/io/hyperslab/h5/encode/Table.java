@@ -2,62 +2,137 @@ package io.hyperslab.h5.encode;
 
 import static io.hyperslab.h5.disk.Source.UNDEFINED;
 
-import io.hyperslab.h5.disk.BTreeV2;
 import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Source;
-import io.hyperslab.h5.heap.FractalHeap;
-import io.hyperslab.h5.message.AttributeMessage;
 import io.hyperslab.h5.message.InfoMessage;
-import io.hyperslab.h5.message.LinkMessage;
 import io.hyperslab.h5.message.Message;
+import io.hyperslab.h5.message.NamedMessage;
 import io.hyperslab.h5.message.ObjectHeader;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An object's links or attributes, in creation order. A few small ones are kept in its header, and
- * the rest in a {@link DenseStore}, where a commit costs only what it adds.
+ * An object's links or attributes. A few small ones are kept in its header, and the rest in a
+ * {@link DenseStore}, where a commit costs only what it changes.
  *
  * @param <T> what each name stands for
  */
 public final class Table<T extends Table.Content> {
+  /** An attribute's creation order has 16 bits. */
+  private static final int ATTRIBUTE_ORDERS = 0xffff;
+
   private static final int MOST_COMPACT = 8;
   private static final int MOST_COMPACT_BYTES = 16 << 10;
+  private static final int LARGEST_MESSAGE_BYTES = 0xfff8;
+  private static final int MOST_OLD_COUNT = 1 << 12;
+  private static final int MOST_OLD_BYTES = 256 << 10;
 
   /** What a name stands for. */
   public interface Content {
-    /** Returns the link or attribute message. */
+    /** Returns the link or attribute message; {@code order} is negative if it is not tracked. */
     byte[] message(Commit commit, String name, long order) throws IOException;
+
+    /** Tells whether later messages of this name are likely to be this one and a bit more. */
+    default boolean grows() {
+      return false;
+    }
   }
 
   /** Makes the content of a stored message. */
   @FunctionalInterface
   public interface Loader<T> {
     /** Returns what the name stands for. */
-    T load(String name, Cursor message) throws IOException;
+    T load(NamedMessage stored) throws IOException;
   }
 
-  private record Row<T>(String name, long order, T content) {}
-
-  private record Found(String name, long order, Cursor message) {}
+  /**
+   * One name, which sorts as readers list it.
+   *
+   * @param order negative if it is not tracked
+   * @param flags those of the message
+   */
+  public record Row<T>(String name, long order, T content, int flags)
+      implements Comparable<Row<T>> {
+    @Override
+    public int compareTo(Row<T> other) {
+      return order == other.order ? name.compareTo(other.name) : Long.compare(order, other.order);
+    }
+  }
 
   private final boolean ofLinks;
+  private final boolean tracksOrder;
+  private final boolean indexesOrder;
   private final Map<String, Row<T>> rows = new LinkedHashMap<>(2);
-  private final List<Row<T>> unsaved = new ArrayList<>(0);
+
+  /** The names that the dense store, if there is one, lacks or has outdated. */
+  private final Set<String> due = new LinkedHashSet<>(0);
+
   private @Nullable DenseStore dense;
-  private @Nullable DenseStore dropped;
+  private int mostCompact = MOST_COMPACT;
   private long nextOrder;
+  private boolean changed;
+  private boolean renumbered;
 
   /** Starts an empty table of links, or else of attributes. */
-  public Table(boolean ofLinks) {
+  public Table(boolean ofLinks, boolean tracksOrder, boolean indexesOrder) {
     this.ofLinks = ofLinks;
+    this.tracksOrder = tracksOrder;
+    this.indexesOrder = indexesOrder;
+  }
+
+  /** Returns the table of a stored object, which has these messages. */
+  public static <T extends Content> Table<T> load(
+      Source source,
+      ObjectHeader header,
+      boolean ofLinks,
+      List<NamedMessage> messages,
+      Loader<T> loader)
+      throws IOException {
+    Message stored = header.find(ofLinks ? Message.LINK_INFO : Message.ATTRIBUTE_INFO);
+    InfoMessage info =
+        stored == null
+            ? null
+            : ofLinks
+                ? InfoMessage.readLinkInfo(stored.body())
+                : InfoMessage.readAttributeInfo(stored.body());
+    Table<T> table =
+        ofLinks
+            ? new Table<>(
+                true, info != null && info.tracksOrder(), info != null && info.indexesOrder())
+            : new Table<>(false, header.tracksAttributeOrder(), header.indexesAttributeOrder());
+    table.nextOrder = info == null ? 0 : info.nextOrder();
+    var ids = new HashMap<Long, Row<T>>();
+    for (NamedMessage message : messages) {
+      ids.put(message.heapId(), table.adopt(message, loader.load(message)));
+    }
+    if (info != null && info.isDense()) {
+      if (table.indexesOrder == (info.orderIndexAddress() != UNDEFINED)) {
+        table.dense = DenseStore.load(source, info, ofLinks, ids);
+      }
+    } else if (info != null && messages.size() > MOST_COMPACT) {
+      table.mostCompact = 2 * messages.size(); // Its writer may read no other form.
+    }
+    return table;
+  }
+
+  private Row<T> adopt(NamedMessage message, T content) throws IOException {
+    Cursor body = message.body();
+    var row =
+        new Row<>(
+            message.name(),
+            tracksOrder ? message.order() : -1,
+            content,
+            message.pointer() == null ? 0 : Message.SHARED_FLAG);
+    body.require(rows.put(row.name(), row) == null, "repeats the name '" + row.name() + "'");
+    nextOrder = Math.max(nextOrder, row.order() + 1);
+    return row;
   }
 
   /** Returns what a name stands for. */
@@ -66,160 +141,134 @@ public final class Table<T extends Table.Content> {
     return row == null ? null : row.content();
   }
 
-  /** Returns the contents, in order. */
-  public List<T> contents() {
-    return rows.values().stream().map(Row::content).toList();
+  /** Returns the rows, in order. */
+  public List<Row<T>> rows() {
+    var sorted = new ArrayList<>(rows.values());
+    sorted.sort(null);
+    return sorted;
   }
 
-  /** Returns how many names have ever been added. */
-  public long created() {
-    return nextOrder;
+  /** Returns the number of names. */
+  public int size() {
+    return rows.size();
+  }
+
+  /** Tells whether the table differs from the one that was loaded. */
+  public boolean isChanged() {
+    return changed;
   }
 
   /** Adds a name at the end, or replaces its content where it is. */
   public void put(String name, T content) {
     Row<T> old = rows.get(name);
-    var row = new Row<>(name, old == null ? nextOrder++ : old.order(), content);
-    rows.put(name, row);
-    if (dense != null) {
-      unsaved.add(row);
+    if (old == null && !ofLinks && nextOrder >= ATTRIBUTE_ORDERS) {
+      renumber();
+    }
+    long order = old != null ? old.order() : tracksOrder ? nextOrder++ : -1;
+    rows.put(name, new Row<>(name, order, content, 0));
+    note(name);
+  }
+
+  private void renumber() {
+    nextOrder = 0;
+    renumbered = true;
+    for (Row<T> row : rows()) {
+      rows.put(row.name(), new Row<>(row.name(), nextOrder++, row.content(), row.flags()));
     }
   }
 
-  /** Removes a name. A dense store cannot, so the next commit builds a new one. */
+  /** Removes a name. */
   public void remove(String name) {
     if (rows.remove(name) != null) {
-      drop();
+      note(name);
     }
   }
 
   /** Changes a name and its content, and keeps its place. */
   public void rename(String oldName, String name, T content) {
-    List<Row<T>> before = List.copyOf(rows.values());
-    rows.clear();
-    for (Row<T> row : before) {
-      Row<T> kept = row.name().equals(oldName) ? new Row<>(name, row.order(), content) : row;
-      rows.put(kept.name(), kept);
+    Row<T> old = rows.remove(oldName);
+    if (old != null) {
+      rows.put(name, new Row<>(name, old.order(), content, 0));
+      note(oldName);
+      note(name);
     }
-    drop();
   }
 
-  private void drop() {
-    dropped = dense == null ? dropped : dense;
-    dense = null;
+  private void note(String name) {
+    changed = true;
+    if (dense != null) {
+      due.add(name);
+    }
   }
 
-  /** Forgets the stored form, on a rank that will never save it. */
-  public void detach() {
-    dense = null;
+  /** Gives up all that the table has outside its header. */
+  public void free(Commit commit) {
+    if (dense != null) {
+      dense.free(commit);
+      dense = null;
+    }
   }
 
   /** Writes what has changed, and adds the header's share to {@code messages}. */
-  public void save(Commit commit, boolean indexesOrder, List<HeaderWriter.Entry> messages)
+  public void save(Commit commit, HeaderWriter header, List<HeaderWriter.Entry> messages)
       throws IOException {
-    if (dropped != null) {
-      dropped.free(commit);
-      dropped = null;
+    if (dense != null && (renumbered || rows.isEmpty() || !dense.update(commit, due, rows))) {
+      free(commit);
     }
+    due.clear();
+    renumbered = false;
     if (rows.isEmpty() && !ofLinks) {
       return;
     }
-    List<HeaderWriter.Entry> compact = dense == null ? compact(commit) : null;
-    Bytes info = new Bytes().u8(0).u8(indexesOrder ? 3 : 1).bits(nextOrder, ofLinks ? 8 : 2);
+    boolean isOld = !ofLinks && header.isOld();
+    List<HeaderWriter.Entry> compact = dense == null ? compact(commit, isOld) : null;
+    if (compact != null && isOld) {
+      messages.addAll(compact);
+      return;
+    }
+    Bytes info = new Bytes().u8(0).u8((tracksOrder ? 1 : 0) | (indexesOrder ? 2 : 0));
+    info.bits(nextOrder, !tracksOrder ? 0 : ofLinks ? 8 : 2);
     if (compact == null) {
-      saveDense(commit, indexesOrder).save(commit, info);
+      if (isOld) {
+        header.upgrade();
+      }
+      DenseStore store =
+          dense == null ? DenseStore.create(commit, ofLinks, indexesOrder, rows()) : dense;
+      dense = store;
+      store.save(commit, info);
     } else {
       for (int i = indexesOrder ? 3 : 2; i > 0; i--) {
         info.u64(UNDEFINED);
       }
     }
-    messages.add(new HeaderWriter.Entry(infoType(), info.toArray()));
-    messages.addAll(compact == null ? List.of() : compact);
-    unsaved.clear();
+    int infoType = ofLinks ? Message.LINK_INFO : Message.ATTRIBUTE_INFO;
+    messages.add(new HeaderWriter.Entry(infoType, info.toArray()));
+    if (compact != null) {
+      messages.addAll(compact);
+    }
   }
 
-  private @Nullable List<HeaderWriter.Entry> compact(Commit commit) throws IOException {
-    if (rows.size() > MOST_COMPACT) {
+  /** An old header keeps its attributes for as long as it reasonably can, and so its version. */
+  private @Nullable List<HeaderWriter.Entry> compact(Commit commit, boolean isOld)
+      throws IOException {
+    if (rows.size() > (isOld ? MOST_OLD_COUNT : mostCompact)) {
       return null;
     }
     var messages = new ArrayList<HeaderWriter.Entry>();
-    long sizeBytes = 0;
-    for (Row<T> row : rows.values()) {
+    long roomBytes = isOld ? MOST_OLD_BYTES : MOST_COMPACT_BYTES;
+    // Where no order is tracked, the HDF5 library takes the header's for the order of creation.
+    for (Row<T> row : tracksOrder ? rows() : rows.values()) {
       byte[] body = row.content().message(commit, row.name(), row.order());
-      sizeBytes += body.length;
-      messages.add(new HeaderWriter.Entry(messageType(), ofLinks ? 0 : (int) row.order(), body));
-    }
-    return sizeBytes > MOST_COMPACT_BYTES ? null : messages;
-  }
-
-  private DenseStore saveDense(Commit commit, boolean indexesOrder) throws IOException {
-    Collection<Row<T>> due = dense == null ? rows.values() : unsaved;
-    DenseStore store = dense == null ? DenseStore.create(commit, ofLinks, indexesOrder) : dense;
-    for (Row<T> row : due) {
-      if (row.equals(rows.get(row.name()))) {
-        byte[] message = row.content().message(commit, row.name(), row.order());
-        store.put(commit, row.name(), row.order(), message);
+      roomBytes -= body.length;
+      if (roomBytes < 0
+          || body.length > LARGEST_MESSAGE_BYTES
+          || (row.content().grows() && HeapWriter.isHuge(body))) {
+        return null;
       }
+      int type = ofLinks ? Message.LINK : Message.ATTRIBUTE;
+      messages.add(
+          new HeaderWriter.Entry(type, row.flags(), ofLinks ? 0 : (int) row.order(), body));
     }
-    dense = store;
-    return store;
-  }
-
-  /** Fills an empty table from a stored object. */
-  public void load(Source source, ObjectHeader header, boolean indexesOrder, Loader<T> loader)
-      throws IOException {
-    var found = new ArrayList<Found>();
-    for (Message message : header.all(messageType())) {
-      found.add(found(message.body(), message.creationOrder()));
-    }
-    Message stored = header.find(infoType());
-    InfoMessage info =
-        stored == null
-            ? new InfoMessage(false, 0, UNDEFINED, UNDEFINED, UNDEFINED)
-            : ofLinks
-                ? InfoMessage.readLinkInfo(stored.body())
-                : InfoMessage.readAttributeInfo(stored.body());
-    if (info.isDense()) {
-      Map<Long, String> names = readDense(source, info, found);
-      if (info.tracksOrder() && indexesOrder == (info.orderIndexAddress() != UNDEFINED)) {
-        dense = DenseStore.load(source, info, ofLinks, names);
-      }
-    }
-    found.sort(Comparator.comparingLong(Found::order));
-    for (Found row : found) {
-      long order = info.tracksOrder() ? row.order() : rows.size();
-      rows.put(row.name(), new Row<>(row.name(), order, loader.load(row.name(), row.message())));
-    }
-    nextOrder = Math.max(info.nextOrder(), rows.size());
-  }
-
-  private Map<Long, String> readDense(Source source, InfoMessage info, List<Found> found)
-      throws IOException {
-    var names = new HashMap<Long, String>();
-    var heap = new FractalHeap(source, info.heapAddress());
-    new BTreeV2(source, info.nameIndexAddress(), ofLinks ? 5 : 8)
-        .forEach(record -> {
-          Cursor id = record.skip(ofLinks ? 4 : 0).slice(DenseStore.idBytes(ofLinks), "a heap id");
-          found.add(found(heap.object(id.copy()), ofLinks ? 0 : record.skip(1).u32()));
-          names.put(id.bits(id.remaining()), found.getLast().name());
-          return true;
-        });
-    return names;
-  }
-
-  private Found found(Cursor message, long attributeOrder) throws IOException {
-    if (!ofLinks) {
-      return new Found(AttributeMessage.readName(message.copy()), attributeOrder, message);
-    }
-    LinkMessage link = LinkMessage.read(message.copy());
-    return new Found(link.name(), link.creationOrder(), message);
-  }
-
-  private int messageType() {
-    return ofLinks ? Message.LINK : Message.ATTRIBUTE;
-  }
-
-  private int infoType() {
-    return ofLinks ? Message.LINK_INFO : Message.ATTRIBUTE_INFO;
+    return messages;
   }
 }

@@ -2,7 +2,6 @@ package io.hyperslab.h5.encode;
 
 import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Limits;
-import java.math.BigInteger;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -35,7 +34,12 @@ final class TreeShape {
 
   /** Returns the smallest fit shape, since a commit writes anew every node above what it adds. */
   static TreeShape of(int recordBytes) {
-    return BY_RECORD_BYTES.computeIfAbsent(recordBytes, TreeShape::smallest);
+    TreeShape shape = BY_RECORD_BYTES.get(recordBytes);
+    if (shape == null) {
+      shape = smallest(recordBytes);
+      BY_RECORD_BYTES.put(recordBytes, shape);
+    }
+    return shape;
   }
 
   private static TreeShape smallest(int recordBytes) {
@@ -51,7 +55,8 @@ final class TreeShape {
   private boolean suitsJhdf(int recordBytes) {
     long halfFull = capacities[0] / 2;
     for (int level = 1; halfFull <= JHDF_RECORDS; level++) {
-      int estimate = BigInteger.valueOf(nodeBytes / recordBytes).pow(level).bitLength() / 8 + 1;
+      int estimate =
+          (Cursor.log2(Math.powExact((long) nodeBytes / recordBytes, level)) + 1) / 8 + 1;
       if (level > 1 && estimate != totalWidths[level]) {
         return false;
       }

@@ -31,6 +31,14 @@ final class TreeWriter {
     int compareTo(byte[] records, int offsetBytes);
   }
 
+  /** Seeks the record that has a number in a field. */
+  record Field(long sought, int atBytes, int widthBytes) implements Key {
+    @Override
+    public int compareTo(byte[] records, int offsetBytes) {
+      return Long.compare(sought, Bytes.bitsAt(records, offsetBytes + atBytes, widthBytes));
+    }
+  }
+
   private final class Node {
     final int level;
     final byte[] records;
@@ -73,7 +81,20 @@ final class TreeWriter {
 
     void recount() {
       total = count;
-      children.forEach(child -> total += child.total);
+      for (Node child : children) {
+        total += child.total;
+      }
+    }
+
+    byte[] delete(int index) {
+      byte[] record = record(index);
+      int at = index * recordBytes;
+      System.arraycopy(records, at + recordBytes, records, at, --count * recordBytes - at);
+      return record;
+    }
+
+    void replace(int index, byte[] record) {
+      System.arraycopy(record, 0, records, index * recordBytes, recordBytes);
     }
   }
 
@@ -81,6 +102,7 @@ final class TreeWriter {
   private final int recordBytes;
   private final int nodeBytes;
   private final TreeShape shape;
+  private final List<Long> retired = new ArrayList<>(0);
   private Node root;
   private long address = UNDEFINED;
 
@@ -132,7 +154,7 @@ final class TreeWriter {
     node.changed = true;
     int found = node.search(key);
     if (found >= 0) {
-      System.arraycopy(record, 0, node.records, found * recordBytes, recordBytes);
+      node.replace(found, record);
       return false;
     }
     boolean isLast = ~found == node.count;
@@ -155,8 +177,7 @@ final class TreeWriter {
   private void split(Node parent, int index, boolean appending) {
     Node left = parent.children.get(index);
     var right = new Node(left.level);
-    int least = capacity(left.level) * MERGE_PERCENT / 100;
-    int kept = appending ? left.count - 1 - least : left.count / 2;
+    int kept = appending ? left.count - 1 - least(left.level) : left.count / 2;
     right.count = left.count - kept - 1;
     System.arraycopy(
         left.records, (kept + 1) * recordBytes, right.records, 0, right.count * recordBytes);
@@ -172,9 +193,91 @@ final class TreeWriter {
     right.recount();
   }
 
+  private int least(int level) {
+    return capacity(level) * MERGE_PERCENT / 100;
+  }
+
+  /** Removes the record that the key calls equal, if there is one. */
+  void remove(Key key) {
+    if (find(key) != null) {
+      take(root, key);
+      if (root.count == 0 && root.level > 0) {
+        retire(root);
+        root = root.children.getFirst();
+      }
+    }
+  }
+
+  /** Takes a record from below a node: with no key, the last. */
+  private byte[] take(Node node, @Nullable Key key) {
+    node.changed = true;
+    node.total--;
+    int found = key != null ? node.search(key) : node.level == 0 ? node.count - 1 : ~node.count;
+    if (node.level == 0) {
+      return node.delete(found);
+    }
+    int index = found >= 0 ? found : ~found;
+    byte[] taken = found >= 0 ? node.record(found) : take(node.children.get(index), key);
+    if (found >= 0) {
+      node.replace(found, take(node.children.get(index), null));
+    }
+    if (node.children.get(index).count < least(node.level - 1)) {
+      refill(node, Math.max(0, index - 1));
+    }
+    return taken;
+  }
+
+  /** Joins two neighbours if they fit in one node, and else moves a record to the emptier. */
+  private void refill(Node parent, int index) {
+    Node left = parent.children.get(index);
+    Node right = parent.children.get(index + 1);
+    left.changed = true;
+    right.changed = true;
+    if (left.count + right.count < capacity(left.level)) {
+      left.insert(left.count, parent.delete(index));
+      for (int i = 0; i < right.count; i++) {
+        left.insert(left.count, right.record(i));
+      }
+      left.children.addAll(right.children);
+      retire(parent.children.remove(index + 1));
+    } else if (left.count < right.count) {
+      left.insert(left.count, parent.record(index));
+      parent.replace(index, right.delete(0));
+      if (left.level > 0) {
+        left.children.add(right.children.removeFirst());
+      }
+    } else {
+      right.insert(0, parent.record(index));
+      parent.replace(index, left.delete(left.count - 1));
+      if (left.level > 0) {
+        right.children.addFirst(left.children.removeLast());
+      }
+    }
+    left.recount();
+    right.recount();
+  }
+
+  private void retire(Node node) {
+    if (node.address != UNDEFINED) {
+      retired.add(node.address);
+    }
+  }
+
+  private void freeRetired(Commit commit) {
+    for (long node : retired) {
+      commit.free(node, nodeBytes);
+    }
+    retired.clear();
+  }
+
   /** Writes what has changed, and returns the header's address. */
   long save(Commit commit) throws IOException {
     if (root.changed) {
+      freeRetired(commit);
+      if (root.count == 0) {
+        free(commit, root);
+        root.address = UNDEFINED;
+      }
       long rootAddress = root.count == 0 ? UNDEFINED : save(commit, root);
       root.changed = false;
       free(commit, address, HEADER_BYTES);
@@ -207,8 +310,11 @@ final class TreeWriter {
 
   /** Gives up all that the tree has in the file. */
   void free(Commit commit) {
+    freeRetired(commit);
     free(commit, address, HEADER_BYTES);
     free(commit, root);
+    address = UNDEFINED;
+    root = new Node(0);
   }
 
   private void free(Commit commit, Node node) {

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The filter pipeline message: the filters that each chunk passed through, in writing order. Any
@@ -63,16 +64,46 @@ public record Pipeline(List<Filter> filters) {
     return filters.stream().filter(filter -> filter.id() == id).findFirst();
   }
 
-  /** Applies every filter, in place. Only deflate, shuffle and Fletcher32 can be applied. */
-  public void encode(ChunkBuffer chunk) {
+  /** Applies the filters, in place, but for those of {@link #skipped}, which it returns. */
+  public int encode(ChunkBuffer chunk) {
     for (Filter filter : filters) {
-      switch (filter.id()) {
+      switch (canApply(filter) ? filter.id() : 0) {
         case Filter.DEFLATE -> Deflate.encode(chunk, filter.parameters().getFirst());
         case Filter.SHUFFLE -> Shuffle.encode(chunk, filter.parameters().getFirst());
         case Filter.FLETCHER32 -> Fletcher32.append(chunk);
-        default -> throw new IllegalStateException(filter.label() + " can only be read");
+        default -> {}
       }
     }
+    return skipped();
+  }
+
+  /**
+   * Returns the mask of the filters that can only be read: all but deflate, shuffle, Fletcher32.
+   */
+  public int skipped() {
+    int mask = 0;
+    for (int i = 0; i < filters.size(); i++) {
+      mask |= canApply(filters.get(i)) ? 0 : 1 << i;
+    }
+    return mask;
+  }
+
+  private static boolean canApply(Filter filter) {
+    int first = filter.parameters().isEmpty() ? -1 : filter.parameters().getFirst();
+    return filter.id() == Filter.FLETCHER32
+        || (filter.id() == Filter.DEFLATE && first >= 0 && first <= 9)
+        || (filter.id() == Filter.SHUFFLE && first > 0);
+  }
+
+  /** Returns a filter that a chunk with this mask passed through, and that has no codec here. */
+  public @Nullable Filter missing(int skippedFilters) {
+    for (int i = 0; i < filters.size(); i++) {
+      int id = filters.get(i).id();
+      if ((skippedFilters >>> i & 1) == 0 && id > Filter.FLETCHER32 && Codecs.find(id) == null) {
+        return filters.get(i);
+      }
+    }
+    return null;
   }
 
   /**

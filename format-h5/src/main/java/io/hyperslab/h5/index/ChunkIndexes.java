@@ -4,15 +4,99 @@ import io.hyperslab.h5.disk.BTreeV1;
 import io.hyperslab.h5.disk.BTreeV2;
 import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Source;
+import io.hyperslab.h5.disk.Trail;
 import io.hyperslab.h5.message.DataLayoutMessage;
 import io.hyperslab.h5.message.DataspaceMessage;
+import io.hyperslab.internal.arrays.chunk.ChunkWalk;
 import io.hyperslab.pack.Shape;
 import java.io.IOException;
 import java.util.Arrays;
 
 /** Opens the index that a layout message names. */
 public final class ChunkIndexes {
+  private static final String OFF_GRID = "places a chunk off the grid of chunks";
+
   private ChunkIndexes() {}
+
+  /** Receives chunks with their positions, which are counted in chunks. */
+  @FunctionalInterface
+  public interface ChunkVisitor {
+    /** Takes one chunk; the array becomes the visitor's. */
+    void visit(long[] position, Chunk chunk) throws IOException;
+  }
+
+  /** Visits the chunks that lie within a dataset's extent. A tree is walked, however sparse. */
+  public static void forEach(
+      Source source,
+      DataLayoutMessage.Chunked layout,
+      DataspaceMessage space,
+      boolean filtered,
+      ChunkVisitor visitor)
+      throws IOException {
+    Shape chunk = layout.chunk();
+    ChunkIndex index = open(source, layout, space, filtered);
+    ChunkVisitor inside =
+        (position, found) -> {
+          for (int axis = 0; axis < position.length; axis++) {
+            if (position[axis] >= Math.ceilDiv(space.shape().length(axis), chunk.length(axis))) {
+              return;
+            }
+          }
+          visitor.visit(position, found);
+        };
+    switch (layout.indexType()) {
+      case BTREE_V1 -> walkOldTree(source, layout, inside);
+      case BTREE_V2 -> walkNewTree(source, layout, filtered, inside);
+      default -> {
+        for (var walk = new ChunkWalk(space.shape().whole(), chunk); walk.next(); ) {
+          Chunk found = index.find(walk.position());
+          if (found != null) {
+            visitor.visit(walk.position(), found);
+          }
+        }
+      }
+    }
+  }
+
+  private static void walkOldTree(
+      Source source, DataLayoutMessage.Chunked layout, ChunkVisitor visitor) throws IOException {
+    Shape chunk = layout.chunk();
+    new BTreeV1(source, layout.indexAddress(), 1, 16 + 8 * chunk.rank())
+        .forEach(
+            new Trail(source, "a chunk index"),
+            entry -> {
+              Cursor key = entry.key();
+              var found = new Chunk(entry.address(), key.u32(), (int) key.u32());
+              long[] position = new long[chunk.rank()];
+              for (int axis = 0; axis < position.length; axis++) {
+                long corner = key.unsigned(8);
+                key.require(corner % chunk.length(axis) == 0, OFF_GRID);
+                position[axis] = corner / chunk.length(axis);
+              }
+              visitor.visit(position, found);
+              return true;
+            });
+  }
+
+  private static void walkNewTree(
+      Source source, DataLayoutMessage.Chunked layout, boolean filtered, ChunkVisitor visitor)
+      throws IOException {
+    Shape chunk = layout.chunk();
+    var entries = new EntryFormat(filtered, chunk.elementCount() * layout.elementBytes());
+    var tree = new BTreeV2(source, layout.indexAddress(), filtered ? 11 : 10);
+    int entryBytes = tree.recordBytes() - 8 * chunk.rank();
+    tree.forEach(record -> {
+      Chunk found = entries.read(record.slice(entryBytes, "a chunk's entry"), entryBytes);
+      long[] position = new long[chunk.rank()];
+      for (int axis = 0; axis < position.length; axis++) {
+        position[axis] = record.unsigned(8);
+      }
+      if (found != null) {
+        visitor.visit(position, found);
+      }
+      return true;
+    });
+  }
 
   /** Reads the index's header; the rest is read as chunks are sought. */
   public static ChunkIndex open(
@@ -62,8 +146,7 @@ public final class ChunkIndexes {
       var found = new Chunk(entry.address(), key.u32(), (int) key.u32());
       Cursor stored = key.copy();
       for (int axis = 0; axis < corner.length; axis++) {
-        stored.require(
-            stored.unsigned(8) % chunk.length(axis) == 0, "places a chunk off the grid of chunks");
+        stored.require(stored.unsigned(8) % chunk.length(axis) == 0, OFF_GRID);
       }
       return compare(corner, key) == 0 ? found : null;
     };

@@ -15,6 +15,7 @@ import java.io.IOException;
  */
 public record InfoMessage(
     boolean tracksOrder,
+    boolean indexesOrder,
     long nextOrder,
     long heapAddress,
     long nameIndexAddress,
@@ -40,6 +41,7 @@ public record InfoMessage(
     boolean tracksOrder = (flags & 1) != 0;
     return new InfoMessage(
         tracksOrder,
+        (flags & 2) != 0,
         tracksOrder ? in.bits(orderBytes) : 0,
         in.address(),
         in.address(),

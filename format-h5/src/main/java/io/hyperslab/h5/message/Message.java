@@ -25,6 +25,7 @@ public record Message(int type, int flags, int creationOrder, Cursor body) {
   public static final int SYMBOL_TABLE = 0x11;
   public static final int DRIVER_INFO = 0x14;
   public static final int ATTRIBUTE_INFO = 0x15;
+  public static final int LINK_COUNT = 0x16;
   public static final int CACHE_IMAGE = 0x18;
 
   /** The flag of a body that only says where the real one is. */

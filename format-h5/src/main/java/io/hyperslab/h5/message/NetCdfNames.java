@@ -34,5 +34,16 @@ public final class NetCdfNames {
   /** Starts the stored name of a variable that is named like a dimension, but is not its scale. */
   public static final String NON_COORDINATE = "_nc4_non_coord_";
 
+  /**
+   * In plain HDF5, starts the stored name of a bare dimension whose own name something else has.
+   */
+  public static final String BARE_DIMENSION = "_dimension_";
+
+  /**
+   * In another writer's plain file, marks the root once we have named an axis, and each dataset
+   * whose scales are ours.
+   */
+  public static final String OWN_AXES = "_HyperslabAxes";
+
   private NetCdfNames() {}
 }

@@ -18,14 +18,21 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * @param flags version 2's flags; 0 in version 1
+ * @param oldLinkCount version 1's count of hard links; 1 in version 2
  * @param blocks the first block, then the continuations, each with its prefix and checksum
  * @param messages in the order stored, null and continuation messages included
  */
 public record ObjectHeader(
-    long address, int version, int flags, List<Block> blocks, List<Message> messages) {
+    long address,
+    int version,
+    int flags,
+    long oldLinkCount,
+    List<Block> blocks,
+    List<Message> messages) {
   private static final String NAME = "an object header";
   private static final int FIRST_READ_BYTES = 512;
   private static final int TRACKS_ATTRIBUTE_ORDER = 0x04;
+  private static final int INDEXES_ATTRIBUTE_ORDER = 0x08;
   private static final int STORES_LIMITS = 0x10;
   private static final int STORES_TIMES = 0x20;
   private static final int MUST_BE_UNDERSTOOD = 0x80;
@@ -40,8 +47,10 @@ public record ObjectHeader(
     int version = in.copy().u8() == 1 ? 1 : in.signature("OHDR").version(2, 2);
     int flags = version == 1 ? 0 : in.u8();
     long bodyBytes;
+    long links = 1;
     if (version == 1) {
-      bodyBytes = in.skip(8).u32();
+      links = in.skip(4).u32();
+      bodyBytes = in.u32();
       in.skip(4);
     } else {
       in.skip(((flags & STORES_TIMES) == 0 ? 0 : 16) + ((flags & STORES_LIMITS) == 0 ? 0 : 4));
@@ -49,7 +58,8 @@ public record ObjectHeader(
     }
     int prefixBytes = in.consumed();
     long sizeBytes = prefixBytes + bodyBytes + (version == 1 ? 0 : Cursor.CHECKSUM_BYTES);
-    var header = new ObjectHeader(address, version, flags, new ArrayList<>(), new ArrayList<>());
+    var header =
+        new ObjectHeader(address, version, flags, links, new ArrayList<>(), new ArrayList<>());
     header.blocks.add(new Block(address, sizeBytes));
     var trail = new Trail(source, NAME);
     long totalBytes = 0;
@@ -73,6 +83,17 @@ public record ObjectHeader(
   /** Tells whether attribute messages carry their creation order. */
   public boolean tracksAttributeOrder() {
     return (flags & TRACKS_ATTRIBUTE_ORDER) != 0;
+  }
+
+  /** Tells whether dense attributes have an index by creation order. */
+  public boolean indexesAttributeOrder() {
+    return (flags & INDEXES_ATTRIBUTE_ORDER) != 0;
+  }
+
+  /** Returns how many hard links lead here. */
+  public long linkCount() throws IOException {
+    Message count = find(Message.LINK_COUNT);
+    return count == null ? oldLinkCount : count.body().skip(1).u32();
   }
 
   /** Returns the first message of a type. */

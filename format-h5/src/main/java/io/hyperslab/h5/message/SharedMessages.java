@@ -1,9 +1,12 @@
 package io.hyperslab.h5.message;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
 import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.heap.FractalHeap;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +52,13 @@ public final class SharedMessages {
     in.require(
         pointer.u8() == 3 && pointer.u8() == IN_HEAP, "is shared in a loop or chain of headers");
     return inHeap(type, pointer);
+  }
+
+  /** Returns the pointer by which a header holds the message that has a heap id. */
+  public Cursor pointerTo(long heapId) {
+    ByteBuffer out = ByteBuffer.allocate(2 + Long.BYTES).order(LITTLE_ENDIAN);
+    out.put((byte) 3).put((byte) IN_HEAP).putLong(heapId);
+    return new Cursor(source, out.array(), 0, "a shared message");
   }
 
   /** Returns the body under the heap id that comes next in {@code id}. */

@@ -9,6 +9,7 @@ import io.hyperslab.h5.heap.FractalHeap;
 import io.hyperslab.h5.message.AttributeMessage;
 import io.hyperslab.h5.message.InfoMessage;
 import io.hyperslab.h5.message.Message;
+import io.hyperslab.h5.message.NamedMessage;
 import io.hyperslab.h5.message.ObjectHeader;
 import io.hyperslab.h5.message.SharedMessages;
 import io.hyperslab.internal.text.Utf8;
@@ -29,16 +30,27 @@ public final class Attributes {
   private static final int ID_BYTES = 8;
   private static final int HASH_AT = 13;
 
-  private record Entry(long order, String name, Cursor body) {}
-
   private final Source source;
   private final ObjectHeader header;
   private final SharedMessages shared;
+  private volatile @Nullable List<NamedMessage> frozen;
 
   Attributes(Source source, ObjectHeader header, SharedMessages shared) {
     this.source = source;
     this.header = header;
     this.shared = shared;
+  }
+
+  /** Returns every attribute as stored. They are then kept, and the file is not asked again. */
+  public List<NamedMessage> freeze() throws IOException {
+    List<NamedMessage> all = entries(_ -> 0);
+    frozen = all;
+    return all;
+  }
+
+  /** Decodes an attribute message. */
+  public AttributeMessage read(Cursor message) throws IOException {
+    return AttributeMessage.read(message, shared);
   }
 
   /** Returns every attribute: in creation order if the object tracks that, and else by name. */
@@ -48,15 +60,15 @@ public final class Attributes {
 
   /** As {@link #list()}, of those whose names pass a test. */
   public List<AttributeMessage> list(Predicate<String> wanted) throws IOException {
-    List<Entry> entries = entries(_ -> 0);
+    List<NamedMessage> entries = entries(_ -> 0);
     entries.removeIf(entry -> !wanted.test(entry.name()));
     entries.sort(
         header.tracksAttributeOrder()
-            ? Comparator.comparingLong(Entry::order)
-            : Comparator.comparing(Entry::name));
+            ? Comparator.comparingLong(NamedMessage::order)
+            : Comparator.comparing(NamedMessage::name));
     var attributes = new ArrayList<AttributeMessage>();
     var allowance = new Allowance(source, "the attributes of an object");
-    for (Entry entry : entries) {
+    for (NamedMessage entry : entries) {
       AttributeMessage attribute = AttributeMessage.read(entry.body(), shared);
       allowance.spend(attribute.type().heapBytes());
       attributes.add(attribute);
@@ -67,7 +79,7 @@ public final class Attributes {
   /** Returns the attribute of a name. */
   public @Nullable AttributeMessage find(String name) throws IOException {
     long hash = Integer.toUnsignedLong(Lookup3.hash(Utf8.encode(name)));
-    for (Entry entry : entries(record -> Long.compare(hash, record.skip(HASH_AT).u32()))) {
+    for (NamedMessage entry : entries(record -> Long.compare(hash, record.skip(HASH_AT).u32()))) {
       if (entry.name().equals(name)) {
         return AttributeMessage.read(entry.body(), shared);
       }
@@ -76,11 +88,16 @@ public final class Attributes {
   }
 
   /** Returns all that the header holds, and those in the heap that the probe calls equal. */
-  private List<Entry> entries(Probe probe) throws IOException {
-    var entries = new ArrayList<Entry>();
+  private List<NamedMessage> entries(Probe probe) throws IOException {
+    List<NamedMessage> known = frozen;
+    if (known != null) {
+      return new ArrayList<>(known);
+    }
+    var entries = new ArrayList<NamedMessage>();
     var allowance = new Allowance(source, "the attributes of an object");
     for (Message message : header.all(Message.ATTRIBUTE)) {
-      entries.add(entry(message.creationOrder(), shared.body(message), allowance));
+      Cursor pointer = message.isShared() ? message.body() : null;
+      entries.add(entry(message.creationOrder(), 0, shared.body(message), pointer, allowance));
     }
     Message message = header.find(Message.ATTRIBUTE_INFO);
     InfoMessage info = message == null ? null : InfoMessage.readAttributeInfo(message.body());
@@ -92,15 +109,19 @@ public final class Attributes {
               record -> {
                 Cursor id = record.slice(ID_BYTES, "a fractal heap id");
                 boolean isShared = (record.u8() & Message.SHARED_FLAG) != 0;
+                long bits = id.copy().bits(ID_BYTES);
                 Cursor body = isShared ? shared.inHeap(Message.ATTRIBUTE, id) : heap.object(id);
-                return entries.add(entry(record.u32(), body, allowance));
+                Cursor pointer = isShared ? shared.pointerTo(bits) : null;
+                return entries.add(entry(record.u32(), bits, body, pointer, allowance));
               });
     }
     return entries;
   }
 
-  private static Entry entry(long order, Cursor body, Allowance allowance) throws IOException {
+  private static NamedMessage entry(
+      long order, long heapId, Cursor body, @Nullable Cursor pointer, Allowance allowance)
+      throws IOException {
     allowance.spend(body.remaining());
-    return new Entry(order, AttributeMessage.readName(body.copy()), body);
+    return new NamedMessage(AttributeMessage.readName(body.copy()), order, heapId, body, pointer);
   }
 }

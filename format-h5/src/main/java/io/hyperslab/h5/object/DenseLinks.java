@@ -9,9 +9,11 @@ import io.hyperslab.h5.disk.Visitor;
 import io.hyperslab.h5.heap.FractalHeap;
 import io.hyperslab.h5.message.InfoMessage;
 import io.hyperslab.h5.message.LinkMessage;
+import io.hyperslab.h5.message.NamedMessage;
 import io.hyperslab.internal.text.Utf8;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +46,19 @@ final class DenseLinks implements Links {
   @Override
   public void forEach(Visitor<LinkMessage> visitor) throws IOException {
     search(_ -> 0, visitor);
+  }
+
+  @Override
+  public List<NamedMessage> messages() throws IOException {
+    var messages = new ArrayList<NamedMessage>();
+    var allowance = new Allowance(source, "the links of a group");
+    index.forEach(record -> {
+      Cursor id = record.skip(4).copy();
+      Cursor message = heap.object(record);
+      allowance.spend(message.remaining());
+      return messages.add(NamedMessage.ofLink(message, id.bits(Math.min(8, id.remaining()))));
+    });
+    return messages;
   }
 
   private void search(Probe probe, Visitor<LinkMessage> visitor) throws IOException {

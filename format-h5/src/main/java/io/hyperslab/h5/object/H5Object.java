@@ -6,9 +6,11 @@ import io.hyperslab.h5.message.DatatypeMessage;
 import io.hyperslab.h5.message.InfoMessage;
 import io.hyperslab.h5.message.LinkMessage;
 import io.hyperslab.h5.message.Message;
+import io.hyperslab.h5.message.NamedMessage;
 import io.hyperslab.h5.message.ObjectHeader;
 import io.hyperslab.h5.message.SharedMessages;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A group, dataset or named type, as of when its header was read. Any thread may call. */
@@ -24,6 +26,7 @@ public final class H5Object {
   private final ObjectHeader header;
   private final SharedMessages shared;
   private final Kind kind;
+  private final Attributes attributes;
   private volatile @Nullable Links links;
   private volatile @Nullable Dataset dataset;
 
@@ -31,6 +34,7 @@ public final class H5Object {
     this.source = source;
     this.shared = shared;
     header = ObjectHeader.read(source, address);
+    attributes = new Attributes(source, header, shared);
     if (header.find(Message.SYMBOL_TABLE) != null || header.find(Message.LINK_INFO) != null) {
       kind = Kind.GROUP;
     } else if (header.find(Message.DATATYPE) == null) {
@@ -62,7 +66,7 @@ public final class H5Object {
 
   /** Returns the attributes. */
   public Attributes attributes() {
-    return new Attributes(source, header, shared);
+    return attributes;
   }
 
   /** Returns a group's links. */
@@ -73,11 +77,18 @@ public final class H5Object {
         known = new SymbolTable(source, required(Message.SYMBOL_TABLE));
       } else {
         var info = InfoMessage.readLinkInfo(required(Message.LINK_INFO));
-        known = info.isDense() ? new DenseLinks(source, info) : new CompactLinks(header);
+        known = info.isDense() ? new DenseLinks(source, info) : CompactLinks.of(header);
       }
       links = known;
     }
     return known;
+  }
+
+  /** Returns a group's links as stored. They are then kept, and the file is not asked again. */
+  public List<NamedMessage> freezeLinks() throws IOException {
+    List<NamedMessage> messages = links().messages();
+    links = new CompactLinks(messages);
+    return messages;
   }
 
   /** Returns a group's link of a name. */

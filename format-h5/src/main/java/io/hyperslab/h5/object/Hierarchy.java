@@ -1,5 +1,6 @@
 package io.hyperslab.h5.object;
 
+import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.disk.Limits;
 import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.disk.Superblock;
@@ -12,8 +13,9 @@ import io.hyperslab.internal.arrays.chunk.Cache;
 import io.hyperslab.internal.arrays.format.OpenFile;
 import java.io.IOException;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Deque;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,7 @@ public final class Hierarchy {
   private final SharedMessages shared;
   private final H5Object root;
   private final Cache<Long, H5Object> objects = new Cache<>(Limits.CACHE_BYTES);
+  private final Map<Long, H5Object> pinned = new ConcurrentHashMap<>();
   private final PathFinder paths = new PathFinder(this);
 
   private Hierarchy(Superblock superblock, Source source, SharedMessages shared)
@@ -85,12 +88,18 @@ public final class Hierarchy {
 
   /** Returns the object whose header is at an address. */
   public H5Object object(long address) throws IOException {
-    H5Object object = address == root.address() ? root : objects.get(address);
+    H5Object object = address == root.address() ? root : pinned.get(address);
+    object = object == null ? objects.get(address) : object;
     if (object == null) {
       object = new H5Object(source.fresh(), address, shared);
       objects.put(address, object, object.header().heapBytes());
     }
     return object;
+  }
+
+  /** Keeps an object as it is now, since a writer is about to change it in the file. */
+  public void pin(H5Object object) {
+    pinned.put(object.address(), object);
   }
 
   /**
@@ -100,7 +109,7 @@ public final class Hierarchy {
    */
   public @Nullable H5Object resolve(String path) throws IOException {
     var steps = new ArrayDeque<String>();
-    push(path, steps);
+    pushSteps(path, steps);
     H5Object object = root;
     int softLinks = 0;
     while (!steps.isEmpty()) {
@@ -108,33 +117,46 @@ public final class Hierarchy {
       if (link == null) {
         return null;
       }
-      switch (link.kind()) {
-        case HARD -> object = object(link.address());
-        case SOFT -> {
-          if (++softLinks > Limits.SOFT_LINKS) {
-            throw source.unsupported(
-                "'%s' leads through more than %s soft links, which may form a loop"
-                    .formatted(path, Limits.SOFT_LINKS));
-          }
-          push(link.target(), steps);
-          object = link.target().startsWith("/") ? root : object;
-        }
-        case EXTERNAL ->
-            throw source.unsupported(
-                "'%s' leads through the external link '%s' to '%s'; other files are never opened"
-                    .formatted(path, link.name(), link.target()));
-        case USER_DEFINED ->
-            throw source.unsupported(
-                "'%s' leads through %s, which is not supported".formatted(path, link.target()));
+      if (link.kind() == LinkMessage.Kind.HARD) {
+        object = object(link.address());
+      } else {
+        follow(path, link, ++softLinks, steps);
+        object = link.target().startsWith("/") ? root : object;
       }
     }
     return object;
   }
 
-  private static void push(String path, Deque<String> steps) {
-    for (String step : Arrays.asList(path.split("/", -1)).reversed()) {
-      if (!step.isEmpty() && !step.equals(".")) {
-        steps.push(step);
+  /**
+   * Puts a soft link's steps before those that are left of a path, and refuses any other link.
+   *
+   * @param count how many soft links the path has led through, this one included
+   */
+  public void follow(String path, LinkMessage link, int count, Deque<String> steps)
+      throws UnsupportedFeatureException {
+    if (link.kind() == LinkMessage.Kind.EXTERNAL) {
+      throw source.unsupported(
+          "'%s' leads through the external link '%s' to '%s'; other files are never opened"
+              .formatted(path, link.name(), link.target()));
+    }
+    if (link.kind() != LinkMessage.Kind.SOFT) {
+      throw source.unsupported(
+          "'%s' leads through %s, which is not supported".formatted(path, link.target()));
+    }
+    if (count > Limits.SOFT_LINKS) {
+      throw source.unsupported(
+          "'%s' leads through more than %s soft links, which may form a loop"
+              .formatted(path, Limits.SOFT_LINKS));
+    }
+    pushSteps(link.target(), steps);
+  }
+
+  /** Puts the names in a path before some others. */
+  public static void pushSteps(String path, Deque<String> steps) {
+    String[] names = path.split("/", -1);
+    for (int i = names.length - 1; i >= 0; i--) {
+      if (!names[i].isEmpty() && !names[i].equals(".")) {
+        steps.push(names[i]);
       }
     }
   }

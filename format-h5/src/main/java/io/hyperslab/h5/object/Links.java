@@ -2,6 +2,7 @@ package io.hyperslab.h5.object;
 
 import io.hyperslab.h5.disk.Visitor;
 import io.hyperslab.h5.message.LinkMessage;
+import io.hyperslab.h5.message.NamedMessage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -15,6 +16,9 @@ public interface Links {
 
   /** Visits the links in the order stored, until the visitor declines. */
   void forEach(Visitor<LinkMessage> visitor) throws IOException;
+
+  /** Returns every link as a message, which an old-style group has to make up. */
+  List<NamedMessage> messages() throws IOException;
 
   /** Returns every link: in creation order if the group tracks that, and else by name. */
   default List<LinkMessage> list() throws IOException {

@@ -1,5 +1,7 @@
 package io.hyperslab.h5.object;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
 import io.hyperslab.h5.disk.BTreeV1;
 import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Source;
@@ -7,9 +9,13 @@ import io.hyperslab.h5.disk.Trail;
 import io.hyperslab.h5.disk.Visitor;
 import io.hyperslab.h5.heap.LocalHeap;
 import io.hyperslab.h5.message.LinkMessage;
+import io.hyperslab.h5.message.NamedMessage;
 import io.hyperslab.internal.text.Utf8;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,17 +71,54 @@ final class SymbolTable implements Links {
 
   @Override
   public void forEach(Visitor<LinkMessage> visitor) throws IOException {
-    var trail = new Trail(source, "a group's B-tree");
     var allowance = new Allowance(source, "the links of a group");
+    walk(entry -> {
+      LinkMessage link = link(entry);
+      allowance.spend((long) link.name().length() + link.target().length());
+      return visitor.visit(link);
+    });
+  }
+
+  @Override
+  public List<NamedMessage> messages() throws IOException {
+    var messages = new ArrayList<NamedMessage>();
+    var allowance = new Allowance(source, "the links of a group");
+    walk(entry -> {
+      Cursor message = message(entry);
+      allowance.spend(message.remaining());
+      return messages.add(NamedMessage.ofLink(message, 0));
+    });
+    return messages;
+  }
+
+  /** Returns the link message, with 8-byte addresses, that says what an entry says. */
+  private Cursor message(Cursor entry) throws IOException {
+    long at = entry.here();
+    byte[] name = names.string(entry.length());
+    long address = entry.address();
+    byte[] target = entry.u32() == SOFT_LINK ? names.string(entry.skip(4).u32()) : null;
+    int targetBytes = target == null ? Long.BYTES : Short.BYTES + target.length;
+    entry.require(name.length + targetBytes < 0xff00, "has a link too long for a message");
+    ByteBuffer out = ByteBuffer.allocate(5 + name.length + targetBytes).order(LITTLE_ENDIAN);
+    out.put(new byte[] {1, 0x09, (byte) (target == null ? 0 : 1)});
+    out.putShort((short) name.length).put(name);
+    if (target == null) {
+      out.putLong(address);
+    } else {
+      out.putShort((short) target.length).put(target);
+    }
+    return new Cursor(source, out.array(), at, NODE);
+  }
+
+  private void walk(Visitor<Cursor> visitor) throws IOException {
+    var trail = new Trail(source, "a group's B-tree");
     tree.forEach(
         trail,
         node -> {
           Cursor entries = entries(node.address());
           trail.enter(node.address(), PREFIX_BYTES + (long) entries.remaining());
           while (entries.remaining() > 0) {
-            LinkMessage link = link(entries.slice(entryBytes, NODE));
-            allowance.spend((long) link.name().length() + link.target().length());
-            if (!visitor.visit(link)) {
+            if (!visitor.visit(entries.slice(entryBytes, NODE))) {
               return false;
             }
           }

@@ -90,6 +90,27 @@ public final class H5PartFile extends Attributed implements Closeable {
   }
 
   /**
+   * Returns an empty step in place of the one that has this number, if there is one. A run that
+   * restarts from an older checkpoint writes its steps again this way. Until the next commit, a
+   * kill leaves the old step whole.
+   */
+  public Step replaceStep(long number) throws IOException {
+    if (file.find(stepName(number)).isPresent()) {
+      deleteStep(number);
+    }
+    return addStep(number);
+  }
+
+  /**
+   * Deletes a step, with its fields and particles.
+   *
+   * @throws IllegalArgumentException if the file has no such step
+   */
+  public void deleteStep(long number) throws IOException {
+    file.delete(new Group(stepName(number)));
+  }
+
+  /**
    * Returns a step that exists. Local.
    *
    * @throws IllegalArgumentException if the file has no such step

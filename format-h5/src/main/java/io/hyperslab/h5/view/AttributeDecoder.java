@@ -55,13 +55,17 @@ final class AttributeDecoder {
 
   /** A single string of fixed size is how netCDF, and most C programs, store text. */
   private boolean isText(DatatypeMessage.Text type, DataspaceMessage space) {
-    return ((space.isNull() && view != Conventions.HDF5) || space.shape().rank() == 0)
+    return ((space.isNull() && !isForeign()) || space.shape().rank() == 0)
         && (type.isCString() || (view == Conventions.NETCDF4 && !type.spacePadded()));
+  }
+
+  private boolean isForeign() {
+    return view == Conventions.HDF5 || view == Conventions.ADDED;
   }
 
   /** netCDF's text may hold NULs, but after a C string's there may be any bytes. */
   private Numbers characters(DatatypeMessage.Text type, Cursor data) throws IOException {
-    boolean endsAtNul = view == Conventions.HDF5 && type.isCString();
+    boolean endsAtNul = isForeign() && type.isCString();
     byte[] bytes = data.bytes(endsAtNul ? data.bytesBeforeNul() : data.remaining());
     int length = bytes.length;
     while (!type.isCString() && length > 0 && bytes[length - 1] == 0) {

@@ -24,6 +24,9 @@ public enum Conventions {
   HDF5,
   /** Hyperslab's own plain files: as {@link #HDF5}, but dimension scales are dimensions. */
   OWN,
+  /** Another writer's plain file: as {@link #HDF5}, but the scales that we added are dimensions. */
+  ADDED,
+
   /** As netCDF-C shows it. */
   NETCDF4;
 
@@ -36,7 +39,8 @@ public enum Conventions {
   /** Bounds the search for a dimension scale, so that opening takes constant time. */
   private static final int MOST_PROBED = 64;
 
-  static Conventions of(Hierarchy file) throws IOException {
+  /** Returns the conventions that a file follows, or that its hint asks for. */
+  public static Conventions of(Hierarchy file) throws IOException {
     String wanted = file.source().file().hints().get(HINT).orElse("auto");
     return switch (wanted) {
       case "hdf5" -> HDF5;
@@ -48,11 +52,13 @@ public enum Conventions {
     };
   }
 
-  Format format() {
+  /** Returns the format that callers see. */
+  public Format format() {
     return this == NETCDF4 ? NetCdf4.FORMAT : Hdf5.FORMAT;
   }
 
-  boolean hasDimensions() {
+  /** Tells whether any axis may have a name. */
+  public boolean hasDimensions() {
     return this != HDF5;
   }
 
@@ -62,13 +68,20 @@ public enum Conventions {
       if (globals.find(PROPERTIES) != null || globals.find(CLASSIC_MODEL) != null) {
         return NETCDF4;
       }
-      return isOwn(file) ? OWN : isOldNetCdf(file) ? NETCDF4 : HDF5;
+      if (isOwn(file)) {
+        return OWN;
+      }
+      if (globals.find(NetCdfNames.OWN_AXES) != null) {
+        return ADDED;
+      }
+      return isOldNetCdf(file) ? NETCDF4 : HDF5;
     } catch (CorruptFileException | UnsupportedFeatureException _) {
       return HDF5; // The fault is reported when its own object is read.
     }
   }
 
-  private static boolean isOwn(Hierarchy file) throws IOException {
+  /** Tells whether Hyperslab created a file. */
+  public static boolean isOwn(Hierarchy file) throws IOException {
     int sizeBytes = Superblock.OWN_MARK.length();
     Cursor mark = file.source().readUpTo(file.superblock().sizeBytes(), sizeBytes, "a mark");
     return mark.text(mark.remaining()).equals(Superblock.OWN_MARK);
@@ -89,7 +102,8 @@ public enum Conventions {
             .forEach(link ->
                 addresses.size() < MOST_PROBED
                     && (link.kind() != LinkMessage.Kind.HARD || addresses.add(link.address())));
-      } else if (object.kind() == H5Object.Kind.DATASET && !ScaleMarks.of(object).isEmpty()) {
+      } else if (object.kind() == H5Object.Kind.DATASET
+          && !ScaleMarks.of(object, NETCDF4).isEmpty()) {
         return true;
       }
     }

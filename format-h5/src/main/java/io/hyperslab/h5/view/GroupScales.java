@@ -4,6 +4,7 @@ import io.hyperslab.CorruptFileException;
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.message.DataspaceMessage;
 import io.hyperslab.h5.message.LinkMessage;
+import io.hyperslab.h5.message.NetCdfNames;
 import io.hyperslab.h5.object.H5Object;
 import io.hyperslab.h5.object.Hierarchy;
 import io.hyperslab.pack.Shape;
@@ -23,9 +24,6 @@ import java.util.OptionalLong;
  * read are left out; asking for one of those reports why.
  */
 final class GroupScales {
-  /** A dimension, with the extent of its own dataset. */
-  record Scale(Dimension dimension, long id, long length) {}
-
   /** A dataset that has, or is, a scale. */
   record User(String name, ScaleMarks marks, Shape shape) {}
 
@@ -35,11 +33,14 @@ final class GroupScales {
   final List<User> users = new ArrayList<>();
   final List<LinkMessage> groups = new ArrayList<>();
 
-  GroupScales(Hierarchy file, Group group, H5Object object) throws IOException {
+  private final Conventions view;
+
+  GroupScales(Hierarchy file, Conventions view, Group group, H5Object object) throws IOException {
+    this.view = view;
     for (LinkMessage link : object.links().list()) {
       if (link.kind() == LinkMessage.Kind.HARD) {
         try {
-          add(group, link, file.object(link.address()));
+          add(group, object, link, file.object(link.address()));
         } catch (CorruptFileException | UnsupportedFeatureException _) {
           // Its link is listed as unreadable.
         }
@@ -52,14 +53,15 @@ final class GroupScales {
     return byName.values().stream().sorted(Comparator.comparingLong(Scale::id)).toList();
   }
 
-  private void add(Group group, LinkMessage link, H5Object member) throws IOException {
+  private void add(Group group, H5Object object, LinkMessage link, H5Object member)
+      throws IOException {
     if (member.kind() == H5Object.Kind.GROUP) {
       groups.add(link);
     }
     if (member.kind() != H5Object.Kind.DATASET) {
       return;
     }
-    ScaleMarks marks = ScaleMarks.of(member);
+    ScaleMarks marks = ScaleMarks.of(member, view);
     DataspaceMessage space = member.dataset().space();
     if (!marks.isEmpty()) {
       users.add(new User(link.name(), marks, space.shape()));
@@ -70,8 +72,15 @@ final class GroupScales {
       // The oldest files have no numbers; netCDF-C then counts the scales as it meets them.
       long id =
           marks.id() == ScaleMarks.NO_ID && group.equals(Group.ROOT) ? byName.size() : marks.id();
-      var scale = new Scale(new Dimension(group.resolve(link.name()), fixed), id, length);
-      byName.put(link.name(), scale);
+      String name = link.name();
+      if (marks.isPlaceholder()
+          && view != Conventions.NETCDF4
+          && name.startsWith(NetCdfNames.BARE_DIMENSION)
+          && object.link(name.substring(NetCdfNames.BARE_DIMENSION.length())) != null) {
+        name = name.substring(NetCdfNames.BARE_DIMENSION.length());
+      }
+      var scale = new Scale(new Dimension(group.resolve(name), fixed), id, length, link, marks);
+      byName.put(name, scale);
       byAddress.putIfAbsent(link.address(), scale);
       byId.putIfAbsent(id, scale);
     }

@@ -22,10 +22,11 @@ import java.util.ArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** A dataset under one of its paths, and what reading it needs. Any thread may call. */
-final class OpenVariable {
+public final class OpenVariable {
   private final Dataset dataset;
   private final Dimensions dimensions;
   private final Variable variable;
+  private final ScaleMarks marks;
   private volatile @Nullable Shape shape;
   private volatile @Nullable StoredArray array;
 
@@ -35,16 +36,11 @@ final class OpenVariable {
     dataset = object.dataset();
     DataspaceMessage space = dataset.space();
     var place = new Group(path);
-    var user =
-        view.hasDimensions()
-            ? new GroupScales.User(place.name(), ScaleMarks.of(object), space.shape())
-            : null;
+    var user = new GroupScales.User(place.name(), ScaleMarks.of(object, view), space.shape());
+    marks = user.marks();
     var axes = new ArrayList<Dimension>();
     for (int axis = 0; axis < space.shape().rank(); axis++) {
-      Dimension named =
-          user == null || user.marks().isEmpty()
-              ? null
-              : dimensions.ofAxis(place.parent(), user, axis);
+      Dimension named = marks.isEmpty() ? null : dimensions.ofAxis(place.parent(), user, axis);
       Dimension anonymous =
           space.isUnlimited(axis)
               ? Dimension.anonymousUnlimited()
@@ -59,11 +55,18 @@ final class OpenVariable {
     variable = new Variable(path, type, axes, dataset.encoding());
   }
 
-  Variable variable() {
+  /** Returns what the attributes say about dimensions. */
+  public ScaleMarks marks() {
+    return marks;
+  }
+
+  /** Returns the description that users see. */
+  public Variable variable() {
     return variable;
   }
 
-  Dataset dataset() {
+  /** Returns the messages. */
+  public Dataset dataset() {
     return dataset;
   }
 
@@ -74,7 +77,7 @@ final class OpenVariable {
       long[] lengths = dataset.space().shape().lengths();
       for (int axis = 0; axis < lengths.length; axis++) {
         Dimension dimension = variable.dimensions().get(axis);
-        if (!dimension.isAnonymous()) {
+        if (!dimension.isAnonymous() && dimensions.binds(dimension)) {
           lengths[axis] = Math.max(lengths[axis], dimensions.length(dimension));
         }
       }
@@ -85,7 +88,8 @@ final class OpenVariable {
     return known;
   }
 
-  StoredArray array() throws IOException {
+  /** Returns all that reading the elements needs. */
+  public StoredArray array() throws IOException {
     StoredArray known = array;
     if (known == null) {
       known = dataset.open(variable.path(), unwritten());

@@ -5,17 +5,13 @@ import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.disk.Superblock;
 import io.hyperslab.h5.journal.CommitView;
 import io.hyperslab.h5.message.ObjectHeader;
-import io.hyperslab.h5.object.Dataset;
 import io.hyperslab.h5.object.Hierarchy;
-import io.hyperslab.h5.value.ValueDecoder;
 import io.hyperslab.internal.arrays.format.Container;
-import io.hyperslab.internal.arrays.format.DefaultFill;
 import io.hyperslab.internal.arrays.format.Editor;
 import io.hyperslab.internal.arrays.format.OpenFile;
 import io.hyperslab.internal.arrays.format.ReadLimits;
 import io.hyperslab.internal.arrays.format.Stages;
 import io.hyperslab.internal.arrays.format.TileMap;
-import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
@@ -23,12 +19,10 @@ import io.hyperslab.schema.Format;
 import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Link;
 import io.hyperslab.schema.Node;
-import io.hyperslab.schema.Numbers;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -82,7 +76,7 @@ public final class ReadOnlyFile implements Container {
 
   @Override
   public List<Dimension> dimensions(Group group) throws IOException {
-    return view.hasDimensions() ? snapshot.dimensions().definedIn(group) : List.of();
+    return snapshot.dimensions().definedIn(group).stream().map(Scale::dimension).toList();
   }
 
   @Override
@@ -112,24 +106,8 @@ public final class ReadOnlyFile implements Container {
 
   @Override
   public Optional<Values> fillValue(Variable variable) throws IOException {
-    for (Attribute declared : snapshot.attributes(variable, Attribute.FILL_VALUE::equals)) {
-      if (declared.type().equals(variable.type()) && declared.shape().elementCount() == 1) {
-        return Optional.of(declared.values());
-      }
-    }
-    Dataset dataset = snapshot.variable(variable).dataset();
-    byte[] stored = dataset.fillBytes();
-    Primitive primitive = variable.type().primitive().orElse(null);
-    if (stored.length == 0) {
-      return view == Conventions.NETCDF4 && primitive != null
-          ? DefaultFill.of(primitive).map(Values.class::cast)
-          : Optional.empty();
-    }
-    if (primitive == Primitive.CHAR) {
-      return Optional.of(Numbers.of(primitive, MemorySegment.ofArray(stored)));
-    }
-    var decoder = new ValueDecoder(dataset.source(), snapshot.file().references());
-    return Optional.of(decoder.decode(dataset.type(), stored, 1));
+    Snapshot names = snapshot;
+    return names.fillValue(names.object(variable), variable);
   }
 
   /** The rest of the metadata lies among the data, and has no size that is quick to find. */

@@ -22,11 +22,16 @@ import org.jspecify.annotations.Nullable;
  * @param isPlaceholder whether it does nothing else, and so is no variable
  * @param id the number that netCDF gave that dimension, or {@link #NO_ID}
  * @param axisIds the number of each axis's dimension, if they are listed
- * @param axisScales the header address of each axis's scale, if they are listed
+ * @param axisScales the header addresses of each axis's scales, if they are listed
  */
-record ScaleMarks(
-    boolean isScale, boolean isPlaceholder, long id, List<Long> axisIds, List<Long> axisScales) {
-  static final long NO_ID = Long.MAX_VALUE;
+public record ScaleMarks(
+    boolean isScale,
+    boolean isPlaceholder,
+    long id,
+    List<Long> axisIds,
+    List<List<Long>> axisScales) {
+  /** The id of a scale that has none. */
+  public static final long NO_ID = Long.MAX_VALUE;
 
   /** Starts the stored name of a variable that is named like a dimension, but is not its scale. */
   static final String NON_COORDINATE = NetCdfNames.NON_COORDINATE;
@@ -39,8 +44,14 @@ record ScaleMarks(
   private static final String AXIS_IDS = NetCdfNames.COORDINATES;
   private static final String PLACEHOLDER = NetCdfNames.NO_VARIABLE;
   private static final Set<String> READ = Set.of(CLASS, NAME, SCALES, ID, AXIS_IDS);
+  private static final ScaleMarks NONE = new ScaleMarks(false, false, NO_ID, List.of(), List.of());
 
-  static ScaleMarks of(H5Object dataset) throws IOException {
+  /** Returns the marks of a dataset that count under some conventions. */
+  public static ScaleMarks of(H5Object dataset, Conventions view) throws IOException {
+    if (!view.hasDimensions()
+        || (view == Conventions.ADDED && dataset.attributes().find(NetCdfNames.OWN_AXES) == null)) {
+      return NONE;
+    }
     // A reference decodes to its address, since looking for its path would walk the file.
     var decoder = new AttributeDecoder(dataset.source(), Long::toString, Conventions.OWN);
     var values = new HashMap<String, Values>();
@@ -59,6 +70,35 @@ record ScaleMarks(
         addresses(values.get(SCALES)));
   }
 
+  /** Returns the header address and the axis of each dataset that a scale lists, in turn. */
+  public static long[] referrers(H5Object scale) throws IOException {
+    AttributeMessage stored = scale.attributes().find(USERS);
+    if (stored == null) {
+      return new long[0];
+    }
+    var decoder = new AttributeDecoder(scale.source(), Long::toString, Conventions.OWN);
+    if (!(decoder.values(stored) instanceof Values.Records records)
+        || records.columns().size() != 2
+        || !(records.columns().firstEntry().getValue() instanceof Values.Texts(List<String> users))
+        || !(records.columns().lastEntry().getValue() instanceof Numbers axes)
+        || axes.count() != users.size()) {
+      throw stored.data().corrupt("is no list of datasets and their axes");
+    }
+    long[] indices = axes.toLongs();
+    long[] pairs = new long[2 * indices.length];
+    for (int i = 0; i < indices.length; i++) {
+      pairs[2 * i] = address(users.get(i));
+      pairs[2 * i + 1] = indices[i];
+    }
+    return pairs;
+  }
+
+  /** Returns the address of an axis's scale. Where it has several, netCDF-C takes the last. */
+  long scaleOf(int axis) {
+    List<Long> scales = axisScales.get(axis);
+    return scales.isEmpty() ? Source.UNDEFINED : scales.getLast();
+  }
+
   /** Tells whether the dataset neither is a scale nor has any. */
   boolean isEmpty() {
     return !isScale && axisIds.isEmpty() && axisScales.isEmpty();
@@ -69,7 +109,7 @@ record ScaleMarks(
     return switch (attribute) {
       case CLASS, NAME, USERS -> isScale;
       case SCALES -> !axisScales.isEmpty();
-      case ID, AXIS_IDS -> true;
+      case ID, AXIS_IDS, NetCdfNames.OWN_AXES -> !equals(NONE);
       default -> false;
     };
   }
@@ -86,18 +126,27 @@ record ScaleMarks(
         : List.of();
   }
 
-  /** Where an axis has several scales, netCDF-C takes the last. */
-  private static List<Long> addresses(@Nullable Values values) {
-    var addresses = new ArrayList<Long>();
+  private static List<List<Long>> addresses(@Nullable Values values) {
+    var addresses = new ArrayList<List<Long>>();
     if (values instanceof Values.Sequences(List<Values> axes)) {
       for (Values axis : axes) {
-        String last =
-            axis instanceof Values.Texts(List<String> scales) && !scales.isEmpty()
-                ? scales.getLast()
-                : "";
-        addresses.add(last.matches("[0-9]{1,18}") ? Long.parseLong(last) : Source.UNDEFINED);
+        var scales = new ArrayList<Long>(1);
+        if (axis instanceof Values.Texts(List<String> references)) {
+          for (String reference : references) {
+            scales.add(address(reference));
+          }
+        }
+        addresses.add(scales);
       }
     }
     return addresses;
+  }
+
+  private static long address(String reference) {
+    try {
+      return Long.parseLong(reference);
+    } catch (NumberFormatException _) {
+      return Source.UNDEFINED; // A null reference, or text that is no reference at all.
+    }
   }
 }

@@ -3,49 +3,63 @@ package io.hyperslab.h5.view;
 import io.hyperslab.CorruptFileException;
 import io.hyperslab.HyperslabException;
 import io.hyperslab.UnsupportedFeatureException;
+import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Limits;
 import io.hyperslab.h5.message.AttributeMessage;
 import io.hyperslab.h5.message.LinkMessage;
+import io.hyperslab.h5.message.NetCdfNames;
+import io.hyperslab.h5.object.Dataset;
 import io.hyperslab.h5.object.H5Object;
 import io.hyperslab.h5.object.Hierarchy;
+import io.hyperslab.h5.value.ValueDecoder;
 import io.hyperslab.h5.value.ValueTypes;
 import io.hyperslab.internal.arrays.chunk.Cache;
+import io.hyperslab.internal.arrays.format.DefaultFill;
 import io.hyperslab.internal.ranks.vote.Causes;
+import io.hyperslab.pack.Primitive;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Link;
 import io.hyperslab.schema.Node;
+import io.hyperslab.schema.Numbers;
 import io.hyperslab.schema.ValueType;
+import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A file's names, under its conventions, from one opening or refresh to the next. Objects are read
- * when they are first asked for. Any thread may call.
+ * when they are first asked for. A writer keeps the one that it opened, beneath its changes. Any
+ * thread may call.
  */
-final class Snapshot {
+public final class Snapshot {
   private final Hierarchy file;
   private final Conventions view;
   private final Dimensions dimensions;
   private final Cache<String, OpenVariable> variables = new Cache<>(Limits.CACHE_BYTES);
 
-  Snapshot(Hierarchy file, Conventions view) {
+  /** Starts with nothing read. */
+  public Snapshot(Hierarchy file, Conventions view) {
     this.file = file;
     this.view = view;
-    dimensions = new Dimensions(file);
+    dimensions = new Dimensions(file, view);
   }
 
-  Hierarchy file() {
+  /** Returns the objects. */
+  public Hierarchy file() {
     return file;
   }
 
-  Dimensions dimensions() {
+  /** Returns the named dimensions. */
+  public Dimensions dimensions() {
     return dimensions;
   }
 
@@ -70,18 +84,12 @@ final class Snapshot {
     return known != null ? known : open(variable.path(), object(variable));
   }
 
-  List<Link> links(Group group) throws IOException {
+  /** Returns a group's names, less those of named types and bare dimensions. */
+  public List<Link> links(Group group) throws IOException {
     var links = new ArrayList<Link>();
     H5Object parent = object(group);
     for (LinkMessage stored : parent.links().list()) {
-      String path = group.resolve(stored.name());
-      Link link =
-          switch (stored.kind()) {
-            case HARD -> hardLink(group, parent, stored);
-            case SOFT -> new Link(path, Link.Kind.SOFT, -1, stored.target());
-            case EXTERNAL -> new Link(path, Link.Kind.EXTERNAL, -1, stored.target());
-            case USER_DEFINED -> new Link(path, Link.Kind.UNREADABLE, -1, stored.target());
-          };
+      Link link = link(group, parent, stored);
       if (link != null) {
         links.add(link);
       }
@@ -89,7 +97,19 @@ final class Snapshot {
     return links;
   }
 
-  SequencedMap<String, ValueType> types(Group group) throws IOException {
+  /** Returns one of {@link #links}, or null if that leaves it out. */
+  public @Nullable Link link(Group group, H5Object parent, LinkMessage stored) throws IOException {
+    String path = group.resolve(stored.name());
+    return switch (stored.kind()) {
+      case HARD -> hardLink(group, parent, stored);
+      case SOFT -> new Link(path, Link.Kind.SOFT, -1, stored.target());
+      case EXTERNAL -> new Link(path, Link.Kind.EXTERNAL, -1, stored.target());
+      case USER_DEFINED -> new Link(path, Link.Kind.UNREADABLE, -1, stored.target());
+    };
+  }
+
+  /** Returns a group's named types. */
+  public SequencedMap<String, ValueType> types(Group group) throws IOException {
     var types = new LinkedHashMap<String, ValueType>();
     for (LinkMessage link : object(group).links().list()) {
       try {
@@ -104,22 +124,57 @@ final class Snapshot {
     return types;
   }
 
-  /** Returns the attributes whose names pass a test, less the conventions' bookkeeping. */
   List<Attribute> attributes(Node owner, Predicate<String> wanted) throws IOException {
-    H5Object object = object(owner);
-    Predicate<String> hidden = _ -> false;
-    if (owner instanceof Variable && view.hasDimensions()) {
-      hidden = ScaleMarks.of(object)::hides;
-    } else if (view == Conventions.NETCDF4) {
-      hidden =
-          name -> name.equals(Conventions.PROPERTIES) || name.equals(Conventions.CLASSIC_MODEL);
-    }
+    return attributes(object(owner), wanted);
+  }
+
+  /** Returns the attributes whose names pass a test, less the conventions' bookkeeping. */
+  public List<Attribute> attributes(H5Object object, Predicate<String> wanted) throws IOException {
     var decoder = new AttributeDecoder(object.source(), file.references(), view);
     var attributes = new ArrayList<Attribute>();
-    for (AttributeMessage stored : object.attributes().list(wanted.and(hidden.negate()))) {
+    for (AttributeMessage stored : object.attributes().list(wanted.and(hidden(object).negate()))) {
       attributes.add(decoder.decode(stored));
     }
     return attributes;
+  }
+
+  /** Returns the test for the names of an object's attributes that are bookkeeping. */
+  public Predicate<String> hidden(H5Object object) throws IOException {
+    if (object.kind() == H5Object.Kind.DATASET) {
+      return ScaleMarks.of(object, view)::hides;
+    }
+    return name ->
+        view == Conventions.NETCDF4
+            ? name.equals(Conventions.PROPERTIES) || name.equals(Conventions.CLASSIC_MODEL)
+            : view == Conventions.ADDED && name.equals(NetCdfNames.OWN_AXES);
+  }
+
+  /** Returns the attribute that a message of an object holds. */
+  public Attribute attribute(H5Object object, Cursor message) throws IOException {
+    return new AttributeDecoder(object.source(), file.references(), view)
+        .decode(object.attributes().read(message));
+  }
+
+  /** Returns the value that marks a variable's unwritten elements. */
+  public Optional<Values> fillValue(H5Object object, Variable variable) throws IOException {
+    for (Attribute declared : attributes(object, Attribute.FILL_VALUE::equals)) {
+      if (declared.type().equals(variable.type()) && declared.shape().elementCount() == 1) {
+        return Optional.of(declared.values());
+      }
+    }
+    Dataset dataset = object.dataset();
+    byte[] stored = dataset.fillBytes();
+    Primitive primitive = variable.type().primitive().orElse(null);
+    if (stored.length == 0) {
+      return view == Conventions.NETCDF4 && primitive != null
+          ? DefaultFill.of(primitive).map(Values.class::cast)
+          : Optional.empty();
+    }
+    if (primitive == Primitive.CHAR) {
+      return Optional.of(Numbers.of(primitive, MemorySegment.ofArray(stored)));
+    }
+    var decoder = new ValueDecoder(dataset.source(), file.references());
+    return Optional.of(decoder.decode(dataset.type(), stored, 1));
   }
 
   /** Returns null for what the conventions show otherwise: named types and bare dimensions. */
@@ -152,13 +207,18 @@ final class Snapshot {
     }
   }
 
+  /** Returns a dataset as the variable at a path. */
+  public OpenVariable describe(String path, H5Object object) throws IOException {
+    return new OpenVariable(path, object, view, dimensions);
+  }
+
   private OpenVariable open(String path, H5Object object) throws IOException {
-    var open = new OpenVariable(path, object, view, dimensions);
+    OpenVariable open = describe(path, object);
     variables.put(path, open, object.header().heapBytes() + open.dataset().type().heapBytes());
     return open;
   }
 
-  private H5Object object(Node node) throws IOException {
+  H5Object object(Node node) throws IOException {
     H5Object object = resolve(node.path());
     if (object == null) {
       throw new HyperslabException(
@@ -180,6 +240,6 @@ final class Snapshot {
   private boolean isPlaceholder(H5Object object) throws IOException {
     return view.hasDimensions()
         && object.kind() == H5Object.Kind.DATASET
-        && ScaleMarks.of(object).isPlaceholder();
+        && ScaleMarks.of(object, view).isPlaceholder();
   }
 }

@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** Runs the Python scripts that lie beside these tests. */
-final class Scripts {
+public final class Scripts {
   private Scripts() {}
 
   /** Returns what the script printed. */
@@ -22,7 +22,7 @@ final class Scripts {
   }
 
   /** Writes one of the sets of generate.py under a folder, and returns its files. */
-  static List<Path> generate(Path folder, String set) throws IOException {
+  public static List<Path> generate(Path folder, String set) throws IOException {
     run("generate.py", folder, set);
     try (var files = Files.list(folder.resolve(set))) {
       return files.sorted().toList();

@@ -22,17 +22,14 @@ import io.hyperslab.schema.Format;
 import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Schema;
 import io.hyperslab.schema.Variable;
-import io.hyperslab.tests.support.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -202,36 +199,5 @@ class EditingTest {
     assertThatThrownBy(() -> ArrayFile.open(path, WRITABLE))
         .isInstanceOf(CorruptFileException.class);
     assertThat(path).hasBinaryContent(cut);
-  }
-
-  @Test
-  @Tag("reference")
-  void filesThatCannotBeChangedSafelyAreRefusedUnchanged() throws IOException {
-    create(Hdf5.FORMAT, s -> s.variable("v", INT32)).close();
-    String make =
-        """
-        import h5py, netCDF4, os, shutil, sys
-        os.chdir(sys.argv[1])
-        for version in 'earliest', 'v108', 'latest':
-            h5py.File(version, 'w', libver=(version, 'latest')).create_group('g').file.close()
-        netCDF4.Dataset('netcdf', 'w').close()
-        def ours(name, change):
-            with h5py.File(shutil.copy('a', name), 'r+', libver='v110') as f:
-                change(f)
-        ours('linked', lambda f: f.__setitem__('w', f['v']))
-        ours('soft', lambda f: f.__setitem__('w', h5py.SoftLink('/v')))
-        ours('array', lambda f: f.create_dataset('w', data=[1], maxshape=[None]))
-        ours('swapped', lambda f: f.create_dataset('w', data=[1], dtype='>i4'))
-        """;
-    Tools.python(make, folder);
-    for (String name :
-        List.of("earliest", "v108", "latest", "netcdf", "linked", "soft", "array", "swapped")) {
-      Path path = folder.resolve(name);
-      byte[] before = Files.readAllBytes(path);
-      assertThatThrownBy(() -> ArrayFile.open(path, WRITABLE), name)
-          .isInstanceOf(UnsupportedFeatureException.class)
-          .hasMessageContaining("changed safely");
-      assertThat(path).hasBinaryContent(before);
-    }
   }
 }

@@ -34,6 +34,25 @@ public interface Editor {
   void renameAttribute(Node owner, String oldName, String name, Stages stages) throws IOException;
 
   /**
+   * Deletes the name of a variable or group that is not the root, and all that only it leads to.
+   */
+  void delete(Node node, Stages stages) throws IOException;
+
+  /** Deletes an attribute that exists. */
+  void deleteAttribute(Node owner, String name, Stages stages) throws IOException;
+
+  /**
+   * Cuts a variable, and those that grow with it, to at most a shape that falls short of its own
+   * only on unlimited axes. The ranks have agreed on the present shapes.
+   */
+  void truncate(Variable variable, Shape shape, Stages stages) throws IOException;
+
+  /**
+   * As {@link #truncate(Variable, Shape, Stages)}, for all of an unlimited dimension's variables.
+   */
+  void truncate(Dimension dimension, long length, Stages stages) throws IOException;
+
+  /**
    * Gives variables at least these shapes, which pass their own only on unlimited axes, and fills
    * what is new. The ranks have agreed on the shapes, so planning must not fail on some alone.
    *
@@ -50,9 +69,14 @@ public interface Editor {
    */
   void growAlone(Map<Variable, Shape> shapes) throws IOException;
 
-  /** Tells whether a variable must pass through {@link #grow} before any of it is written. */
+  /** Tells whether a variable may have to pass through {@link #grow} before it is written. */
   default boolean lacksSpace(Variable variable) throws IOException {
     return false;
+  }
+
+  /** Tells whether a box of such a variable must, as it is about to be written. */
+  default boolean lacksSpace(Variable variable, Region box) throws IOException {
+    return true;
   }
 
   /** Tells whether a variable is written in whole chunks, through {@link #chunks}. Local. */
@@ -91,6 +115,9 @@ public interface Editor {
    * pointer. Planning follows the vote, and so must not fail.
    */
   void commit(boolean durable, Stages stages) throws IOException;
+
+  /** Undoes what uncommitted writes left within the last commit. The editor is then dropped. */
+  default void abort(Stages stages) throws IOException {}
 
   /** Gives the file its exact length. Called once, right after the last commit. */
   void trim(Stages stages) throws IOException;

@@ -23,7 +23,7 @@ public final class Growth {
   /** Notes what a write needs. */
   public void include(ArrayRequest write, Catalog catalog, Editor editor) throws IOException {
     Shape shape = catalog.shape(write.variable);
-    long[] lengths = editor.lacksSpace(write.variable) ? shape.lengths() : null;
+    long[] lengths = lacksSpace(write, editor) ? shape.lengths() : null;
     for (int axis = 0; axis < shape.rank(); axis++) {
       long end = write.end(axis);
       if (end > shape.length(axis)) {
@@ -38,6 +38,16 @@ public final class Growth {
         coming.put(write.variable, write.box(first));
       }
     }
+  }
+
+  private static boolean lacksSpace(ArrayRequest write, Editor editor) throws IOException {
+    boolean lacks = false;
+    if (editor.lacksSpace(write.variable)) {
+      for (Selection.Part part : write.selection.parts) {
+        lacks |= editor.lacksSpace(write.variable, write.box(part));
+      }
+    }
+    return lacks;
   }
 
   /** Notes that a variable needs at least a shape. */
