@@ -31,11 +31,9 @@ public abstract sealed class ArrayReader extends Contents permits ArrayWriter {
    * variable's own type, in native byte order.
    */
   public void read(Variable variable, Region region, Slab target) throws IOException {
-    if (!WideFloats.read(this, variable, List.of(region), target)) {
-      session
-          .requests()
-          .run(false, false, () -> session.requests().of(variable, region, target, false));
-    }
+    session
+        .requests()
+        .run(false, false, () -> session.requests().of(variable, region, target, false));
   }
 
   /** Reads values of the variable's own type. */
@@ -82,11 +80,9 @@ public abstract sealed class ArrayReader extends Contents permits ArrayWriter {
 
   /** Reads any number of regions, whose values lie end to end. */
   public void read(Variable variable, List<Region> regions, Slab target) throws IOException {
-    if (!WideFloats.read(this, variable, regions, target)) {
-      session
-          .requests()
-          .run(false, false, () -> session.requests().of(variable, regions, target, false));
-    }
+    session
+        .requests()
+        .run(false, false, () -> session.requests().of(variable, regions, target, false));
   }
 
   /** Reads this rank's cells of a variable of the decomposition's shape. */

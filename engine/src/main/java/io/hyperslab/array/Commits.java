@@ -38,6 +38,7 @@ final class Commits {
   /** Collective. */
   void commit(boolean toDisk) throws IOException {
     DiskFile disk = session.disk();
+    session.owed().settle(true);
     Vote vote = session.begin(toDisk ? "sync" : "commit");
     try {
       flush(toDisk);

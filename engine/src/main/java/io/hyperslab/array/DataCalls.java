@@ -58,6 +58,7 @@ final class DataCalls {
     try (Span _ = session.trace(writes.isEmpty() ? "ArrayFile.read" : "ArrayFile.write", bytes)) {
       if (collective && session.ranks().size() > 1) {
         try (Session.Entry _ = session.enter(true)) {
+          session.owed().settle(true);
           together(refusal);
         }
       } else if (!alone(false, refusal)) {
@@ -76,6 +77,7 @@ final class DataCalls {
   /** Returns false, with nothing done, if something must grow and other threads may be inside. */
   private boolean alone(boolean exclusive, @Nullable Exception refusal) throws IOException {
     try (Session.Entry _ = session.enter(exclusive)) {
+      session.owed().settle(false);
       if (!writes.isEmpty()) {
         Growth growth = plan();
         if (!filtered.isEmpty() && session.ranks().size() > 1) {
@@ -93,7 +95,7 @@ final class DataCalls {
           session.loneChunks().write(placed(filtered), session.staged());
         }
         PlainWrites.alone(session.disk().store(), placed(plain), session.staged());
-        finish(writes);
+        finishWrites();
       }
       readAlone();
       report(refusal);
@@ -110,7 +112,7 @@ final class DataCalls {
       write(vote, work);
       if ((work & READS) != 0 && (work & (PLAIN | FILTERED)) != 0) {
         vote.cast();
-        finish(writes);
+        finishWrites();
         vote.begin(CALL);
       }
     } else {
@@ -194,7 +196,7 @@ final class DataCalls {
   private void conclude(Vote vote, @Nullable Exception refusal) throws IOException {
     boolean refused = refusal != null || firstRefusal() != null;
     boolean anyRefused = vote.raise(refused ? REFUSED : 0).cast().has(REFUSED);
-    finish(writes);
+    finishWrites();
     if (anyRefused) {
       Agreement.all(session.ranks(), CALL, () -> report(refusal));
     }
@@ -217,6 +219,9 @@ final class DataCalls {
     var growth = new Growth();
     plain.clear();
     filtered.clear();
+    if (!writes.isEmpty()) {
+      session.disk().requireUntouched();
+    }
     for (ArrayRequest write : writes) {
       try {
         write.requireInRange(staging);
@@ -261,6 +266,11 @@ final class DataCalls {
       }
     }
     return reads;
+  }
+
+  private void finishWrites() {
+    finish(writes);
+    session.owed().written();
   }
 
   private static void finish(List<ArrayRequest> requests) {

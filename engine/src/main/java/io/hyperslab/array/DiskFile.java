@@ -36,6 +36,7 @@ final class DiskFile implements OpenFile, Closeable {
   private long retiredBytesWritten;
   private @Nullable Storage storage;
   private @Nullable WriterLock lock;
+  private @Nullable LibraryGuard guard;
   private @Nullable Path alias;
 
   /** Between a rewrite and the next commit, the bytes that still have the file's name. */
@@ -158,6 +159,31 @@ final class DiskFile implements OpenFile, Closeable {
     return storage();
   }
 
+  @Override
+  public void guard(long offsetBytes, int lengthBytes) throws IOException {
+    if (guard == null) {
+      guard = LibraryGuard.of(location, name, storage(), offsetBytes, lengthBytes, !isPublished());
+    }
+  }
+
+  /** Fails on rank 0 if another program has changed the file under this writer. */
+  void requireUntouched() throws IOException {
+    if (guard != null) {
+      guard.requireUntouched();
+    }
+  }
+
+  /** Runs rank 0's work, which alone may change the bytes that are guarded. */
+  void asRoot(Agreement.Step work) throws IOException {
+    try {
+      work.run();
+    } finally {
+      if (guard != null) {
+        guard.acceptOwnChange();
+      }
+    }
+  }
+
   /** Returns the ballot of the file's collective calls. */
   Vote vote() {
     return vote;
@@ -241,7 +267,7 @@ final class DiskFile implements OpenFile, Closeable {
       closeReplaced();
     }
     if ((durable || replaces) && !isNameDurable) {
-      Agreement.onRoot(ranks, "publish", () -> Storage.forceName(target));
+      Agreement.onRoot(ranks, "publish", storage()::forceName);
       isNameDurable = true;
     }
   }
@@ -305,11 +331,12 @@ final class DiskFile implements OpenFile, Closeable {
     Cleanup.all(
         storage,
         lock,
+        guard,
         this::recall,
         this::closeReplaced,
         () -> {
           if (ranks.rank() == 0 && !isPublished()) {
-            Files.deleteIfExists(location);
+            Drafts.discard(location);
           }
         });
   }

@@ -82,7 +82,16 @@ final class Drafts {
       Files.move(draft, target); // The file system has no hard links.
       return;
     }
-    Files.delete(draft);
+    discard(draft);
+  }
+
+  /** Deletes a temporary name. The call that is done with it has worked, even if this does not. */
+  static void discard(Path draft) {
+    try {
+      Files.deleteIfExists(draft);
+    } catch (IOException _) {
+      return; // The JVM's exit tries again, and after it the next writer in the folder.
+    }
   }
 
   private static Path folderOf(Path absolute) {

@@ -1,5 +1,7 @@
 package io.hyperslab.array;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import io.hyperslab.CorruptFileException;
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.internal.arrays.format.Driver;
@@ -16,6 +18,7 @@ import java.util.ServiceLoader;
 /** The formats on the class path or module path. */
 final class Drivers {
   private static final int SIGNATURE_BYTES = 8;
+  private static final long HDF5_SIGNATURE = 0x894844460d0a1a0aL;
   private static final List<Driver> ALL = load();
 
   private Drivers() {}
@@ -34,8 +37,22 @@ final class Drivers {
         return driver;
       }
     }
-    throw new UnsupportedFeatureException(
-        "no module provides the format " + format.id() + "; a merged jar must keep every service");
+    throw missing(format.id(), "a file is to be written as " + format.id());
+  }
+
+  private static void requireInstalled(String id, String need, List<String> known)
+      throws UnsupportedFeatureException {
+    if (!known.contains(id)) {
+      throw missing(id, need);
+    }
+  }
+
+  private static UnsupportedFeatureException missing(String id, String need) {
+    return new UnsupportedFeatureException(
+        ("%s, which needs the module io.hyperslab:hyperslab-format-%s. Add it to the dependencies; or if"
+                + " it is in a merged jar, merge the files in META-INF/services too, as the Shade"
+                + " plugin's ServicesResourceTransformer does")
+            .formatted(need, id.startsWith("cdf") ? "cdf5" : "h5"));
   }
 
   static boolean readHint(String key) {
@@ -67,6 +84,20 @@ final class Drivers {
       throw new CorruptFileException(file.path(), 0, "the file is empty");
     }
     file.source().readBytes(0, ByteBuffer.wrap(start));
+    if (start.length > 3 && new String(start, ISO_8859_1).matches("(?s)CDF[\\x01\\x02\\x05].*")) {
+      requireInstalled("cdf5", file.path() + " is a netCDF classic file", known);
+    }
+    ByteBuffer word = ByteBuffer.allocate(SIGNATURE_BYTES);
+    // HDF5's signature may follow a user block of 512 bytes, or of twice as many any number of
+    // times.
+    for (long at = 0;
+        at <= file.source().sizeBytes() - SIGNATURE_BYTES;
+        at = Math.max(512, 2 * at)) {
+      file.source().readBytes(at, word.clear());
+      if (word.getLong(0) == HDF5_SIGNATURE) {
+        requireInstalled("hdf5", file.path() + " is an HDF5 or netCDF-4 file", known);
+      }
+    }
     throw new CorruptFileException(
         file.path(),
         0,

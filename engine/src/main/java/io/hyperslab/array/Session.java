@@ -48,6 +48,7 @@ final class Session {
   private final Staging.Meter staged = new Staging.Meter();
   private final Requests requests = new Requests(this);
   private final Commits commits = new Commits(this);
+  private final OwedFill owed = new OwedFill(this);
   private volatile DiskFile disk;
   private volatile Container container;
   private volatile Reads reads;
@@ -95,6 +96,10 @@ final class Session {
 
   Requests requests() {
     return requests;
+  }
+
+  OwedFill owed() {
+    return owed;
   }
 
   Reads reads() {
@@ -169,6 +174,7 @@ final class Session {
   void edit(String call, List<String> arguments, Edit edit) throws IOException {
     exclusive(() -> {
       try (Span _ = trace("ArrayFile." + call, 0)) {
+        owed.settle(true);
         var stages = new StageRunner(disk, call);
         Vote vote = begin(call).compare(Vote.hash(arguments));
         try {
@@ -216,6 +222,7 @@ final class Session {
   Schema addDefinitions(String call, FirstWrites.Planner planner, List<ArrayRequest> writes)
       throws IOException {
     try (Span _ = trace("ArrayFile.define", 0)) {
+      owed.settle(true);
       var stages = new StageRunner(disk, call);
       Vote vote = begin(call);
       Schema addition = null;
@@ -256,6 +263,9 @@ final class Session {
       if (!refused) {
         noteChange();
       }
+      if (stages.isUnfinished()) {
+        owed.resume(stages);
+      }
       promise();
     }
   }
@@ -275,13 +285,23 @@ final class Session {
   }
 
   /** Grows what all ranks need. Collective; {@code isCommon} if each is known to need the same. */
+  @SuppressWarnings("ReferenceEquality")
   void growTogether(Growth growth, boolean isCommon) throws IOException {
+    boolean forWrites = growth != unshared;
     if (!isCommon && ranks().size() > 1) {
       growth.share(ranks(), container);
     }
     var stages = new StageRunner(disk, "extend");
     requireWritable().grow(growth.shapes(), growth.coming(), stages);
-    run(stages);
+    boolean grown = false;
+    try {
+      run(stages);
+      grown = true;
+    } finally {
+      if (forWrites && (grown || stages.isUnfinished())) {
+        owed.awaitWrites(growth);
+      }
+    }
     unshared = unshared.isEmpty() ? unshared : new Growth();
   }
 

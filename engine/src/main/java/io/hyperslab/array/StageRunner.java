@@ -13,6 +13,7 @@ final class StageRunner implements Stages {
   private enum Kind {
     LOCAL,
     EACH_RANK,
+    FILL,
     ROOT
   }
 
@@ -27,6 +28,7 @@ final class StageRunner implements Stages {
 
   private final List<Stage> added = new ArrayList<>();
   private final List<Runnable> undo = new ArrayList<>();
+  private boolean unfinished;
 
   StageRunner(DiskFile disk, String call) {
     this.disk = disk;
@@ -42,6 +44,11 @@ final class StageRunner implements Stages {
   @Override
   public void onEachRank(Step step) {
     added.add(new Stage(Kind.EACH_RANK, step));
+  }
+
+  @Override
+  public void fill(Step step) {
+    added.add(new Stage(Kind.FILL, step));
   }
 
   @Override
@@ -79,19 +86,31 @@ final class StageRunner implements Stages {
 
   /** Runs all that has been added. Collective. */
   void run() throws IOException {
+    Stage stage = null;
+    unfinished = false;
     try {
       while (!added.isEmpty() || !waiting.isEmpty()) {
         while (!added.isEmpty()) {
           waiting.add(added.removeLast());
         }
-        run(waiting.removeLast());
+        stage = waiting.removeLast();
+        run(stage);
       }
     } catch (IOException | RuntimeException e) {
       for (Runnable step : undo.reversed()) {
         step.run();
       }
+      if (undo.isEmpty() && stage != null && stage.kind == Kind.FILL) {
+        unfinished = true;
+        waiting.add(stage);
+      }
       throw e;
     }
+  }
+
+  /** Tells whether a change stopped where it was filling, and must be {@link #run} again. */
+  boolean isUnfinished() {
+    return unfinished;
   }
 
   private void run(Stage stage) throws IOException {
@@ -101,8 +120,13 @@ final class StageRunner implements Stages {
     }
     vote.begin(call);
     try {
-      if (stage.kind == Kind.EACH_RANK || disk.rank() == 0) {
-        stage.step.run();
+      if (stage.kind != Kind.ROOT || disk.rank() == 0) {
+        disk.requireUntouched();
+        if (stage.kind == Kind.ROOT) {
+          disk.asRoot(stage.step);
+        } else {
+          stage.step.run();
+        }
         disk.storage().flushForPeers();
       }
     } catch (IOException | RuntimeException e) {

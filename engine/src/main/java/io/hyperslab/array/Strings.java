@@ -21,7 +21,9 @@ final class Strings {
   static Variable requireText(Variable variable) {
     return switch (variable.type()) {
       case ValueType.FixedString _, ValueType.VariableString _, ValueType.Reference _ -> variable;
-      default -> throw new IllegalArgumentException(variable + " holds no text");
+      default ->
+          throw new IllegalArgumentException(
+              variable + " holds no text; use readValues, or the calls for numbers");
     };
   }
 

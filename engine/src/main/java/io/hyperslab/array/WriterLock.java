@@ -1,6 +1,7 @@
 package io.hyperslab.array;
 
 import io.hyperslab.HyperslabException;
+import io.hyperslab.internal.storage.Storage;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.AsynchronousFileChannel;
@@ -41,6 +42,9 @@ final class WriterLock implements Closeable {
     try {
       // Unlike FileChannel, this kind ignores interrupts. It starts no thread for a lock.
       lock = new WriterLock(key, AsynchronousFileChannel.open(location, StandardOpenOption.WRITE));
+    } catch (UnsupportedOperationException e) {
+      HELD.remove(key);
+      throw Storage.unwritable(name, e);
     } catch (IOException | RuntimeException e) {
       HELD.remove(key);
       throw e;
@@ -60,7 +64,7 @@ final class WriterLock implements Closeable {
     }
   }
 
-  private static HyperslabException busy(Path name, String holder) {
+  static HyperslabException busy(Path name, String holder) {
     return new HyperslabException(name + " is already open for writing in " + holder);
   }
 

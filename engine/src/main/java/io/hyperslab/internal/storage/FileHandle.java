@@ -5,11 +5,13 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.hyperslab.CorruptFileException;
 import io.hyperslab.HyperslabException;
+import io.hyperslab.internal.process.ExitCleanup;
 import io.hyperslab.internal.ranks.vote.Agreement.Step;
 import io.hyperslab.internal.ranks.vote.Causes;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
@@ -48,7 +50,34 @@ final class FileHandle implements Closeable {
   private final Object monitor;
   private final AsynchronousFileChannel channel;
 
-  FileHandle(Path path, Path name, boolean writable) throws IOException {
+  /** Whether the path is that of a private copy, which goes with this handle. */
+  private boolean isCopy;
+
+  /** Opens a file. One that cannot be read by position, as in a zip file, is read from a copy. */
+  static FileHandle open(Path path, Path name, boolean writable) throws IOException {
+    try {
+      return new FileHandle(path, name, writable);
+    } catch (UnsupportedOperationException e) {
+      if (writable) {
+        throw Storage.unwritable(name, e);
+      }
+    }
+    Path copy = Files.createTempFile("hyperslab-", ".copy");
+    ExitCleanup.add(copy);
+    try {
+      try (OutputStream out = Files.newOutputStream(copy)) {
+        Files.copy(path, out);
+      }
+      var handle = new FileHandle(copy, name, false);
+      handle.isCopy = true;
+      return handle;
+    } catch (IOException | RuntimeException e) {
+      Files.deleteIfExists(copy);
+      throw e;
+    }
+  }
+
+  private FileHandle(Path path, Path name, boolean writable) throws IOException {
     this.name = name;
     this.path = path;
     this.identity = identify(path);
@@ -213,5 +242,8 @@ final class FileHandle implements Closeable {
   @Override
   public void close() throws IOException {
     closeUnlocked(channel);
+    if (isCopy) {
+      Files.deleteIfExists(path);
+    }
   }
 }

@@ -1,9 +1,14 @@
 package io.hyperslab.internal.storage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Optional;
 
 /** What a file system can be trusted with. */
 enum FileSystemKind {
@@ -21,9 +26,23 @@ enum FileSystemKind {
 
   static FileSystemKind of(Path path) {
     try {
-      return ofType(Files.getFileStore(path).type());
+      Optional<String> mounted = mountedAt(path);
+      return ofType(mounted.isPresent() ? mounted.get() : Files.getFileStore(path).type());
     } catch (IOException noMountTable) {
       return CLUSTER;
+    }
+  }
+
+  private static Optional<String> mountedAt(Path path) {
+    if (Boolean.getBoolean("hyperslab.portable")
+        || !path.getFileSystem().equals(FileSystems.getDefault())) {
+      return Optional.empty();
+    }
+    try (var table = new FileInputStream("/proc/self/mountinfo")) {
+      return MountTable.typeAt(
+          new String(table.readAllBytes(), UTF_8), path.toRealPath().toString());
+    } catch (IOException _) {
+      return Optional.empty(); // This is not Linux.
     }
   }
 

@@ -14,6 +14,13 @@ final class Linux {
   static final int MADV_HUGEPAGE = 14;
   static final int MADV_POPULATE_READ = 22;
 
+  static final int EWOULDBLOCK = 11;
+
+  private static final int EPERM = 1;
+  private static final int EINVAL = 22;
+  private static final int ENOSYS = 38;
+  private static final int EOPNOTSUPP = 95;
+  private static final int LOCK_SH_NB = 5;
   private static final int O_WRONLY_CLOEXEC = 0x80001;
   private static final int FALLOC_FL_KEEP_SIZE = 1;
   private static final long PAGE_MASK = 4095;
@@ -21,11 +28,12 @@ final class Linux {
   private static final SystemCall OPEN = new SystemCall("open");
   private static final SystemCall CLOSE = new SystemCall("close");
   private static final SystemCall FALLOCATE = new SystemCall("fallocate");
+  private static final SystemCall FLOCK = new SystemCall("flock");
   private static final SystemCall MADVISE = new SystemCall("madvise");
 
   private Linux() {}
 
-  /** Returns a descriptor for {@link #fallocate}, or -1. */
+  /** Returns a descriptor for the calls below, or -1. */
   static int openForWriting(Path path) {
     // Only the URI gives the name's exact bytes, whatever the locale.
     String escaped = path.toUri().getRawPath();
@@ -46,10 +54,27 @@ final class Linux {
     CLOSE.call(descriptor, 0, 0, 0);
   }
 
-  /** Gives a range its blocks, changing no byte, and returns whether that worked. */
-  static boolean fallocate(int descriptor, long offsetBytes, long lengthBytes, boolean extend) {
-    int mode = extend ? 0 : FALLOC_FL_KEEP_SIZE;
-    return FALLOCATE.call(descriptor, mode, offsetBytes, lengthBytes) == 0;
+  /** Gives a range its blocks, changing no byte, and returns 0 or the error's number. */
+  static int fallocate(int descriptor, long offsetBytes, long lengthBytes, boolean extend) {
+    return FALLOCATE.errorOf(
+        descriptor, extend ? 0 : FALLOC_FL_KEEP_SIZE, offsetBytes, lengthBytes);
+  }
+
+  /** Takes a shared {@code flock} without waiting, and returns 0 or the error's number. */
+  static int lockShared(int descriptor) {
+    return FLOCK.errorOf(descriptor, LOCK_SH_NB, 0, 0);
+  }
+
+  /** Tells whether an error says that the file system or the sandbox lacks a call. */
+  static boolean isUnsupported(int error) {
+    return error == EOPNOTSUPP || error == ENOSYS || error == EINVAL || error == EPERM;
+  }
+
+  /** Words an error as the C library does. */
+  @SuppressWarnings("restricted")
+  static String describe(int error) {
+    long text = new SystemCall("strerror").call(error, 0, 0, 0, 0, 0);
+    return MemorySegment.ofAddress(text).reinterpret(Integer.MAX_VALUE).getString(0);
   }
 
   /** Advises the kernel, which is free to decline. */

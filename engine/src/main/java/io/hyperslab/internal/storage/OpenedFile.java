@@ -33,7 +33,7 @@ record OpenedFile(
       StorageLimits limits,
       FileSystemKind kind)
       throws IOException {
-    FileHandle file = new FileHandle(path, name, writable);
+    FileHandle file = FileHandle.open(path, name, writable);
     Mapper reader = null;
     Mapper writer = null;
     try {

@@ -38,6 +38,12 @@ final class Space implements Closeable {
   /** Whether {@code fallocate} has worked, which shows that the file system has it. */
   private boolean proven;
 
+  private boolean lacksKeepSize;
+  private boolean lacksFallocate;
+
+  /** Why the latest {@code fallocate} failed, unless for want of support; else 0. */
+  private int error;
+
   Space(FileHandle file, StorageLimits limits) throws IOException {
     this.file = file;
     this.limits = limits;
@@ -101,13 +107,23 @@ final class Space implements Closeable {
     if (descriptor == UNOPENED) {
       descriptor = file.openNatively();
     }
-    if (descriptor < 0
-        || !Linux.fallocate(descriptor, startBytes, endBytes - startBytes, endBytes > floorBytes)) {
+    error = 0;
+    if (descriptor < 0 || lacksFallocate) {
       return false;
     }
-    expectLength(endBytes);
-    proven = true;
-    return true;
+    // Keeping the size cannot hide a truncation, but NFS 4.2 has only the mode that extends.
+    boolean extend = endBytes > floorBytes || lacksKeepSize;
+    error = Linux.fallocate(descriptor, startBytes, endBytes - startBytes, extend);
+    if (Linux.isUnsupported(error)) {
+      lacksFallocate = extend;
+      lacksKeepSize = true;
+      return allocate(startBytes, endBytes);
+    }
+    if (error == 0) {
+      expectLength(endBytes);
+      proven = true;
+    }
+    return error == 0;
   }
 
   /**
@@ -119,10 +135,10 @@ final class Space implements Closeable {
     if (limits.nativeCalls() && allocate(startBytes, endBytes)) {
       return;
     }
-    if (proven) {
+    if (error != 0) {
       throw new HyperslabException(
-          "%s: cannot reserve %d bytes at byte %d: No space left on device, or a limit was reached"
-              .formatted(file.name(), endBytes - startBytes, startBytes));
+          "%s: cannot reserve %d bytes at byte %d: %s"
+              .formatted(file.name(), endBytes - startBytes, startBytes, Linux.describe(error)));
     }
     ByteBuffer zeros = ByteBuffer.allocate(Math.clamp(endBytes - sizeBytes, 0, FILL_STEP_BYTES));
     for (long at = Math.max(startBytes, sizeBytes); at < endBytes; at += FILL_STEP_BYTES) {

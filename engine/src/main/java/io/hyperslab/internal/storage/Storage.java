@@ -2,6 +2,7 @@ package io.hyperslab.internal.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.comm.Communicator;
 import io.hyperslab.hint.Aggregation;
 import io.hyperslab.hint.Hints;
@@ -13,6 +14,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -111,6 +113,16 @@ public final class Storage implements ByteStore, Closeable {
         throw e;
       }
     }
+  }
+
+  /** Words the refusal of a file system that cannot write by position. */
+  public static IOException unwritable(Path name, UnsupportedOperationException cause) {
+    return new UnsupportedFeatureException(
+        name
+            + ": its file system ("
+            + name.getFileSystem().provider().getScheme()
+            + ") can only be read; write the file elsewhere and copy it there",
+        cause);
   }
 
   private static Mode chooseMode(Communicator ranks, Mode wanted, boolean writable, boolean local) {
@@ -267,23 +279,26 @@ public final class Storage implements ByteStore, Closeable {
     }
   }
 
-  /** Puts the file's name on disk. */
+  /** Makes the file's name survive power loss, where folders can be opened (not on Windows). */
   public void forceName() throws IOException {
     require(false);
-    if (writable) {
-      forceName(opened.file().path());
+    Path folder = opened.file().path().toAbsolutePath().getParent();
+    if (!writable
+        || folder == null
+        || Files.getFileAttributeView(folder, PosixFileAttributeView.class) == null) {
+      return;
+    }
+    try (var channel = AsynchronousFileChannel.open(folder, StandardOpenOption.READ)) {
+      channel.force(true);
+    } catch (AccessDeniedException _) {
+      // A drop box cannot be opened. Journalling file systems store a name with its file's inode.
+      opened.file().force();
     }
   }
 
-  /** Makes a file's name survive power loss, where folders can be opened (not on Windows). */
-  public static void forceName(Path path) throws IOException {
-    Path folder = path.toAbsolutePath().getParent();
-    if (folder != null
-        && Files.getFileAttributeView(folder, PosixFileAttributeView.class) != null) {
-      try (var channel = AsynchronousFileChannel.open(folder, StandardOpenOption.READ)) {
-        channel.force(true);
-      }
-    }
+  /** Tells whether {@code flock} is the same as a record lock here, as on NFS. */
+  public boolean mergesLocks() {
+    return opened.kind() == FileSystemKind.CACHING;
   }
 
   /** Makes this rank's writes visible to ranks that do not share its page cache. */

@@ -23,6 +23,11 @@ import java.util.function.Supplier;
 
 /** HDF5 and netCDF-4, as the engine finds them through {@link java.util.ServiceLoader}. */
 public final class H5Driver implements Driver {
+  /**
+   * Every version of the superblock has its flags, and the end of the file, this near its start.
+   */
+  private static final int GUARDED_BYTES = 48;
+
   /** Loads nothing until a file is opened. */
   public H5Driver() {}
 
@@ -47,14 +52,19 @@ public final class H5Driver implements Driver {
   @Override
   public Container create(OpenFile file, Format format, Schema schema, Stages stages)
       throws IOException {
-    return WritableFile.create(file, format.equals(NetCdf4.FORMAT), schema, stages);
+    Container created = WritableFile.create(file, format.equals(NetCdf4.FORMAT), schema, stages);
+    stages.onRoot(() -> file.guard(0, GUARDED_BYTES));
+    return created;
   }
 
   @Override
   public Supplier<Container> open(OpenFile file, Stages stages) {
     var opened = new ArrayList<Container>(1);
     if (file.isWritable()) {
-      stages.onRoot(() -> Recovery.run(file));
+      stages.onRoot(() -> {
+        file.guard(Superblock.locate(file).orElse(0), GUARDED_BYTES);
+        Recovery.run(file);
+      });
     }
     stages.onEachRank(() ->
         opened.add(file.isWritable() ? WritableFile.open(file, stages) : new ReadOnlyFile(file)));

@@ -146,7 +146,7 @@ final class Filler {
   /** Plans to write all that was added. */
   void plan(Stages stages) {
     if (anyRankFills) {
-      stages.onEachRank(this::write);
+      stages.fill(this::write);
     }
   }
 

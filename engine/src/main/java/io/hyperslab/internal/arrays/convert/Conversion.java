@@ -22,7 +22,12 @@ public final class Conversion {
   public Conversion(Primitive from, Primitive to, String subject) {
     if (from != to && (from == Primitive.CHAR || to == Primitive.CHAR)) {
       throw new IllegalArgumentException(
-          subject + ": " + from + " cannot be converted to " + to + "; text is not a number");
+          subject
+              + ": "
+              + from
+              + " cannot be converted to "
+              + to
+              + "; text is not a number, and has calls of its own for strings");
     }
     this.from = from;
     this.to = to;

@@ -3,6 +3,7 @@ package io.hyperslab.internal.arrays.format;
 import io.hyperslab.hint.Hints;
 import io.hyperslab.internal.storage.ByteSource;
 import io.hyperslab.internal.storage.ByteStore;
+import java.io.IOException;
 import java.nio.file.Path;
 
 /** The bytes under a {@link Container}, and this rank's place among those that share them. */
@@ -27,6 +28,13 @@ public interface OpenFile {
 
   /** Tells whether new elements get fill values, in variables whose encoding agrees. */
   boolean fills();
+
+  /**
+   * Keeps the HDF5 library from writing the file too, or fails if it is. Where its lock cannot be
+   * taken, every later change first checks these bytes, which any writer would alter. Call it in a
+   * root stage.
+   */
+  void guard(long offsetBytes, int lengthBytes) throws IOException;
 
   /** Returns all the hints that the user gave. */
   Hints hints();

@@ -34,6 +34,12 @@ public interface Stages {
   /** Adds each rank's own share of some work. What it writes, all ranks see afterwards. */
   void onEachRank(Step step);
 
+  /**
+   * As {@link #onEachRank}, for filling space that the file already shows. If it fails and nothing
+   * is to be undone, it and the stages after it run again before the file is next used.
+   */
+  void fill(Step step);
+
   /** Adds work for rank 0, while no other rank writes. */
   void onRoot(Step step);
 

@@ -11,6 +11,8 @@ import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.pack.Slab;
+import io.hyperslab.schema.FloatLayout;
+import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -41,6 +43,9 @@ public final class ArrayRequest {
   Slab memory;
   long heldBytes;
   @Nullable Conversion conversion;
+
+  /** The form of floats that a read narrows to doubles, before the conversion. */
+  @Nullable FloatLayout wide;
 
   /** Whether the memory holds the elements' bytes just as the file does. */
   private boolean isStored;
@@ -94,7 +99,24 @@ public final class ArrayRequest {
     if (own != null && held == null && count > 0 && memory.sizeBytes() > 0) {
       throw new IllegalArgumentException("the memory for " + variable + " mixes primitives");
     }
-    if (own != null && held != null && held != own && held != Primitive.BYTE && count > 0) {
+    boolean isTyped = held != null && held != Primitive.BYTE && count > 0;
+    if (own == null && held != null && isTyped) {
+      wide = writing ? null : FloatLayout.of(variable.type()).orElse(null);
+      own = wide == null ? null : Primitive.FLOAT64;
+      // A complex number, say, may be had as its floats, but never as what its bits would spell.
+      if (wide == null
+          && (variable.type().datatype().orElseThrow().primitive().orElse(null) != held
+              || memory.sizeBytes() != Math.multiplyExact(count, elementBytes))) {
+        throw new IllegalArgumentException(
+            "%s does not hold one %s in each element; use %s%s"
+                .formatted(
+                    variable,
+                    held,
+                    writing ? "write" : "read",
+                    variable.type() instanceof ValueType.FixedString ? "Strings" : "Values"));
+      }
+    }
+    if (own != null && held != null && isTyped && (held != own || wide != null)) {
       String subject = "variable '" + variable.path() + "'";
       conversion =
           writing ? new Conversion(held, own, subject) : new Conversion(own, held, subject);

@@ -1,6 +1,9 @@
 package io.hyperslab.internal.arrays.request;
 
+import static java.util.Objects.requireNonNull;
+
 import io.hyperslab.comm.Communicator;
+import io.hyperslab.internal.arrays.chunk.Boxes;
 import io.hyperslab.internal.arrays.format.Catalog;
 import io.hyperslab.internal.arrays.format.Editor;
 import io.hyperslab.internal.ranks.vote.Vote;
@@ -8,14 +11,17 @@ import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** The shapes that variables need in order to hold some writes. For one thread at a time. */
 public final class Growth {
   private final Map<Variable, Shape> shapes = new LinkedHashMap<>();
   private final Map<Variable, Region> coming = new HashMap<>();
+  private final Map<Variable, Shape> before = new HashMap<>();
 
   /** Starts with nothing to grow. */
   public Growth() {}
@@ -23,7 +29,8 @@ public final class Growth {
   /** Notes what a write needs. */
   public void include(ArrayRequest write, Catalog catalog, Editor editor) throws IOException {
     Shape shape = catalog.shape(write.variable);
-    long[] lengths = lacksSpace(write, editor) ? shape.lengths() : null;
+    boolean lacksSpace = lacksSpace(write, editor);
+    long[] lengths = lacksSpace ? shape.lengths() : null;
     for (int axis = 0; axis < shape.rank(); axis++) {
       long end = write.end(axis);
       if (end > shape.length(axis)) {
@@ -34,8 +41,10 @@ public final class Growth {
     if (lengths != null) {
       include(write.variable, Shape.of(lengths));
       Selection.Part first = write.selection.parts.getFirst();
-      if (first.cells() == null) {
+      // Should the write fail, only the old shape tells what it left unfilled.
+      if (first.cells() == null && !lacksSpace) {
         coming.put(write.variable, write.box(first));
+        before.put(write.variable, shape);
       }
     }
   }
@@ -82,6 +91,25 @@ public final class Growth {
   /** Returns a box of some of them that this rank is about to write. */
   public Map<Variable, Region> coming() {
     return coming;
+  }
+
+  /** Returns the parts of a coming box that lie beyond its variable's old shape. They may meet. */
+  public List<Region> spared(Variable variable) {
+    Region box = requireNonNull(coming.get(variable));
+    Shape old = requireNonNull(before.get(variable));
+    var parts = new ArrayList<Region>();
+    for (int axis = 0; axis < box.rank(); axis++) {
+      long[] start = new long[box.rank()];
+      long[] counts = box.shape().lengths();
+      start[axis] =
+          Math.clamp(
+              Math.ceilDiv(old.length(axis) - box.start(axis), box.stride(axis)), 0, counts[axis]);
+      counts[axis] -= start[axis];
+      if (counts[axis] > 0) {
+        parts.add(Boxes.part(box, Region.of(start, counts)));
+      }
+    }
+    return parts;
   }
 
   /** Returns a hash of the shapes and their order. */

@@ -1,7 +1,11 @@
 package io.hyperslab.internal.arrays.request;
 
+import io.hyperslab.RangeException;
 import io.hyperslab.internal.arrays.convert.Conversion;
 import io.hyperslab.internal.arrays.format.ElementForm;
+import io.hyperslab.pack.Primitive;
+import io.hyperslab.schema.FloatLayout;
+import io.hyperslab.schema.Numbers;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
@@ -96,9 +100,24 @@ final class Recoding {
       recoder.decode(stored, packed, count);
     }
     if (conversion != null) {
-      conversion.apply(own, held, count, slot);
+      conversion.apply(narrowed(own, count, slot), held, count, slot);
     }
     exchange(false, slot, conversion == null ? own : held, 0, count);
+  }
+
+  private MemorySegment narrowed(MemorySegment own, int count, long slot) throws RangeException {
+    FloatLayout wide = request.wide;
+    try {
+      return wide == null
+          ? own
+          : MemorySegment.ofArray(
+              wide.toDoubles(
+                  Numbers.of(Primitive.BYTE, own.asSlice(0, count * request.elementBytes))));
+    } catch (RangeException e) {
+      String origin = slot == 0 ? "" : ", counting from element " + slot;
+      throw new RangeException(
+          "variable '" + request.variable.path() + "'" + origin + ": " + e.getMessage());
+    }
   }
 
   private void exchange(boolean writing, long slot, MemorySegment buffer, long at, long count) {
