@@ -12,6 +12,7 @@ import picocli.CommandLine.Command;
       ViewBench.class,
       H5BlockBench.class,
       H5ReadBench.class,
+      LoggerBench.class,
       CommBench.class,
       PackBench.class,
       ScalingBench.class

@@ -23,6 +23,11 @@ final class Contests {
     cdf5();
     h5block();
     h5read();
+    add(
+        "logger",
+        "logger -np 1 a.nc",
+        List.of(peer("netCDF-C", MPICH, 1, "logger-netcdf a.nc 10000 5")),
+        name -> name.endsWith(".time") ? 1 : NONE);
     view();
     scaling();
     add("pack", "pack", both("", 1, "pack"), Contests::packTarget);
