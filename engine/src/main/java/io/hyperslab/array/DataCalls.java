@@ -121,8 +121,7 @@ final class DataCalls {
     try {
       if ((work & READS) != 0 && storage.cooperates(false)) {
         session.reads().together(storage, vote, placedReads());
-        finish(reads);
-        vote.begin(CALL);
+        confirmReads(vote.begin(CALL));
       } else {
         readAlone();
       }
@@ -133,6 +132,15 @@ final class DataCalls {
       vote.fail(e);
     }
     conclude(vote, refusal);
+  }
+
+  private void confirmReads(Vote vote) {
+    try {
+      session.container().confirmRead();
+      finish(reads);
+    } catch (IOException e) {
+      vote.fail(e);
+    }
   }
 
   /** Plans, votes, and grows what any rank needs. Returns the work of all ranks. */

@@ -341,6 +341,7 @@ final class Session {
       loneChunks().read(placed);
     } else {
       reads.alone(placed);
+      container.confirmRead();
     }
   }
 

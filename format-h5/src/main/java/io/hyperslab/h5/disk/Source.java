@@ -21,6 +21,9 @@ public final class Source {
   public interface Overlay {
     /** Corrects bytes that were just read. */
     void restore(long address, byte[] bytes) throws IOException;
+
+    /** Throws a {@code StaleReaderException} unless all that was read so far was the commit's. */
+    void confirm() throws IOException;
   }
 
   private static final int TORN_READ_TRIES = 100;
@@ -183,6 +186,13 @@ public final class Source {
       overlay.restore(address, bytes);
     }
     return bytes;
+  }
+
+  /** Checks that bytes which were just read past this class belong to the commit that it shows. */
+  public void confirm() throws IOException {
+    if (overlay != null) {
+      overlay.confirm();
+    }
   }
 
   /** Returns the report of damage at an address. */

@@ -107,7 +107,10 @@ public record Superblock(
     return in.bits(Math.min(addressBytes, Long.BYTES)) - storedBase;
   }
 
-  /** Changes the end of the allocated space in {@code stored}, the bytes of this superblock. */
+  /**
+   * Changes the end of the allocated space in {@code stored}, the bytes of this superblock. It also
+   * clears the flags, which old releases of the HDF5 library left set.
+   */
   public void setEnd(Source source, byte[] stored, long end) throws UnsupportedFeatureException {
     long value = storedBase + end;
     if (addressBytes < Long.BYTES && value >= (1L << (8 * addressBytes)) - 1) {
@@ -117,6 +120,7 @@ public record Superblock(
     for (int i = 0; i < Math.min(addressBytes, Long.BYTES); i++) {
       stored[endOffsetBytes() + i] = (byte) (value >>> (8 * i));
     }
+    stored[version < 2 ? 20 : 11] = 0;
     if (version >= 2) {
       int at = (int) sizeBytes() - Cursor.CHECKSUM_BYTES;
       ByteBuffer.wrap(stored).order(LITTLE_ENDIAN).putInt(at, Lookup3.hash(stored, 0, at));

@@ -65,9 +65,10 @@ public final class H5Driver implements Driver {
         file.guard(Superblock.locate(file).orElse(0), GUARDED_BYTES);
         Recovery.run(file);
       });
+      stages.onEachRank(() -> opened.add(WritableFile.open(file, stages)));
+    } else {
+      ReadOnlyFile.choose(file, stages, commit -> opened.add(new ReadOnlyFile(file, commit)));
     }
-    stages.onEachRank(() ->
-        opened.add(file.isWritable() ? WritableFile.open(file, stages) : new ReadOnlyFile(file)));
     return opened::getFirst;
   }
 }

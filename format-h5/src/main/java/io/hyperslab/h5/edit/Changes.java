@@ -57,12 +57,23 @@ final class Changes {
 
   private final Map<DatasetNode, Shape> committedShapes = new LinkedHashMap<>();
   private final Set<DatasetNode> cut = new HashSet<>();
+  private boolean revises;
 
   void add(ObjectNode item) {
     if (!item.dirty) {
       item.dirty = true;
       changed.add(item);
     }
+  }
+
+  /** Notes a change that does more than append elements. */
+  void revise() {
+    revises = true;
+  }
+
+  /** Tells whether a reader of an earlier commit must not take this one in its place. */
+  boolean revises() {
+    return revises;
   }
 
   /** Notes that a dataset has grown from a shape. */
@@ -172,5 +183,6 @@ final class Changes {
     recast.clear();
     numbered.clear();
     cut.clear();
+    revises = false;
   }
 }

@@ -182,14 +182,19 @@ final class Extents {
     return grown;
   }
 
+  /** Drops what a killed run may have left beyond a stored dataset's extent. */
+  static void clearMargins(DatasetNode dataset, Filler filler) {
+    if (dataset.hasStaleMargins) {
+      dataset.hasStaleMargins = false;
+      filler.addMargins(dataset, dataset.shape);
+    }
+  }
+
   /** Grows a dataset as planned, and tells {@code filler} of its new space. */
   void grow(DatasetNode dataset, Shape shape, Filler filler) {
     Shape before = dataset.shape;
     boolean wasAllocated = dataset.isAllocated();
-    if (dataset.hasStaleMargins) {
-      dataset.hasStaleMargins = false;
-      filler.addMargins(dataset, before);
-    }
+    clearMargins(dataset, filler);
     dataset.shape = shape;
     grown.add(dataset);
     model.changes().grew(dataset, before);
@@ -199,7 +204,7 @@ final class Extents {
         axis.length = Math.max(axis.length, shape.length(i));
       }
     }
-    model.touch(dataset);
+    model.touchGrown(dataset);
     if (!dataset.isFiltered() && !dataset.isPlaceholder) {
       Shape had = wasAllocated ? reach(dataset, before, shape) : before;
       for (Region box : beyond(had, shape)) {
@@ -237,7 +242,7 @@ final class Extents {
           long address = allocator.data(chunkBytes);
           chunks.put(position, address, chunkBytes);
           filler.addTile(dataset, position, address);
-          model.touch(dataset);
+          model.touchGrown(dataset);
         }
       }
     }

@@ -44,6 +44,7 @@ final class FileEditor implements Editor {
   private final Extents extents;
   private final Scales scales;
   private final Renames renames;
+  private final FillingChunks filling;
   private final Publisher publisher;
   private final HeapValues heapValues;
 
@@ -55,7 +56,8 @@ final class FileEditor implements Editor {
     extents = new Extents(model, commits.allocator());
     scales = new Scales(model);
     renames = new Renames(model, scales);
-    publisher = new Publisher(file, model, commits);
+    filling = new FillingChunks(file, commits);
+    publisher = new Publisher(file, model, commits, filling);
     heapValues = new HeapValues(file, commits);
   }
 
@@ -229,7 +231,13 @@ final class FileEditor implements Editor {
     dataset.prepareWrite();
     return !dataset.isAllocated()
         || !dataset.visibleShape().equals(dataset.shape)
-        || dataset.pipeline.missing(0) != null;
+        || dataset.pipeline.missing(0) != null
+        || wouldKeepMargins(dataset);
+  }
+
+  /** A chunk that a killed logger was filling must be cleared before it is loaded and filtered. */
+  private static boolean wouldKeepMargins(DatasetNode dataset) {
+    return dataset.hasStaleMargins && dataset.isFiltered();
   }
 
   @Override
@@ -240,7 +248,7 @@ final class FileEditor implements Editor {
     if (lacks && file.rankCount() == 1) {
       dataset.wanted.add(box);
     }
-    return lacks;
+    return lacks || wouldKeepMargins(dataset);
   }
 
   @Override
@@ -285,6 +293,9 @@ final class FileEditor implements Editor {
       before.put(each.getKey(), each.getKey().shape);
       extents.grow(each.getKey(), each.getValue(), filler);
     }
+    for (DatasetNode dataset : wanted.keySet()) {
+      Extents.clearMargins(dataset, filler);
+    }
     for (var each : sparse.entrySet()) {
       for (Region box : each.getValue()) {
         extents.provide(each.getKey(), box, filler);
@@ -321,7 +332,7 @@ final class FileEditor implements Editor {
   public ChunkSink chunks(Variable variable) throws IOException {
     DatasetNode dataset = model.dataset(variable);
     dataset.prepareWrite();
-    return new ChunkStore(model, dataset, commits);
+    return new ChunkStore(filling, dataset, commits);
   }
 
   @Override
@@ -329,7 +340,7 @@ final class FileEditor implements Editor {
       Variable variable, Values values, long count, Stages.Receiver<byte[]> elements, Stages stages)
       throws IOException {
     model.dataset(variable).prepareWrite();
-    heapValues.store(variable.type(), values, count, elements, stages);
+    heapValues.store(variable.type(), values, count, publisher.isDurable(), elements, stages);
     // The elements may lie in a committed dataset, where a kill must not leave them dangling.
     stages.then(() -> publisher.claimSpace(stages));
   }
@@ -360,7 +371,7 @@ final class FileEditor implements Editor {
       // Another library that grows a dataset takes the rest of a chunk to be filled.
       Filler filler = filler();
       for (DatasetNode dataset : extents.grown()) {
-        if (dataset.fill.needsWriting() && !dataset.isDeleted) {
+        if (dataset.fill.needsWriting() && !dataset.isDeleted && !dataset.isFiltered()) {
           filler.addMargins(dataset, dataset.shape);
         }
       }

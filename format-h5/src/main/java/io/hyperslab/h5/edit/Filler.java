@@ -121,7 +121,7 @@ final class Filler {
 
   /** Adds what a dataset's unfiltered chunks hold beyond an extent, where it can grow. */
   void addMargins(DatasetNode dataset, Shape extent) {
-    if (dataset.chunks == null || dataset.isFiltered()) {
+    if (dataset.chunks == null) {
       return;
     }
     long[] reach = Extents.grid(dataset, extent).lengths();
@@ -135,7 +135,7 @@ final class Filler {
         Region part = walk.inChunk();
         Chunk chunk = dataset.chunks.find(walk.position());
         long address = chunk == null ? 0 : chunk.address() + BoxLayouts.offsetBytes(part, strides);
-        if (chunk != null && isOwn(address)) {
+        if (chunk != null && FillingChunks.isPlain(dataset, chunk) && isOwn(address)) {
           Datatype layout = BoxLayouts.of(part, strides, Primitive.BYTE, dataset.elementBytes);
           gaps.add(new Gap(dataset, address, layout.sizeBytes(), layout));
         }

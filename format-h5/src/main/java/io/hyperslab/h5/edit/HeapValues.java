@@ -4,12 +4,14 @@ import io.hyperslab.h5.encode.CommitWriter;
 import io.hyperslab.h5.encode.GlobalHeapWriter;
 import io.hyperslab.h5.encode.Output;
 import io.hyperslab.h5.encode.ValueEncoder;
+import io.hyperslab.h5.journal.Rewrite;
 import io.hyperslab.internal.arrays.format.OpenFile;
 import io.hyperslab.internal.arrays.format.Stages;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,7 @@ final class HeapValues {
   /** Hands out consecutive pages; with no output it only measures. */
   private static final class Run implements GlobalHeapWriter.Pages {
     private final @Nullable Output output;
+    private final List<Rewrite> links = new ArrayList<>(1);
     private long next;
 
     Run(long start, @Nullable Output output) {
@@ -46,11 +49,24 @@ final class HeapValues {
         output.write(address, bytes);
       }
     }
+
+    @Override
+    public void link(long address, byte[] bytes) {
+      links.add(new Rewrite(0, address, bytes));
+    }
   }
 
-  /** Plans to check and store each rank's values, and gives it the elements that point there. */
+  /**
+   * Plans to check and store each rank's values, and gives it the elements that point there. If
+   * {@code durable}, a collection takes in new values only once they are on disk.
+   */
   void store(
-      ValueType type, Values values, long count, Stages.Receiver<byte[]> elements, Stages stages) {
+      ValueType type,
+      Values values,
+      long count,
+      boolean durable,
+      Stages.Receiver<byte[]> elements,
+      Stages stages) {
     stages.gather(
         () -> {
           var measured = new Run(0, null);
@@ -63,6 +79,13 @@ final class HeapValues {
           stages.onEachRank(() -> {
             elements.accept(new ValueEncoder(heap, run).encode(type, values, count));
             heap.flush(run);
+            output.flush();
+            if (durable && !run.links.isEmpty()) {
+              file.store().force();
+            }
+            for (Rewrite link : run.links) {
+              output.write(link.address(), link.bytes());
+            }
             output.flush();
           });
         });

@@ -253,6 +253,12 @@ final class Model {
   /** Notes that the next commit must write an object's header, which must be prepared. */
   void touch(ObjectNode item) {
     changes.add(item);
+    changes.revise();
+  }
+
+  /** As {@link #touch}, for a change that only appends elements. */
+  void touchGrown(ObjectNode item) {
+    changes.add(item);
   }
 
   /** Returns what the next commit has to write. */

@@ -11,21 +11,31 @@ final class Publisher {
   private final OpenFile file;
   private final Model model;
   private final CommitWriter commits;
+  private final FillingChunks filling;
   private boolean durable;
 
-  Publisher(OpenFile file, Model model, CommitWriter commits) {
+  Publisher(OpenFile file, Model model, CommitWriter commits, FillingChunks filling) {
     this.file = file;
     this.model = model;
     this.commits = commits;
+    this.filling = filling;
   }
 
   void commit(boolean toDisk, Stages stages) {
     durable = toDisk;
     if (!model.changes().isEmpty()) {
+      if (!filling.isEmpty()) {
+        stages.onRoot(() -> filling.seal(false));
+      }
       // A commit that fails may yet be finished from its journal, so none of it can be undone.
       model.changes().committedShapes().clear();
       publish(model.changes(), stages);
     }
+  }
+
+  /** Tells whether all that is committed must survive a power loss. */
+  boolean isDurable() {
+    return durable;
   }
 
   /**
@@ -43,6 +53,10 @@ final class Publisher {
 
   /** Leaves the file to the next writer, and cuts off all that the superblock does not claim. */
   void trim(Stages stages) {
+    if (!filling.isEmpty() && model.changes().isEmpty()) {
+      stages.onRoot(() -> filling.seal(true));
+      stages.then(() -> commit(durable, stages));
+    }
     stages.fromRoot(
         () -> ByteBuffer.allocate(Long.BYTES).putLong(commits.close(durable)).array(),
         length -> stages.truncate(ByteBuffer.wrap(length).getLong()));
@@ -53,7 +67,7 @@ final class Publisher {
         () -> {
           Commit commit = commits.begin();
           changes.save(commit);
-          return commits.publish(commit, true, durable);
+          return commits.publish(commit, changes.revises(), durable);
         },
         outcome -> {
           commits.follow(outcome);

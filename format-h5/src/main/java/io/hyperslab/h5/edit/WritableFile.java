@@ -81,13 +81,16 @@ public final class WritableFile implements Container {
   public static Container open(OpenFile file, Stages stages) throws IOException {
     Hierarchy hierarchy = Hierarchy.open(file);
     var model = new Model(hierarchy, file.path().toString());
-    requireChangeable(hierarchy, model.isOwn);
-    var opened = new WritableFile(file, model, CommitWriter.open(file, alignment(file.hints())));
+    var commits = CommitWriter.open(file, alignment(file.hints()));
+    requireChangeable(hierarchy, model.isOwn, commits.foundMark());
+    var opened = new WritableFile(file, model, commits);
     stages.then(() -> opened.editor.trim(stages));
+    stages.then(() -> commits.markRest(stages));
     return opened;
   }
 
-  private static void requireChangeable(Hierarchy hierarchy, boolean isOwn) throws IOException {
+  private static void requireChangeable(Hierarchy hierarchy, boolean isOwn, boolean ownsRest)
+      throws IOException {
     Superblock superblock = hierarchy.superblock();
     Source source = hierarchy.source();
     if (superblock.addressBytes() != Long.BYTES || superblock.lengthBytes() != Long.BYTES) {
@@ -96,7 +99,7 @@ public final class WritableFile implements Container {
               .formatted(superblock.addressBytes(), superblock.lengthBytes()));
     }
     // Before version 3 the HDF5 library ignores the flags, and old releases never cleared them.
-    boolean isLonger = source.available(superblock.endAddress(), 1) > 0;
+    boolean isLonger = !ownsRest && source.available(superblock.endAddress(), 1) > 0;
     if ((superblock.flags() & OPEN_FOR_WRITING) != 0
         && (superblock.version() >= 3 || isOwn || isLonger)) {
       throw source.unsupported(

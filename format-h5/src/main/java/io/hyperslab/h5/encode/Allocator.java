@@ -82,6 +82,8 @@ public final class Allocator {
   public void freePacked(long address, long sizeBytes) {
     if (uncommitted.remove(address)) {
       forData.add(address, sizeBytes);
+    } else if (commits) {
+      quarantine.add(address, sizeBytes, true);
     }
   }
 
@@ -110,6 +112,11 @@ public final class Allocator {
     return take(sizeBytes, 1, fenceBytes);
   }
 
+  /** Leaves the next bytes out. */
+  void skip(int sizeBytes) {
+    end += sizeBytes;
+  }
+
   /** Moves the end on by at least this much, to where the file may end, and returns it. */
   long extend(int sizeBytes) {
     long wanted = FreeSpace.fitted(end + sizeBytes, 0, Math.max(1, filePageBytes), 0);
@@ -123,7 +130,7 @@ public final class Allocator {
     if (address < 0 || sizeBytes < 0 || sizeBytes > end - address) {
       throw new IllegalArgumentException(sizeBytes + " bytes at " + address + " were never in use");
     }
-    if (commits && sizeBytes > 0) {
+    if (sizeBytes > 0) {
       quarantine.add(address, sizeBytes, sizeBytes >= LARGE_BYTES);
     }
   }

@@ -7,6 +7,7 @@ import io.hyperslab.h5.journal.Journal;
 import io.hyperslab.h5.message.Message;
 import io.hyperslab.h5.message.ObjectHeader;
 import io.hyperslab.internal.arrays.format.OpenFile;
+import io.hyperslab.internal.arrays.format.Stages;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 
@@ -24,6 +25,7 @@ public final class CommitWriter {
   private final Allocator allocator;
   private final GlobalHeapWriter attributeHeap = new GlobalHeapWriter();
   private long committedEnd;
+  private boolean marksRest;
 
   private CommitWriter(OpenFile file, long baseBytes, Journal journal, Allocator allocator) {
     this.file = file;
@@ -47,8 +49,9 @@ public final class CommitWriter {
     source.locate(0, superblock.endAddress(), "the space that the superblock claims");
     var journal = Journal.open(file, superblock);
     // Past the end of a file of ours lies what was never committed. Another's may be kept there.
+    boolean isKnown = journal.isPresent() || Preamble.isOurs(source, superblock);
     long end =
-        journal.isPresent() || Preamble.isOurs(source, superblock)
+        isKnown || journal.hasMarkedRest()
             ? superblock.endAddress()
             : source.available(0, Long.MAX_VALUE);
     long pageBytes = filePageBytes(source, superblock);
@@ -57,7 +60,25 @@ public final class CommitWriter {
     if (freeList != null) {
       allocator.load(freeList);
     }
-    return new CommitWriter(file, superblock.baseBytes(), journal, allocator);
+    var writer = new CommitWriter(file, superblock.baseBytes(), journal, allocator);
+    writer.marksRest = !isKnown && end == superblock.endAddress();
+    return writer;
+  }
+
+  /**
+   * Plans to note, in another writer's file, that all past its end is ours: a later opening can
+   * then cut off what an abort or a kill leaves there. Closing without a commit cuts off the note.
+   */
+  public void markRest(Stages stages) {
+    if (marksRest) {
+      allocator.skip(Journal.SCRATCH_BYTES);
+      stages.onRoot(journal::markRest);
+    }
+  }
+
+  /** Tells whether the file has the note of {@link #markRest}. */
+  public boolean foundMark() throws IOException {
+    return journal.hasMarkedRest();
   }
 
   /** Returns the size of the pages by which the HDF5 library manages the file, or else 0. */

@@ -7,11 +7,13 @@ import java.util.List;
 
 /**
  * Freed ranges that readers of earlier commits may still need. Each waits a few commits, and longer
- * for as long as all that waits is a small part of the file.
+ * while all that waits is little, or a small part of the file.
  */
 final class Quarantine {
   private static final int LEAST_COMMITS = 3;
-  private static final int LEAST_BYTES = 1 << 20;
+  private static final int USUAL_COMMITS = 16;
+  private static final int LEAST_BYTES = 16 << 10;
+  private static final int MUCH_BYTES = 256 << 10;
   private static final int PARTS_OF_FILE = 16;
 
   /** A range, the commit that freed it, and whether it suits data better than metadata. */
@@ -44,7 +46,8 @@ final class Quarantine {
     uncommitted.clear();
     var ripe = new ArrayList<Freed>();
     while (waitingBytes > Math.max(LEAST_BYTES, fileBytes / PARTS_OF_FILE)
-        && waiting.getFirst().generation() <= generation - LEAST_COMMITS) {
+        && waiting.getFirst().generation()
+            <= generation - (waitingBytes > MUCH_BYTES ? LEAST_COMMITS : USUAL_COMMITS)) {
       ripe.add(waiting.remove());
       waitingBytes -= ripe.getLast().sizeBytes();
     }

@@ -124,6 +124,7 @@ public record Pipeline(List<Filter> filters) {
     }
     chunk.reset((int) stored.storedBytes());
     source.file().source().readBytes(offsetBytes, chunk.buffer());
+    source.confirm();
     for (int i = filters.size() - 1; i >= 0; i--) {
       if ((stored.skipped() >>> i & 1) == 0) {
         undo(source, stored, i, chunk);

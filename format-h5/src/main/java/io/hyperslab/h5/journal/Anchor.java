@@ -140,11 +140,13 @@ record Anchor(
   }
 
   /**
-   * Tells whether the file ends as this anchor's commit left it. That is past the end that it
-   * claims, where the HDF5 library cuts off any file that it has had open for writing.
+   * Tells whether no other library has opened the file for writing since this anchor's commit. That
+   * left it longer than it claims to be; the HDF5 library flags a file, and in closing cuts it.
    */
   boolean isUndisturbed(Superblock superblock, Source plain) throws IOException {
-    return superblock.currentEnd(plain) == end && plain.available(end, 1) == 1;
+    return superblock.flags() == 0
+        && superblock.currentEnd(plain) == end
+        && plain.available(end, 1) == 1;
   }
 
   @SuppressWarnings("EnumOrdinal") // the order of the states is part of the format

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * and so needs none while the writer, like a logger, keeps to those.
  */
 public final class CommitView implements Source.Overlay {
+  /** Stands for the latest commit, whatever its generation. */
+  public static final long LATEST = Long.MAX_VALUE;
+
   private final OpenFile file;
   private final Superblock superblock;
   private final Source plain;
@@ -35,20 +38,26 @@ public final class CommitView implements Source.Overlay {
   /** The superblock's end when it was last seen to have no anchor. */
   private long bareEnd = Source.UNDEFINED;
 
-  private CommitView(OpenFile file, Superblock superblock) throws IOException {
+  private CommitView(OpenFile file, Superblock superblock, long wanted) throws IOException {
     this.file = file;
     this.superblock = superblock;
     plain = superblock.source(file);
     anchor = findAnchor();
-    generation = anchor == null ? 0 : anchor.generation();
+    generation = anchor == null ? 0 : Math.min(wanted, anchor.generation());
     undone = generation;
   }
 
-  /** Takes the file's latest commit, which is an interrupted one if its journal still matches. */
-  public static CommitView open(OpenFile file, Superblock superblock) throws IOException {
+  /** Returns the generation of the file's latest commit. */
+  public static long latest(OpenFile file) throws IOException {
+    return new CommitView(file, Superblock.read(file), LATEST).generation;
+  }
+
+  /** Takes a commit. An interrupted one counts as whole if its journal still matches the file. */
+  public static CommitView open(OpenFile file, Superblock superblock, long generation)
+      throws IOException {
     while (true) {
-      var view = new CommitView(file, superblock);
-      if (view.pin()) {
+      var view = new CommitView(file, superblock, generation);
+      if (view.pin() || generation != LATEST) {
         return view;
       }
     }
@@ -57,7 +66,7 @@ public final class CommitView implements Source.Overlay {
   /** Holds the latest commit's blocks; returns false if the writer outran it. */
   private boolean pin() throws IOException {
     Anchor own = anchor;
-    if (own == null || own.state() == State.CLOSED) {
+    if (own == null || own.state() == State.CLOSED || own.generation() > generation) {
       return true;
     }
     CommitRecord record = CommitRecord.read(plain, own.record(), generation);
@@ -88,11 +97,7 @@ public final class CommitView implements Source.Overlay {
     }
   }
 
-  /**
-   * Checks that all that has been read so far belonged to the view's commit.
-   *
-   * @throws StaleReaderException if it may not have
-   */
+  @Override
   public synchronized void confirm() throws IOException {
     boolean caughtUp = catchUp();
     if (anchor != null && (!caughtUp || anchor.reusedUpTo() > generation)) {
@@ -100,11 +105,17 @@ public final class CommitView implements Source.Overlay {
     }
   }
 
-  /** Tells whether the commits from this view's to a later view's only appended elements. */
-  public synchronized boolean onlyGrewUntil(CommitView later) {
-    synchronized (later) {
-      return later.anchor != null && later.anchor.revisedAt() <= generation;
+  /** As {@link #confirm}, for unfiltered elements, which appending never moves. */
+  public synchronized void confirmElements() throws IOException {
+    catchUp();
+    if (anchor != null && Math.min(anchor.reusedUpTo(), anchor.revisedAt()) > generation) {
+      throw new StaleReaderException(file.path(), anchor.generation() - generation);
     }
+  }
+
+  /** Tells whether the commits from an earlier view's to this one's only appended elements. */
+  public synchronized boolean onlyAppendedSince(CommitView earlier) {
+    return anchor != null && anchor.revisedAt() <= earlier.generation;
   }
 
   /** Undoes the commits that have come since the last call, and tells whether it could. */

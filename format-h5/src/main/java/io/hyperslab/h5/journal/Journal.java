@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class Journal {
+  /** What {@link #markRest} takes. */
+  public static final int SCRATCH_BYTES = Sealed.OVERHEAD_BYTES;
+
   private final Superblock superblock;
   private final Source plain;
   private final InPlace out;
@@ -35,7 +38,7 @@ public final class Journal {
   private long end;
   private boolean wrote;
 
-  /** The last writer's list of free space, which is itself free once the anchor has dropped it. */
+  /** Where the last writer listed the free space. The next list goes there too, if it fits. */
   private Span spare = Span.NONE;
 
   /** The superblock, and all up to the anchor if that follows it. */
@@ -82,7 +85,17 @@ public final class Journal {
     return in;
   }
 
-  /** Tells whether the file has had a commit of ours, and so what follows its end is ours too. */
+  /** Tells whether {@link #markRest} has been called since the end last moved. */
+  public boolean hasMarkedRest() throws IOException {
+    return Sealed.SCRATCH.read(plain, end, SCRATCH_BYTES) != null;
+  }
+
+  /** In a file that has had no commit of ours, marks the claimed end as where our bytes begin. */
+  public void markRest() throws IOException {
+    out.write(end, Sealed.finish(Sealed.SCRATCH.start(end, 0)));
+  }
+
+  /** Tells whether the file has had a commit of ours. */
   public boolean isPresent() {
     return anchor != null;
   }
@@ -172,9 +185,6 @@ public final class Journal {
       out.write(announced.address(), announced.encode());
     }
     out.force(durable);
-    if (!wrote && spare.sizeBytes() > 0) {
-      room.recycle(spare.address(), spare.sizeBytes());
-    }
     wrote = true;
     anchor = announced;
     return announced;
@@ -186,15 +196,22 @@ public final class Journal {
    */
   public void close(Room room, boolean durable) throws IOException {
     if (wrote && anchor != null && anchor.generation() > 0) {
-      int bodyBytes = Long.BYTES + kept.listBytes() + room.freeListBytes();
-      int sizeBytes = Sealed.OVERHEAD_BYTES + bodyBytes;
-      var span = new Span(room.allocate(sizeBytes, false), sizeBytes);
-      ByteBuffer list = Sealed.SPARE.start(span.address(), bodyBytes).putLong(anchor.generation());
-      kept.write(list);
+      if (listBytes(room) > spare.sizeBytes()) {
+        room.recycle(spare.address(), spare.sizeBytes());
+        int sizeBytes = Math.max(listBytes(room), 2 * spare.sizeBytes());
+        spare = new Span(room.allocate(sizeBytes, false), sizeBytes);
+      }
+      ByteBuffer list =
+          Sealed.SPARE.start(spare.address(), spare.sizeBytes() - Sealed.OVERHEAD_BYTES);
+      kept.write(list.putLong(anchor.generation()));
       room.listFreeSpace(list);
-      room.write(span.address(), Sealed.finish(list));
-      announce(anchor.with(State.CLOSED, span), room, durable);
+      room.write(spare.address(), Sealed.finish(list));
+      announce(anchor.with(State.CLOSED, spare), room, durable);
     }
+  }
+
+  private int listBytes(Room room) {
+    return Sealed.OVERHEAD_BYTES + Long.BYTES + kept.listBytes() + room.freeListBytes();
   }
 
   private boolean isInHead() {

@@ -21,7 +21,8 @@ enum Sealed {
   ANCHOR('A'),
   TAIL('T'),
   RECORD('R'),
-  SPARE('S');
+  SPARE('S'),
+  SCRATCH('X');
 
   private static final int PREFIX_BYTES = 12;
 

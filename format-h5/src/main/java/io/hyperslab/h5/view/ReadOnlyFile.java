@@ -1,8 +1,6 @@
 package io.hyperslab.h5.view;
 
 import io.hyperslab.h5.data.ReadHints;
-import io.hyperslab.h5.disk.Source;
-import io.hyperslab.h5.disk.Superblock;
 import io.hyperslab.h5.journal.CommitView;
 import io.hyperslab.h5.message.ObjectHeader;
 import io.hyperslab.h5.object.Hierarchy;
@@ -23,6 +21,7 @@ import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -35,23 +34,29 @@ public final class ReadOnlyFile implements Container {
   private final OpenFile file;
   private final Conventions view;
   private final ReadLimits limits;
-  private volatile Snapshot snapshot;
+  private volatile Follower follower;
 
-  /** Opens the file, in time that does not depend on how much it holds. Local. */
-  public ReadOnlyFile(OpenFile file) throws IOException {
-
+  /**
+   * Opens the file, in time that does not depend on how much it holds. Local.
+   *
+   * @param generation the commit that {@link #choose} gave
+   */
+  public ReadOnlyFile(OpenFile file, long generation) throws IOException {
     this.file = file;
     limits = ReadHints.of(file);
-    Hierarchy hierarchy = latest(file);
-    view = Conventions.of(hierarchy);
-    snapshot = new Snapshot(hierarchy, view);
+    follower = new Follower(file, generation, null);
+    view = follower.conventions();
   }
 
-  private static Hierarchy latest(OpenFile file) throws IOException {
-    Superblock superblock = Superblock.read(file);
-    Source source = superblock.source(file);
-    return Hierarchy.open(
-        superblock, file.isWritable() ? source : source.through(CommitView.open(file, superblock)));
+  /** Plans for each rank to hear of one commit, the latest, beside a writer too. */
+  public static void choose(OpenFile file, Stages stages, Stages.Receiver<Long> onEachRank) {
+    if (file.rankCount() == 1) {
+      stages.onEachRank(() -> onEachRank.accept(CommitView.LATEST));
+    } else {
+      stages.fromRoot(
+          () -> ByteBuffer.allocate(Long.BYTES).putLong(CommitView.latest(file)).array(),
+          news -> stages.onEachRank(() -> onEachRank.accept(ByteBuffer.wrap(news).getLong())));
+    }
   }
 
   @Override
@@ -61,59 +66,62 @@ public final class ReadOnlyFile implements Container {
 
   @Override
   public Optional<Node> find(String path) throws IOException {
-    return Optional.ofNullable(snapshot.find(path));
+    return follower.ask(snapshot -> Optional.ofNullable(snapshot.find(path)));
   }
 
   @Override
   public List<Link> links(Group group) throws IOException {
-    return snapshot.links(group);
+    return follower.ask(snapshot -> snapshot.links(group));
   }
 
   @Override
   public long rootId() {
-    return snapshot.file().root().address();
+    return follower.snapshot().file().root().address();
   }
 
   @Override
   public List<Dimension> dimensions(Group group) throws IOException {
-    return snapshot.dimensions().definedIn(group).stream().map(Scale::dimension).toList();
+    return follower.ask(snapshot -> snapshot.dimensions().definedIn(group)).stream()
+        .map(Scale::dimension)
+        .toList();
   }
 
   @Override
   public Optional<Dimension> dimension(String path) throws IOException {
-    return view.hasDimensions() ? snapshot.dimensions().find(path) : Optional.empty();
+    return view.hasDimensions()
+        ? follower.ask(snapshot -> snapshot.dimensions().find(path))
+        : Optional.empty();
   }
 
   @Override
   public SequencedMap<String, ValueType> types(Group group) throws IOException {
-    return snapshot.types(group);
+    return follower.ask(snapshot -> snapshot.types(group));
   }
 
   @Override
   public List<Attribute> attributes(Node owner) throws IOException {
-    return snapshot.attributes(owner, _ -> true);
+    return follower.ask(snapshot -> snapshot.attributes(owner, _ -> true));
   }
 
   @Override
   public Shape shape(Variable variable) throws IOException {
-    return snapshot.variable(variable).shape();
+    return follower.shape(variable);
   }
 
   @Override
   public long length(Dimension dimension) throws IOException {
-    return snapshot.dimensions().length(dimension);
+    return follower.length(dimension);
   }
 
   @Override
   public Optional<Values> fillValue(Variable variable) throws IOException {
-    Snapshot names = snapshot;
-    return names.fillValue(names.object(variable), variable);
+    return follower.ask(snapshot -> snapshot.fillValue(snapshot.object(variable), variable));
   }
 
   /** The rest of the metadata lies among the data, and has no size that is quick to find. */
   @Override
   public long headerBytes() {
-    Hierarchy hierarchy = snapshot.file();
+    Hierarchy hierarchy = follower.snapshot().file();
     long sizeBytes = hierarchy.superblock().sizeBytes();
     for (ObjectHeader.Block block : hierarchy.root().header().blocks()) {
       sizeBytes += block.sizeBytes();
@@ -130,7 +138,13 @@ public final class ReadOnlyFile implements Container {
 
   @Override
   public TileMap tiles(Variable variable) throws IOException {
-    return snapshot.variable(variable).array();
+    Follower own = follower;
+    return own.ask(snapshot -> new FollowedTiles(own, snapshot, variable));
+  }
+
+  @Override
+  public void confirmRead() throws IOException {
+    follower.confirmElements();
   }
 
   @Override
@@ -140,17 +154,21 @@ public final class ReadOnlyFile implements Container {
 
   @Override
   public Values decode(Variable variable, byte[] stored, int count) throws IOException {
-    return snapshot
-        .variable(variable)
-        .array()
-        .decode(variable, stored, count, snapshot.file().references());
+    // Decoding may overwrite the array, which a second try needs.
+    boolean points = variable.type().datatype().isEmpty();
+    return follower.ask(snapshot ->
+        snapshot
+            .variable(variable)
+            .array()
+            .decode(
+                variable, points ? stored.clone() : stored, count, snapshot.file().references()));
   }
 
   @Override
   public void refresh(Stages stages) {
-    var found = new ArrayList<Hierarchy>(1);
-    stages.onEachRank(() -> found.add(latest(file)));
-    stages.then(() -> snapshot = new Snapshot(found.getFirst(), view));
+    var found = new ArrayList<Follower>(1);
+    choose(file, stages, generation -> found.add(new Follower(file, generation, view)));
+    stages.then(() -> follower = found.getFirst());
   }
 
   @Override

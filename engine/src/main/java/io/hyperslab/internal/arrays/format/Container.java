@@ -16,6 +16,9 @@ public interface Container extends Catalog {
   /** Turns a variable's elements, as they are stored, into values. It may overwrite the array. */
   Values decode(Variable variable, byte[] stored, int count) throws IOException;
 
+  /** Checks, after a read, that no writer has put something else where its tiles lay. */
+  default void confirmRead() throws IOException {}
+
   /** Returns how much this file's reads may use. */
   default ReadLimits readLimits() {
     return new ReadLimits(1, 0);

@@ -50,13 +50,23 @@ final class ChunkJob {
     this.id = id;
   }
 
+  /** Writes some chunks another way. */
+  interface Shortcut {
+    /** Tells whether it has taken the part on which a walk stands. */
+    boolean takes(Id id, TileWalk walk) throws IOException;
+  }
+
   /** Returns the chunks that some walks touch, in the order of their first touch. */
-  static Map<Id, ChunkJob> cut(List<TileWalk> walks) {
+  static Map<Id, ChunkJob> cut(List<TileWalk> walks, @Nullable Shortcut shortcut)
+      throws IOException {
     var jobs = new LinkedHashMap<Id, ChunkJob>();
     for (TileWalk walk : walks) {
       while (walk.next()) {
         long[] position = walk.position();
         var id = new Id(walk.request.variable, Shape.of(position));
+        if (shortcut != null && shortcut.takes(id, walk)) {
+          continue;
+        }
         ChunkJob job = jobs.computeIfAbsent(id, ChunkJob::new);
         job.transfers.add(walk.transfer(0));
         job.isReplaced |= job.transfers.getLast().sizeBytes() == roomBytes(walk, position);

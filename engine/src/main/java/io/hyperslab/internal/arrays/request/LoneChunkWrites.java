@@ -15,9 +15,11 @@ import io.hyperslab.schema.Variable;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +56,7 @@ public final class LoneChunkWrites {
     try (var rounds = new Rounds(true, requests, meter)) {
       while (rounds.hasMore()) {
         long readyBytes = 0;
-        for (ChunkJob job : ChunkJob.cut(rounds.take()).values()) {
+        for (ChunkJob job : writeInPlace(rounds.take())) {
           readyBytes += assemble(job, spare, ready);
           if (readyBytes >= ROUND_BYTES) {
             store(ready, spare);
@@ -65,6 +67,25 @@ public final class LoneChunkWrites {
         store(ready, spare);
       }
     }
+  }
+
+  /** Writes to the chunks that the format keeps unfiltered, and returns the jobs of the others. */
+  private Collection<ChunkJob> writeInPlace(List<TileWalk> walks) throws IOException {
+    var plain = new ArrayList<Transfer>();
+    Map<ChunkJob.Id, ChunkJob> jobs =
+        ChunkJob.cut(
+            walks,
+            (id, walk) -> {
+              long offsetBytes = editor.chunks(id.variable()).plainOffsetBytes(walk.position());
+              return offsetBytes >= 0
+                  && !held.containsKey(id)
+                  && plain.add(walk.transfer(offsetBytes));
+            });
+    if (!plain.isEmpty()) {
+      reads.forget();
+      file.store().write(plain);
+    }
+    return jobs.values();
   }
 
   /** Copies a job's data into its chunk, and returns the bytes that this makes ready to store. */
@@ -119,7 +140,7 @@ public final class LoneChunkWrites {
 
   private void store(List<Ready> ready, Deque<ChunkBuffer> spare) throws IOException {
     (ready.size() > 1 ? ready.parallelStream() : ready.stream())
-        .forEach(each -> each.sink().encode(each.chunk()));
+        .forEach(each -> each.sink().encode(each.id().position().lengths(), each.chunk()));
     long[] offsetsBytes = new long[ready.size()];
     var transfers = new ArrayList<Transfer>();
     for (int i = 0; i < offsetsBytes.length; i++) {

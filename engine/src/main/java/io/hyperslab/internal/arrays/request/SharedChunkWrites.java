@@ -60,7 +60,7 @@ public final class SharedChunkWrites {
         Arena arena = Arena.ofShared()) {
       for (boolean more = true; more; ) {
         var mine = new LinkedHashMap<ChunkJob.Id, ChunkJob>();
-        attempt(() -> mine.putAll(ChunkJob.cut(rounds.take())));
+        attempt(() -> mine.putAll(ChunkJob.cut(rounds.take(), null)));
         List<byte[]> lists = ranks.allGather(ChunkJob.encode(mine.values()));
         var plan = new ArrayList<List<ChunkJob>>();
         attempt(() -> assign(ChunkJob.merge(mine, lists, container), plan));
@@ -160,7 +160,7 @@ public final class SharedChunkWrites {
       ChunkJob job = round.get(i);
       if (job.owner == ranks.rank()) {
         ChunkBuffer chunk = chunks.get(own++);
-        attempt(() -> variableOf(job).sink().encode(chunk));
+        attempt(() -> variableOf(job).sink().encode(job.id.position().lengths(), chunk));
         sizesBytes[i] = chunk.sizeBytes();
       }
     }
