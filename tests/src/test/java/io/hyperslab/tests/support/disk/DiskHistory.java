@@ -40,11 +40,11 @@ public final class DiskHistory {
     }
     int flushed = Math.max(0, events.subList(0, instant).lastIndexOf(new Force(file)));
     byte[] durable = replay(file, flushed);
-    byte[] cached = durable.clone();
+    var cached = new CachedFile(file, durable);
     var lengths = new ArrayList<>(List.of(durable.length));
     var sectors = new TreeMap<Integer, List<byte[]>>();
     for (Event event : events.subList(flushed, instant)) {
-      cached = apply(event, file, cached);
+      cached.apply(event);
       if (cached.length != lengths.getLast()) {
         lengths.add(cached.length);
       }
@@ -55,7 +55,7 @@ public final class DiskHistory {
             at += SECTOR_BYTES) {
           sectors
               .computeIfAbsent(at, _ -> new ArrayList<>())
-              .add(Arrays.copyOfRange(cached, at, at + SECTOR_BYTES));
+              .add(Arrays.copyOfRange(cached.bytes, at, at + SECTOR_BYTES));
         }
       }
     }
@@ -86,23 +86,33 @@ public final class DiskHistory {
   }
 
   private byte[] replay(int file, int instant) {
-    byte[] bytes = {};
-    for (Event event : events.subList(0, instant)) {
-      bytes = apply(event, file, bytes);
-    }
-    return bytes;
+    var contents = new CachedFile(file, new byte[0]);
+    events.subList(0, instant).forEach(contents::apply);
+    return Arrays.copyOf(contents.bytes, contents.length);
   }
 
-  private static byte[] apply(Event event, int file, byte[] bytes) {
-    if (event instanceof Write write && write.file() == file) {
-      int end = Math.toIntExact(write.offsetBytes() + write.bytes().length);
-      byte[] result = end > bytes.length ? Arrays.copyOf(bytes, end) : bytes;
-      System.arraycopy(write.bytes(), 0, result, (int) write.offsetBytes(), write.bytes().length);
-      return result;
+  /** One file as the page cache has it. The array has zeros past the length. */
+  private static final class CachedFile {
+    private final int file;
+    private byte[] bytes;
+    private int length;
+
+    CachedFile(int file, byte[] start) {
+      this.file = file;
+      bytes = start.clone();
+      length = start.length;
     }
-    return event instanceof Truncate cut && cut.file() == file && cut.sizeBytes() < bytes.length
-        ? Arrays.copyOf(bytes, (int) cut.sizeBytes())
-        : bytes;
+
+    void apply(Event event) {
+      if (event instanceof Write write && write.file() == file) {
+        length = Math.max(length, Math.toIntExact(write.offsetBytes() + write.bytes().length));
+        bytes = length > bytes.length ? Arrays.copyOf(bytes, 2 * length) : bytes;
+        System.arraycopy(write.bytes(), 0, bytes, (int) write.offsetBytes(), write.bytes().length);
+      } else if (event instanceof Truncate cut && cut.file() == file && cut.sizeBytes() < length) {
+        Arrays.fill(bytes, (int) cut.sizeBytes(), length, (byte) 0);
+        length = (int) cut.sizeBytes();
+      }
+    }
   }
 
   private static <T> T any(List<T> choices, RandomGenerator random) {
