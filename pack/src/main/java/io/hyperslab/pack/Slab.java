@@ -1,5 +1,6 @@
 package io.hyperslab.pack;
 
+import io.hyperslab.pack.kernel.Bulk;
 import io.hyperslab.pack.plan.Exact;
 import io.hyperslab.pack.plan.LayoutCopier;
 import io.hyperslab.pack.plan.Plan;
@@ -390,6 +391,17 @@ public final class Slab {
         long bytes = Math.min(from + length, parts.start(i + 1)) - first;
         parts.leaf(i).move(pack, first - parts.start(i), packed, at + first - from, bytes, swap);
       }
+    } else if (swap && plan.isRun() && packed.isMapped() && holdsWhole(from, length)) {
+      // Vectors must not touch a mapping, and no loop of words beats the JDK's own over a long run.
+      long place = baseBytes + fromByte + from;
+      int width = signature.widestBytes();
+      Bulk.copy(
+          pack ? memory : packed,
+          pack ? place : at,
+          pack ? packed : memory,
+          pack ? at : place,
+          length,
+          width);
     } else if (swap && signature.widestBytes() > 1) {
       LayoutCopier copier = LayoutCopier.ofThisThread();
       (pack ? copier.source() : copier.target()).set(memory, baseBytes, plan, fromByte + from);
@@ -398,6 +410,12 @@ public final class Slab {
     } else {
       plan.move(pack, memory, baseBytes, fromByte + from, length, packed, at);
     }
+  }
+
+  /** Tells whether a range is whole elements, all of one width. */
+  private boolean holdsWhole(long from, long length) {
+    return signature.isUniform()
+        && (((phaseBytes + fromByte + from) | length) & (signature.widestBytes() - 1)) == 0;
   }
 
   private Slab leafAt(long packedByte) {

@@ -9,11 +9,13 @@ import io.hyperslab.pack.Slab;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
 import java.util.List;
 
 /** One rank's block of the field, with a buffer for each step. */
 final class TestField {
   private static final long PAGE_BYTES = 4096;
+  private static final int PLANE_CELLS = 1 << 16;
   private static final byte POISON = (byte) 0xA5;
 
   private final Box box;
@@ -73,40 +75,45 @@ final class TestField {
     visit(false);
   }
 
+  /**
+   * Fills or checks a plane at a time. A cell at a time would set the JIT to work on accesses to
+   * segments, and it would still hold a core when the timing starts.
+   */
   private void visit(boolean filling) throws HyperslabException {
-    long index = 0;
+    int width = (int) box.count(0);
+    int rows = (int) Math.clamp(PLANE_CELLS / width, 1, box.count(1));
+    float[] expected = new float[rows * width];
+    float[] found = new float[expected.length];
+    long atBytes = 0;
     for (long step = 0; step < steps; step++) {
       for (long k = box.first(2); k <= box.last(2); k++) {
-        for (long j = box.first(1); j <= box.last(1); j++) {
-          long base = ((step * 131 + k) * 131 + j) * 131 + box.first(0);
-          long wrong = row(filling, index, base);
-          if (wrong >= 0) {
-            throw new HyperslabException(
-                "step %s: cell (%s, %s, %s) reads back as %s"
-                    .formatted(
-                        step,
-                        box.first(0) + wrong,
-                        j,
-                        k,
-                        memory.getAtIndex(ValueLayout.JAVA_FLOAT, index + wrong)));
+        for (long j = box.first(1); j <= box.last(1); j += rows) {
+          int cells = (int) Math.min(rows, box.last(1) + 1 - j) * width;
+          compute(
+              expected, cells, width, (int) (((step * 131 + k) * 131 + j) * 131 + box.first(0)));
+          if (filling) {
+            MemorySegment.copy(expected, 0, memory, ValueLayout.JAVA_FLOAT, atBytes, cells);
+          } else {
+            MemorySegment.copy(memory, ValueLayout.JAVA_FLOAT, atBytes, found, 0, cells);
+            int wrong = Arrays.mismatch(expected, 0, cells, found, 0, cells);
+            if (wrong >= 0) {
+              throw new HyperslabException(
+                  "step %s: cell (%s, %s, %s) reads back as %s"
+                      .formatted(
+                          step, box.first(0) + wrong % width, j + wrong / width, k, found[wrong]));
+            }
           }
-          index += box.count(0);
+          atBytes += (long) cells * Float.BYTES;
         }
       }
     }
   }
 
-  /** Returns the first cell of a row that is wrong, or -1. */
-  private long row(boolean filling, long index, long base) {
-    int count = (int) box.count(0);
-    for (int i = 0; i < count; i++) {
-      float value = (float) (((int) base + i) & 0xff_ffff);
-      if (filling) {
-        memory.setAtIndex(ValueLayout.JAVA_FLOAT, index + i, value);
-      } else if (memory.getAtIndex(ValueLayout.JAVA_FLOAT, index + i) != value) {
-        return i;
+  private static void compute(float[] values, int cells, int width, int first) {
+    for (int at = 0, base = first; at < cells; at += width, base += 131) {
+      for (int i = 0; i < width; i++) {
+        values[at + i] = (float) ((base + i) & 0xff_ffff);
       }
     }
-    return -1;
   }
 }

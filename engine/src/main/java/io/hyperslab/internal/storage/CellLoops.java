@@ -2,78 +2,85 @@ package io.hyperslab.internal.storage;
 
 import java.nio.ByteBuffer;
 
-/** The loops that move cells' bits between their places and a row of words. */
+/**
+ * The loops that move cells between their places and a row of words. Cell i lies at {@code shift +
+ * index[at + i] * scale}. Each loop has one job, since the JIT compiles a loop with several in a
+ * time that a whole history file takes to write.
+ */
 final class CellLoops {
   private CellLoops() {}
 
+  /** Takes words out of a copy of a span, whose places count in units of {@code 2^-down} words. */
+  static void pick(int[] from, int shift, int down, int[] index, int at, int[] words, int n) {
+    for (int i = 0; i < n; i++) {
+      words[i] = from[(shift + index[at + i]) >> down];
+    }
+  }
+
+  static void pick(long[] from, int shift, int down, int[] index, int at, long[] words, int n) {
+    for (int i = 0; i < n; i++) {
+      words[i] = from[(shift + index[at + i]) >> down];
+    }
+  }
+
+  static void load(float[] from, int shift, int[] index, int at, int[] words, int n) {
+    for (int i = 0; i < n; i++) {
+      words[i] = Float.floatToRawIntBits(from[shift + index[at + i]]);
+    }
+  }
+
+  static void load(double[] from, int shift, int[] index, int at, long[] words, int n) {
+    for (int i = 0; i < n; i++) {
+      words[i] = Double.doubleToRawLongBits(from[shift + index[at + i]]);
+    }
+  }
+
+  static void load(ByteBuffer from, int shift, int scale, int[] index, int at, int[] words, int n) {
+    for (int i = 0; i < n; i++) {
+      words[i] = from.getInt(shift + index[at + i] * scale);
+    }
+  }
+
   static void load(
-      ByteBuffer from, int shift, int scale, int[] index, int at, long[] words, int n, int width) {
+      ByteBuffer from, int shift, int scale, int[] index, int at, long[] words, int n) {
     for (int i = 0; i < n; i++) {
-      int place = shift + index[at + i] * scale;
-      words[i] =
-          width == 4
-              ? from.getInt(place)
-              : width == 8
-                  ? from.getLong(place)
-                  : width == 2 ? from.getShort(place) : from.get(place);
+      words[i] = from.getLong(shift + index[at + i] * scale);
     }
   }
 
-  static void store(
-      ByteBuffer to, int shift, int scale, int[] index, int at, long[] words, int n, int width) {
+  static void store(float[] to, int shift, int[] index, int at, int[] words, int n) {
     for (int i = 0; i < n; i++) {
-      int place = shift + index[at + i] * scale;
-      if (width == 4) {
-        to.putInt(place, (int) words[i]);
-      } else if (width == 8) {
-        to.putLong(place, words[i]);
-      } else if (width == 2) {
-        to.putShort(place, (short) words[i]);
-      } else {
-        to.put(place, (byte) words[i]);
-      }
+      to[shift + index[at + i]] = Float.intBitsToFloat(words[i]);
     }
   }
 
-  static void load(Object array, int shift, int[] index, int at, long[] words, int n) {
-    if (array instanceof float[] floats) {
-      for (int i = 0; i < n; i++) {
-        words[i] = Float.floatToRawIntBits(floats[shift + index[at + i]]);
-      }
-    } else if (array instanceof double[] doubles) {
-      for (int i = 0; i < n; i++) {
-        words[i] = Double.doubleToRawLongBits(doubles[shift + index[at + i]]);
-      }
-    } else if (array instanceof int[] ints) {
-      for (int i = 0; i < n; i++) {
-        words[i] = ints[shift + index[at + i]];
-      }
-    } else {
-      long[] longs = (long[]) array;
-      for (int i = 0; i < n; i++) {
-        words[i] = longs[shift + index[at + i]];
-      }
+  static void store(double[] to, int shift, int[] index, int at, long[] words, int n) {
+    for (int i = 0; i < n; i++) {
+      to[shift + index[at + i]] = Double.longBitsToDouble(words[i]);
     }
   }
 
-  static void store(Object array, int shift, int[] index, int at, long[] words, int n) {
-    if (array instanceof float[] floats) {
-      for (int i = 0; i < n; i++) {
-        floats[shift + index[at + i]] = Float.intBitsToFloat((int) words[i]);
-      }
-    } else if (array instanceof double[] doubles) {
-      for (int i = 0; i < n; i++) {
-        doubles[shift + index[at + i]] = Double.longBitsToDouble(words[i]);
-      }
-    } else if (array instanceof int[] ints) {
-      for (int i = 0; i < n; i++) {
-        ints[shift + index[at + i]] = (int) words[i];
-      }
-    } else {
-      long[] longs = (long[]) array;
-      for (int i = 0; i < n; i++) {
-        longs[shift + index[at + i]] = words[i];
-      }
+  static void store(int[] to, int shift, int[] index, int at, int[] words, int n) {
+    for (int i = 0; i < n; i++) {
+      to[shift + index[at + i]] = words[i];
+    }
+  }
+
+  static void store(ByteBuffer to, int shift, int scale, int[] index, int at, int[] words, int n) {
+    for (int i = 0; i < n; i++) {
+      to.putInt(shift + index[at + i] * scale, words[i]);
+    }
+  }
+
+  static void store(long[] to, int shift, int[] index, int at, long[] words, int n) {
+    for (int i = 0; i < n; i++) {
+      to[shift + index[at + i]] = words[i];
+    }
+  }
+
+  static void store(ByteBuffer to, int shift, int scale, int[] index, int at, long[] words, int n) {
+    for (int i = 0; i < n; i++) {
+      to.putLong(shift + index[at + i] * scale, words[i]);
     }
   }
 }

@@ -1,5 +1,7 @@
 package io.hyperslab.internal.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Slab;
@@ -32,17 +34,25 @@ public final class CellTransfer extends Transfer {
    * A range of two lists of places.
    *
    * @param offsetsBytes each cell's place in the file, from some base; ascending, and under 2^30
+   * @param commonBytes a power of two of which every offset is a multiple
    * @param slots each cell's index in the memory
    */
   @SuppressWarnings("ArrayRecordComponent") // never changed or compared
-  public record Places(int[] offsetsBytes, int[] slots, int from, int to) {
+  public record Places(int[] offsetsBytes, int commonBytes, int[] slots, int from, int to) {
     /** Returns the transfer of cells that are each a run of {@code unit}. */
     public Transfer transfer(
         long baseBytes, MemorySegment memory, Primitive unit, int cellBytes, ByteOrder fileOrder) {
       Storage.requireRange(baseBytes, (long) offsetsBytes[to - 1] + cellBytes);
       return new CellTransfer(
-          new CellSide(MemorySegment.NULL, baseBytes, offsetsBytes, from, 1, fileOrder),
-          new CellSide(memory, 0, slots, from, cellBytes, ByteOrder.nativeOrder()),
+          new CellSide(
+              MemorySegment.NULL,
+              baseBytes,
+              offsetsBytes,
+              from,
+              1,
+              fileOrder,
+              commonBytes >= cellBytes),
+          new CellSide(memory, 0, slots, from, cellBytes, ByteOrder.nativeOrder(), true),
           unit,
           cellBytes,
           to - from);
@@ -64,24 +74,26 @@ public final class CellTransfer extends Transfer {
 
   @Override
   public void repeat(MemorySegment pattern) {
-    exchange(false, new CellSide(pattern, 0, null, 0, 0, file.order()));
+    exchange(false, CellSide.inOrder(pattern, 0, 0, file.order()));
   }
 
   @Override
   void move(boolean writing, MemorySegment packed, long atBytes) {
-    exchange(writing, new CellSide(packed, atBytes, null, 0, cellBytes, file.order()));
+    exchange(writing, CellSide.inOrder(packed, atBytes, cellBytes, file.order()));
   }
 
   private void exchange(boolean writing, CellSide stored) {
-    CellSide source = writing ? memory : stored;
-    source.copyTo(writing ? stored : memory, count, cellBytes, (int) unit.sizeBytes());
+    CellCopy.copy(
+        writing ? memory : stored,
+        writing ? stored : memory,
+        count,
+        cellBytes,
+        (int) unit.sizeBytes());
   }
 
   @Override
   void mark(AssemblyBuffer buffer) {
-    for (int cell = 0; cell < count; cell++) {
-      buffer.visit(file.offsetOf(cell), cellBytes);
-    }
+    buffer.mark(file.baseBytes(), requireNonNull(file.places()), file.first(), count, cellBytes);
   }
 
   @Override

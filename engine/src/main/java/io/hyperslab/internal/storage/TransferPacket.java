@@ -185,9 +185,17 @@ public final class TransferPacket implements RunVisitor {
       int count = words[at + 2];
       MemorySegment data = memory.asSlice(packed, (long) count * length);
       if (words[at + 3] == LISTED) {
-        var file = new CellSide(MemorySegment.NULL, start, words, at + ENTRY, 1, order);
-        var cells = new CellSide(data, 0, null, 0, length, order);
-        transfers.add(new CellTransfer(file, cells, CellSide.widestUnit(length), length, count));
+        var file = new CellSide(MemorySegment.NULL, start, words, at + ENTRY, 1, order, false);
+        var cells = CellSide.inOrder(data, 0, length, order);
+        transfers.add(
+            new CellTransfer(
+                file,
+                cells,
+                length == Long.BYTES
+                    ? Primitive.INT64
+                    : length == Integer.BYTES ? Primitive.INT32 : Primitive.BYTE,
+                length,
+                count));
         at += count;
       } else {
         Datatype runs = Datatype.hvector(count, length, words[at + 3], Primitive.BYTE);

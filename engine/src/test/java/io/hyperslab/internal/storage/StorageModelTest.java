@@ -44,7 +44,12 @@ class StorageModelTest {
               .map(i -> places[swap ? 4 * i + 3 : 4 * i])
               .toArray();
       int[] slots = IntStream.range(0, cells.length).toArray();
-      return new CellTransfer.Places(cells, slots, 0, cells.length)
+      return new CellTransfer.Places(
+              cells,
+              Arrays.stream(cells).allMatch(at -> at % 4 == 0) ? 4 : 1,
+              slots,
+              0,
+              cells.length)
           .transfer(0, segment, INT32, 4, order);
     }
 

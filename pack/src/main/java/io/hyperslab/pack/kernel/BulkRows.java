@@ -1,6 +1,7 @@
 package io.hyperslab.pack.kernel;
 
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 
 /** {@link BulkKernel} for items of one piece a stride apart, which is what arrays in files are. */
 final class BulkRows implements Kernel {
@@ -45,9 +46,43 @@ final class BulkRows implements Kernel {
       Bulk.copy(source, read, target, written, count * rowBytes, swapBytes);
       return;
     }
+    if (swapBytes == 1
+        && source.isNative()
+        && target.isNative()
+        && Views.reach(count, readStride, rowBytes)
+        && Views.reach(count, writeStride, rowBytes)) {
+      Views views = Views.ofThisThread();
+      Views.View in = views.at(source, read);
+      Views.View out = views.at(target, written);
+      putRows(
+          in.readOnly(),
+          (int) (read - in.startBytes()),
+          (int) readStride,
+          out.buffer(),
+          (int) (written - out.startBytes()),
+          (int) writeStride,
+          (int) rowBytes,
+          count);
+      return;
+    }
     for (int i = 0; i < count; i++) {
       Bulk.copy(
           source, read + i * readStride, target, written + i * writeStride, rowBytes, swapBytes);
+    }
+  }
+
+  /** A segment's copy serves every kind of memory, so its compiled code must ask which it has. */
+  private static void putRows(
+      ByteBuffer source,
+      int read,
+      int readStride,
+      ByteBuffer target,
+      int written,
+      int writeStride,
+      int rowBytes,
+      int count) {
+    for (int i = 0; i < count; i++) {
+      target.put(written + i * writeStride, source, read + i * readStride, rowBytes);
     }
   }
 }

@@ -20,6 +20,8 @@ final class Challenger {
   /** How many words a scalar kernel moves while the JDK copies one short run. */
   private static final int WORDS_PER_RUN = 16;
 
+  private static final int CACHE_LINE_BYTES = 64;
+
   /** How far wins must outnumber losses, which noise alone does not achieve. */
   private static final int LEAD = 10;
 
@@ -70,6 +72,13 @@ final class Challenger {
       return all;
     }
     Pattern pattern = job.pattern;
+    if (job.mapped
+        && job.offHeap
+        && pattern.isRows()
+        && pattern.swapBytes == 1
+        && pattern.sizeBytes() >= CACHE_LINE_BYTES) {
+      return all; // The page cache sets the pace, and no kernel would earn back its making.
+    }
     long itemRuns =
         pattern.swapBytes > 1
             ? SWAP_CALL_RUNS + pattern.sizeBytes() / SWAPPED_BYTES_PER_RUN

@@ -144,4 +144,9 @@ public final class Pattern {
   public int hashCode() {
     return Long.hashCode(memoryStrideBytes * 31 + packedStrideBytes) * 31 + Arrays.hashCode(pieces);
   }
+
+  /** Tells whether the items are single pieces a stride apart. */
+  boolean isRows() {
+    return form == Form.STRIDED && pieceCount() == 1;
+  }
 }

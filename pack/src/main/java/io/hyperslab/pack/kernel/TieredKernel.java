@@ -40,8 +40,7 @@ public final class TieredKernel {
     this.job = job;
     this.duels = tuning.duels();
     Pattern pattern = job.pattern;
-    boolean rows = pattern.form == Pattern.Form.STRIDED && pattern.pieceCount() == 1;
-    bulk = rows ? new BulkRows(pattern, job.pack) : new BulkKernel(pattern, job.pack);
+    bulk = pattern.isRows() ? new BulkRows(pattern, job.pack) : new BulkKernel(pattern, job.pack);
     standing = new Standing(BULK, bulk, Challenger.all(job, tuning));
     settled = standing.challengers.isEmpty() ? bulk : null;
   }

@@ -35,6 +35,13 @@ final class Views {
 
   private Views() {}
 
+  /** Tells whether the view at the first of some rows holds them all. */
+  static boolean reach(int count, long strideBytes, long rowBytes) {
+    return strideBytes >= 0
+        && strideBytes < REACH_BYTES
+        && count * strideBytes + rowBytes <= REACH_BYTES;
+  }
+
   static Views ofThisThread() {
     return OF_THREAD.get();
   }

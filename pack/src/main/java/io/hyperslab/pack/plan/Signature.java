@@ -73,7 +73,7 @@ public final class Signature {
     return starts[fields.length];
   }
 
-  boolean isUniform() {
+  public boolean isUniform() {
     return fields.length == 0;
   }
 

@@ -105,11 +105,12 @@ final class CellPlaces {
     int[] near = new int[numbers.length];
     for (int from = 0, to = 0; from < near.length; from = to) {
       long baseBytes = offsetsBytes[from];
+      int bits = 1 << REACH_BITS;
       while (to < near.length
           && numbers[to] == numbers[from]
           && (offsetsBytes[to] - baseBytes) >>> REACH_BITS == 0) {
         near[to] = (int) (offsetsBytes[to] - baseBytes);
-        to++;
+        bits |= near[to++];
       }
       long[] position = new long[tile.length];
       long rest = numbers[from];
@@ -119,7 +120,10 @@ final class CellPlaces {
         rest /= across;
       }
       clusters.add(
-          new Cluster(position, baseBytes, new CellTransfer.Places(near, slots, from, to)));
+          new Cluster(
+              position,
+              baseBytes,
+              new CellTransfer.Places(near, Integer.lowestOneBit(bits), slots, from, to)));
     }
   }
 }

@@ -75,7 +75,7 @@ final class TileWalk {
       return Transfer.of(0, run, memory, form.order());
     }
     return transfer(
-        0, new CellTransfer.Places(new int[cells.count()], cells.slots, 0, cells.count()));
+        0, new CellTransfer.Places(new int[cells.count()], 1, cells.slots, 0, cells.count()));
   }
 
   /** Moves to the next tile, and tells whether there is one. */
