@@ -1,7 +1,6 @@
 package io.hyperslab.internal.storage;
 
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
@@ -35,8 +34,7 @@ final class CacheMisses {
     }
     count.set(0);
     opened.space().requireIntact();
-    try (Mapper.Mapping some =
-        opened.writer().map(startBytes, startBytes + READ_BYTES, Arena.ofConfined())) {
+    try (Mapper.Mapping some = opened.writer().map(startBytes, startBytes + READ_BYTES, false)) {
       if (some != null) {
         Linux.advise(some.memory, Linux.MADV_POPULATE_READ);
       }

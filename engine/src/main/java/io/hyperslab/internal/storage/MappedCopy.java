@@ -1,7 +1,6 @@
 package io.hyperslab.internal.storage;
 
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +73,7 @@ final class MappedCopy {
         mapper.map(
             range.startBytes() - range.startBytes() % stepBytes,
             Math.min(fileBytes, Sweep.boundaryAfter(range.endBytes() - 1, stepBytes)),
-            limits.portable() ? Arena.ofConfined() : Arena.ofShared());
+            !limits.portable());
     // Other systems cannot cut or rename a mapped file, or do not flush its mappings with it.
     if (mapping != null && !limits.portable()) {
       mapper.keep(mapping);

@@ -85,10 +85,12 @@ final class Mapper implements Closeable {
   /**
    * Maps a range that the file holds, for the caller to close.
    *
-   * @param arena is closed with the mapping
+   * @param isShared whether other threads may come to use it
    * @return null if the system refuses; positional calls then do the work or name the cause
    */
-  synchronized @Nullable Mapping map(long startBytes, long endBytes, Arena arena) {
+  @SuppressWarnings("MustBeClosedChecker") // The arena outlives the call: the mapping closes it.
+  synchronized @Nullable Mapping map(long startBytes, long endBytes, boolean isShared) {
+    Arena arena = isShared ? Arena.ofShared() : Arena.ofConfined();
     boolean interrupted = Thread.interrupted();
     try {
       if (!channel.isOpen() && !closed && file.isAtPath()) {

@@ -2,7 +2,6 @@ package io.hyperslab.internal.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.FutureTask;
@@ -37,7 +36,7 @@ class MapperTest {
   }
 
   private static boolean maps(Mapper mapper) {
-    try (Mapper.Mapping mapping = mapper.map(0, 4096, Arena.ofConfined())) {
+    try (Mapper.Mapping mapping = mapper.map(0, 4096, false)) {
       return mapping != null;
     }
   }
