@@ -246,6 +246,7 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
         (editor, stages) -> {
           Variable own = session.variable(variable.path());
           Regions.requireFits(own, shape.whole());
+          editor.prepareGrowth(Map.of(own, extended(own, shape)));
           stages.then(() -> editor.grow(Map.of(own, extended(own, shape)), Map.of(), stages));
         });
   }

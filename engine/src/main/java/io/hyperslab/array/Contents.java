@@ -137,7 +137,7 @@ public abstract sealed class Contents permits ArrayReader {
 
   /** Looks up an attribute. */
   public Optional<Attribute> attribute(Node owner, String name) throws IOException {
-    return attributes(owner).stream().filter(found -> found.name().equals(name)).findFirst();
+    return session.shared(() -> session.container().attribute(session.resolve(owner), name));
   }
 
   /** Returns the value that marks unwritten elements: the variable's own, or netCDF's default. */

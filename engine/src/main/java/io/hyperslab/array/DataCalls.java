@@ -149,6 +149,9 @@ final class DataCalls {
     vote.begin(CALL);
     try {
       growth = plan();
+      if (!growth.isEmpty()) {
+        session.requireWritable().prepareGrowth(growth.shapes());
+      }
     } catch (IOException | RuntimeException e) {
       vote.fail(e);
     }

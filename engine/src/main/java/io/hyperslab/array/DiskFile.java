@@ -166,6 +166,16 @@ final class DiskFile implements OpenFile, Closeable {
     }
   }
 
+  @Override
+  public boolean isExposed() {
+    return guard != null && !guard.isLocked();
+  }
+
+  @Override
+  public IOException changedByAnother() {
+    return requireNonNull(guard).noteChange();
+  }
+
   /** Fails on rank 0 if another program has changed the file under this writer. */
   void requireUntouched() throws IOException {
     if (guard != null) {

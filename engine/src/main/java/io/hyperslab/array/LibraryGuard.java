@@ -50,17 +50,25 @@ final class LibraryGuard implements Closeable {
   void requireUntouched() throws IOException {
     ByteBuffer expected = known;
     if (touched || (expected != null && !expected.equals(read()))) {
-      touched = true;
-      throw new HyperslabException(
-          name
-              + " was changed by another program while it was open for writing, so nothing more is"
-              + " written; reopen it. With --enable-native-access, a lock keeps the other out");
+      throw noteChange();
     }
+  }
+
+  HyperslabException noteChange() {
+    touched = true;
+    return new HyperslabException(
+        name
+            + " was changed by another program while it was open for writing, so nothing more is"
+            + " written; reopen it. With --enable-native-access, a lock keeps the other out");
+  }
+
+  boolean isLocked() {
+    return lock != null && lock.isHeld();
   }
 
   void acceptOwnChange() {
     try {
-      known = lock != null && lock.isHeld() ? null : read();
+      known = isLocked() ? null : read();
     } catch (IOException _) {
       known = null; // The next change tries again; this one has worked.
     }

@@ -12,7 +12,8 @@ import java.util.Map;
 /**
  * One record on its way to the end of a file, as a data logger writes it. Nothing reaches the file
  * before {@link #commit}, and the memory given is borrowed until then; a record that is given up
- * leaves no trace. Variables left unset hold the fill value. For one thread.
+ * leaves no trace. Variables left unset hold the fill value; in plain HDF5 they do not grow until a
+ * later record sets them. For one thread.
  */
 public final class NextRecord {
   private final ArrayFile file;

@@ -290,6 +290,9 @@ final class Session {
     boolean forWrites = growth != unshared;
     if (!isCommon && ranks().size() > 1) {
       growth.share(ranks(), container);
+      if (requireWritable().readsToGrow()) {
+        Agreement.all(ranks(), "extend", () -> requireWritable().prepareGrowth(growth.shapes()));
+      }
     }
     var stages = new StageRunner(disk, "extend");
     requireWritable().grow(growth.shapes(), growth.coming(), stages);

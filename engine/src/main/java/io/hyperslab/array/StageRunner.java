@@ -84,6 +84,11 @@ final class StageRunner implements Stages {
     undo.add(step);
   }
 
+  @Override
+  public void keep() {
+    undo.clear();
+  }
+
   /** Runs all that has been added. Collective. */
   void run() throws IOException {
     Stage stage = null;

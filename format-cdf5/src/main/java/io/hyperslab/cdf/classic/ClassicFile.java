@@ -82,6 +82,12 @@ final class ClassicFile implements Container {
   }
 
   @Override
+  public Optional<Attribute> attribute(Node owner, String name) {
+    ClassicAttribute found = contents.header.attributesOf(owner.path()).get(name);
+    return found == null ? Optional.empty() : Optional.of(found.attribute());
+  }
+
+  @Override
   public Shape shape(Variable variable) {
     return stored(variable).shape(contents.records);
   }

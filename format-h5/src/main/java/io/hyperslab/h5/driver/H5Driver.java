@@ -52,9 +52,8 @@ public final class H5Driver implements Driver {
   @Override
   public Container create(OpenFile file, Format format, Schema schema, Stages stages)
       throws IOException {
-    Container created = WritableFile.create(file, format.equals(NetCdf4.FORMAT), schema, stages);
     stages.onRoot(() -> file.guard(0, GUARDED_BYTES));
-    return created;
+    return WritableFile.create(file, format.equals(NetCdf4.FORMAT), schema, stages);
   }
 
   @Override

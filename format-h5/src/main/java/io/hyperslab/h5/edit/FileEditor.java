@@ -1,5 +1,6 @@
 package io.hyperslab.h5.edit;
 
+import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.data.StoredArray;
 import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.encode.CommitWriter;
@@ -80,14 +81,28 @@ final class FileEditor implements Editor {
   }
 
   private void add(SchemaAddition addition, Stages stages) throws IOException {
-    addition.run();
     Set<DatasetNode> datasets = addition.datasets();
+    // The new variables are filled before they are linked, so a full disk leaves no trace of them.
+    stages.onFailure(() -> {
+      for (DatasetNode dataset : datasets) {
+        dataset.isDeleted = true;
+        model.changes().discard(dataset);
+      }
+    });
     Filler filler = filler();
     for (DatasetNode dataset : datasets) {
       extents.provide(dataset, dataset.shape.whole(), filler);
     }
     filler.plan(stages);
-    for (DatasetNode dataset : datasets) {
+    stages.then(() -> {
+      stages.keep();
+      link(addition, stages);
+    });
+  }
+
+  private void link(SchemaAddition addition, Stages stages) throws IOException {
+    addition.run();
+    for (DatasetNode dataset : addition.datasets()) {
       fillStrings(dataset, null, stages);
     }
     for (var refill : addition.refills().entrySet()) {
@@ -304,6 +319,26 @@ final class FileEditor implements Editor {
     filler.plan(stages);
     for (var old : before.entrySet()) {
       fillStrings(old.getKey(), old.getValue(), stages);
+    }
+  }
+
+  @Override
+  public boolean readsToGrow() {
+    return true;
+  }
+
+  @Override
+  public void prepareGrowth(Map<Variable, Shape> shapes) throws IOException {
+    var wanted = new LinkedHashMap<DatasetNode, Shape>();
+    try {
+      for (Map.Entry<Variable, Shape> each : shapes.entrySet()) {
+        DatasetNode dataset = model.dataset(each.getKey());
+        dataset.prepareData();
+        wanted.put(dataset, each.getValue());
+      }
+      extents.plan(wanted);
+    } catch (UnsupportedFeatureException | IllegalArgumentException _) {
+      return; // The growth itself is refused, alike on every rank.
     }
   }
 

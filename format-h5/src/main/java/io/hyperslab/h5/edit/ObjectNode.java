@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -188,7 +189,7 @@ abstract sealed class ObjectNode implements Table.Content permits GroupNode, Dat
   /** Returns the attributes that users see. */
   final List<Attribute> visibleAttributes() throws IOException {
     if (attributes == null) {
-      return model.base().attributes(requireNonNull(stored), _ -> true);
+      return model.base().attributes(requireNonNull(stored));
     }
     var visible = new ArrayList<Attribute>();
     for (Table.Row<StoredAttribute> row : attributes.rows()) {
@@ -197,6 +198,14 @@ abstract sealed class ObjectNode implements Table.Content permits GroupNode, Dat
       }
     }
     return visible;
+  }
+
+  final Optional<Attribute> visibleAttribute(String name) throws IOException {
+    if (attributes == null) {
+      return model.base().attribute(requireNonNull(stored), name);
+    }
+    StoredAttribute found = attributes.get(name);
+    return found == null || found.isHidden ? Optional.empty() : Optional.of(found.value(this));
   }
 
   /** Writes all but the first block of the header, and returns that. */

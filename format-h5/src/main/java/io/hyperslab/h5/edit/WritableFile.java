@@ -172,6 +172,11 @@ public final class WritableFile implements Container {
   }
 
   @Override
+  public Optional<Attribute> attribute(Node owner, String name) throws IOException {
+    return model.item(owner.path()).visibleAttribute(name);
+  }
+
+  @Override
   public Shape shape(Variable variable) throws IOException {
     return model.dataset(variable).visibleShape();
   }

@@ -1,12 +1,15 @@
 package io.hyperslab.h5.encode;
 
+import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.journal.Journal;
 import io.hyperslab.h5.journal.Rewrite;
 import io.hyperslab.h5.journal.Room;
+import io.hyperslab.internal.arrays.format.OpenFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One commit, on rank 0: new structures, which go where nothing points; rewrites in place, which
@@ -19,13 +22,23 @@ public final class Commit implements GlobalHeapWriter.Pages, Room {
   /** The first stage for object headers. */
   public static final int HEADERS = 1;
 
+  private final OpenFile file;
+  private final long baseBytes;
   private final Journal journal;
   private final Allocator allocator;
   private final GlobalHeapWriter globalHeap;
   private final Output output;
   private final List<Rewrite> rewrites = new ArrayList<>();
 
-  Commit(Journal journal, Allocator allocator, GlobalHeapWriter globalHeap, Output output) {
+  Commit(
+      OpenFile file,
+      long baseBytes,
+      Journal journal,
+      Allocator allocator,
+      GlobalHeapWriter globalHeap,
+      Output output) {
+    this.file = file;
+    this.baseBytes = baseBytes;
     this.journal = journal;
     this.allocator = allocator;
     this.globalHeap = globalHeap;
@@ -35,6 +48,11 @@ public final class Commit implements GlobalHeapWriter.Pages, Room {
   /** Returns an encoder whose variable-length data becomes part of this commit. */
   public ValueEncoder values() {
     return new ValueEncoder(globalHeap, this);
+  }
+
+  /** Returns the committed file, if no lock has kept other writers from it; else null. */
+  @Nullable Source exposed() {
+    return file.isExposed() ? new Source(file, baseBytes, Long.BYTES, Long.BYTES) : null;
   }
 
   /** Writes a structure to new space, and returns its address. */

@@ -123,7 +123,8 @@ public final class CommitWriter {
 
   /** Starts a commit that has written nothing. */
   public Commit begin() {
-    return new Commit(journal, allocator, attributeHeap, new Output(file.store(), baseBytes));
+    return new Commit(
+        file, baseBytes, journal, allocator, attributeHeap, new Output(file.store(), baseBytes));
   }
 
   /**

@@ -48,6 +48,8 @@ public final class HeaderWriter {
   private int sizeBytes;
   private boolean written;
   private byte @Nullable [] overflow;
+  private @Nullable Commit checkedIn;
+  private long writtenHash;
 
   /** Starts a header that tracks the order of its attributes. */
   public HeaderWriter(boolean indexesOrder) {
@@ -183,6 +185,10 @@ public final class HeaderWriter {
    * should come first.
    */
   public byte[] encode(Commit commit, List<Entry> messages) throws IOException {
+    Source exposed = commit.exposed();
+    if (exposed != null) {
+      requireUntouched(commit, exposed, messages);
+    }
     if (version == 2 && linkCount > 1) {
       messages.add(new Entry(Message.LINK_COUNT, new Bytes().u8(0).u32(linkCount).toArray()));
     }
@@ -213,6 +219,32 @@ public final class HeaderWriter {
     }
     Bytes out = prefix(count, roomBytes).put(body.padTo(roomBytes).toArray());
     return (version == 1 ? out : out.checksum()).toArray();
+  }
+
+  /** Refuses to overwrite what another writer has put in the header since this one last saw it. */
+  @SuppressWarnings("ReferenceEquality")
+  private void requireUntouched(Commit commit, Source file, List<Entry> next) throws IOException {
+    if (written && commit != checkedIn) {
+      long expected = checkedIn == null && !stored.isEmpty() ? hash(stored) : writtenHash;
+      if (expected != hash(of(file, ObjectHeader.read(file, address)).stored)) {
+        throw file.file().changedByAnother();
+      }
+    }
+    checkedIn = commit;
+    writtenHash = hash(next);
+  }
+
+  /** Ignores order and padding. */
+  private static long hash(List<Entry> messages) {
+    long sum = 0;
+    for (Entry message : messages) {
+      long hash = 0;
+      for (int i = message.body().length - 1; i >= 0; i--) {
+        hash = hash * 1_000_003 + message.body()[i];
+      }
+      sum += hash * 31 + message.type();
+    }
+    return sum;
   }
 
   /**

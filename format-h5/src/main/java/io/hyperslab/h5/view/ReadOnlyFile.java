@@ -100,7 +100,12 @@ public final class ReadOnlyFile implements Container {
 
   @Override
   public List<Attribute> attributes(Node owner) throws IOException {
-    return follower.ask(snapshot -> snapshot.attributes(owner, _ -> true));
+    return follower.ask(snapshot -> snapshot.attributes(owner));
+  }
+
+  @Override
+  public Optional<Attribute> attribute(Node owner, String name) throws IOException {
+    return follower.ask(snapshot -> snapshot.attribute(owner, name));
   }
 
   @Override

@@ -16,6 +16,7 @@ import io.hyperslab.h5.value.ValueTypes;
 import io.hyperslab.internal.arrays.chunk.Cache;
 import io.hyperslab.internal.arrays.format.DefaultFill;
 import io.hyperslab.internal.ranks.vote.Causes;
+import io.hyperslab.internal.text.Utf8;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Group;
@@ -124,15 +125,28 @@ public final class Snapshot {
     return types;
   }
 
-  List<Attribute> attributes(Node owner, Predicate<String> wanted) throws IOException {
-    return attributes(object(owner), wanted);
+  List<Attribute> attributes(Node owner) throws IOException {
+    return attributes(object(owner));
   }
 
-  /** Returns the attributes whose names pass a test, less the conventions' bookkeeping. */
-  public List<Attribute> attributes(H5Object object, Predicate<String> wanted) throws IOException {
+  Optional<Attribute> attribute(Node owner, String name) throws IOException {
+    return attribute(object(owner), name);
+  }
+
+  /** Looks up an attribute that is no bookkeeping, through the index of names if there is one. */
+  public Optional<Attribute> attribute(H5Object object, String name) throws IOException {
+    AttributeMessage stored = Utf8.isStorable(name) ? object.attributes().find(name) : null;
+    return stored == null || hidden(object).test(name)
+        ? Optional.empty()
+        : Optional.of(
+            new AttributeDecoder(object.source(), file.references(), view).decode(stored));
+  }
+
+  /** Returns an object's attributes, less the conventions' bookkeeping. */
+  public List<Attribute> attributes(H5Object object) throws IOException {
     var decoder = new AttributeDecoder(object.source(), file.references(), view);
     var attributes = new ArrayList<Attribute>();
-    for (AttributeMessage stored : object.attributes().list(wanted.and(hidden(object).negate()))) {
+    for (AttributeMessage stored : object.attributes().list(hidden(object).negate())) {
       attributes.add(decoder.decode(stored));
     }
     return attributes;
@@ -157,10 +171,11 @@ public final class Snapshot {
 
   /** Returns the value that marks a variable's unwritten elements. */
   public Optional<Values> fillValue(H5Object object, Variable variable) throws IOException {
-    for (Attribute declared : attributes(object, Attribute.FILL_VALUE::equals)) {
-      if (declared.type().equals(variable.type()) && declared.shape().elementCount() == 1) {
-        return Optional.of(declared.values());
-      }
+    Attribute declared = attribute(object, Attribute.FILL_VALUE).orElse(null);
+    if (declared != null
+        && declared.type().equals(variable.type())
+        && declared.shape().elementCount() == 1) {
+      return Optional.of(declared.values());
     }
     Dataset dataset = object.dataset();
     byte[] stored = dataset.fillBytes();

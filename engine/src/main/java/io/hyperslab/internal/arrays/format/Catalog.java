@@ -47,6 +47,9 @@ public interface Catalog {
   /** Returns a node's attributes in order, less those that are the format's own bookkeeping. */
   List<Attribute> attributes(Node owner) throws IOException;
 
+  /** Looks up one of those attributes, without decoding the others. */
+  Optional<Attribute> attribute(Node owner, String name) throws IOException;
+
   /** Returns a variable's current shape. Called for every transfer, so it must be quick. */
   Shape shape(Variable variable) throws IOException;
 

@@ -61,6 +61,14 @@ public interface Editor {
   void grow(Map<Variable, Shape> shapes, Map<Variable, Region> coming, Stages stages)
       throws IOException;
 
+  /** Tells whether growing may have to read the file, which can fail on one rank alone. */
+  default boolean readsToGrow() {
+    return false;
+  }
+
+  /** Reads all that a {@link #grow} to these shapes will need, before the vote on it. Local. */
+  default void prepareGrowth(Map<Variable, Shape> shapes) throws IOException {}
+
   /**
    * Grows variables on one of several ranks, which the others hear of through a later {@link
    * #grow}. Local, while no other call runs.

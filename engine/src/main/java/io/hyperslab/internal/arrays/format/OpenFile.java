@@ -36,6 +36,12 @@ public interface OpenFile {
    */
   void guard(long offsetBytes, int lengthBytes) throws IOException;
 
+  /** Tells whether this rank guards the file without a lock, so that others may change it. */
+  boolean isExposed();
+
+  /** Notes that another program has changed the file, and returns the failure to throw. */
+  IOException changedByAnother();
+
   /** Returns all the hints that the user gave. */
   Hints hints();
 }

@@ -60,4 +60,7 @@ public interface Stages {
 
   /** Names what to undo if the running stage, or a later one, fails. */
   void onFailure(Runnable undo);
+
+  /** Withdraws all that {@link #onFailure} has named: from here on the change stays. */
+  void keep();
 }
