@@ -44,7 +44,7 @@ class ReadCallsTest {
 
   @BeforeEach
   void open() throws IOException {
-    file = ArrayFile.open(ForeignFilesTest.fixture("types.h5", folder));
+    file = ArrayFile.open(FixturesTest.fixture("types.h5", folder));
   }
 
   @AfterEach

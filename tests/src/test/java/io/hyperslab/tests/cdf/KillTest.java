@@ -22,9 +22,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Kills writers at random instants, and has netCDF-C read what is left. */
-@Tag("reference")
-@Tag("heavy")
+/** Kills writers at random instants, and reads what is left, also with netCDF-C. */
 class KillTest {
   private static final List<String> QUICK_START =
       List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xmx64m");
@@ -51,6 +49,21 @@ class KillTest {
   private record Remains(Path path, long acknowledged, boolean fills) {}
 
   @Test
+  void aKilledWritersFileOpensWithWhatItCommitted() throws IOException {
+    for (Remains remains : killMany(6, false)) {
+      try (ArrayFile file = ArrayFile.open(remains.path())) {
+        int count = (int) file.recordCount();
+        assertThat(count - remains.acknowledged()).isBetween(0L, 1L);
+        assertThat(file.readInts(file.variable("wide")))
+            .isEqualTo(IntStream.rangeClosed(1, count * Victim.WIDTH).toArray());
+      }
+      appendPartOfARecord(remains);
+    }
+  }
+
+  @Test
+  @Tag("reference")
+  @Tag("heavy")
   void everyCommittedRecordSurvives200Kills() throws IOException {
     List<Remains> all = killMany(200, false);
     requireReadable(all);
@@ -62,6 +75,8 @@ class KillTest {
   }
 
   @Test
+  @Tag("reference")
+  @Tag("heavy")
   void anInterruptedRedefinitionLosesNothing() throws IOException {
     List<Remains> all = killMany(30, true);
     requireReadable(all);

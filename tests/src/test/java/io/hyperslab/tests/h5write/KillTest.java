@@ -19,12 +19,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** After a kill at any instant, h5py finds every committed step, and nothing else resurfaces. */
-@Tag("reference")
 class KillTest {
   private static final int KILLS = Integer.getInteger("h5write.kills", 200);
 
@@ -53,6 +53,26 @@ class KillTest {
   @TempDir Path folder;
 
   @Test
+  void aKilledWritersFileOpensWithWhatItCommitted() throws Exception {
+    for (int kill = 0; kill < 4; kill++) {
+      Path path = killed(kill, 3 + kill, 700_000L * kill);
+      long committed = Long.parseLong(path.toString().replaceAll(".*-", ""));
+      try (ArrayFile file = ArrayFile.open(path)) {
+        int steps = (int) file.recordCount();
+        assertThat(steps - committed).isBetween(0L, 1L);
+        int[] rows =
+            IntStream.range(0, steps * StepWriter.ROW).map(i -> 1 + i / StepWriter.ROW).toArray();
+        assertThat(file.readInts(file.variable("plain"))).isEqualTo(rows);
+        assertThat(file.readInts(file.variable("packed"))).isEqualTo(rows);
+        assertThat(file.readInts(file.variable("Step#" + (steps - 1) + "/field")))
+            .containsOnly(steps);
+      }
+      growsClean(path);
+    }
+  }
+
+  @Test
+  @Tag("reference")
   @Tag("heavy")
   void twoHundredKills() throws Exception {
     var random = new Random(7);

@@ -1,14 +1,10 @@
-package io.hyperslab.tests.file;
+package io.hyperslab.file;
 
 import static io.hyperslab.pack.Primitive.INT64;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hyperslab.comm.Ranks;
-import io.hyperslab.file.Access;
-import io.hyperslab.file.ParallelFile;
-import io.hyperslab.file.Position;
-import io.hyperslab.file.View;
 import io.hyperslab.hint.Hints;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Slab;

@@ -25,12 +25,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files that h5py and netCDF-C wrote; see fixtures.py. */
-class ForeignFilesTest {
+class FixturesTest {
   @TempDir Path folder;
 
   /** Copies a fixture into a folder. */
   static Path fixture(String name, Path folder) throws IOException {
-    try (InputStream bytes = ForeignFilesTest.class.getResourceAsStream(name)) {
+    try (InputStream bytes = FixturesTest.class.getResourceAsStream(name)) {
       Files.copy(bytes, folder.resolve(name));
     }
     return folder.resolve(name);

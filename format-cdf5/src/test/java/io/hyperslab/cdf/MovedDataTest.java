@@ -1,4 +1,4 @@
-package io.hyperslab.tests.cdf;
+package io.hyperslab.cdf;
 
 import static io.hyperslab.pack.Primitive.INT32;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.array.FileOptions;
-import io.hyperslab.cdf.Cdf;
 import io.hyperslab.comm.Ranks;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Slab;

@@ -1,4 +1,4 @@
-package io.hyperslab.tests.h5write;
+package io.hyperslab.h5;
 
 import static io.hyperslab.pack.Primitive.INT32;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,8 +9,6 @@ import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.array.FileOptions;
 import io.hyperslab.comm.Ranks;
-import io.hyperslab.h5.Hdf5;
-import io.hyperslab.h5.NetCdf4;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
