@@ -1,6 +1,8 @@
 package io.hyperslab.tools;
 
 import io.hyperslab.array.ArrayFile;
+import io.hyperslab.internal.arrays.chunk.Boxes;
+import io.hyperslab.internal.arrays.chunk.ChunkWalk;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
@@ -30,13 +32,14 @@ final class Bands {
   static void read(ArrayFile file, Variable variable, long pieceBytes, Sink sink)
       throws IOException {
     Primitive element = variable.type().primitive().orElseThrow();
-    Tiling tiling = tiling(file.shape(variable), variable, element.sizeBytes(), MAX_BAND_BYTES);
-    long blockBytes = tiling.tileElements() * element.sizeBytes();
+    Shape shape = file.shape(variable);
+    Shape band = band(shape, variable, element.sizeBytes(), MAX_BAND_BYTES);
+    long blockBytes = band.elementCount() * element.sizeBytes();
     // Closing a shared arena is slow, and a file may hold a great many small variables.
     try (Arena arena = blockBytes > BLOCK_BYTES ? Arena.ofShared() : Arena.ofConfined()) {
       MemorySegment block = arena.allocate(blockBytes, Long.BYTES);
-      for (long index = 0; index < tiling.count(); index++) {
-        Region region = tiling.region(index);
+      for (var bands = new ChunkWalk(shape.whole(), band); bands.next(); ) {
+        Region region = bands.inRegion();
         Slab values = element.over(block, 0, region.elementCount());
         file.read(variable, region, values);
         for (long at = 0; at < values.sizeBytes(); at += pieceBytes) {
@@ -47,10 +50,10 @@ final class Bands {
   }
 
   /** Cuts a variable into blocks that follow each other, of at most {@code mostBytes}. */
-  static Tiling tiling(Shape shape, Variable variable, long elementBytes, long mostBytes) {
+  static Shape band(Shape shape, Variable variable, long elementBytes, long mostBytes) {
     Optional<Shape> chunk = variable.encoding().chunk();
     if (chunk.isEmpty()) {
-      return Tiling.inOrder(shape, BLOCK_BYTES / elementBytes);
+      return Boxes.stretch(shape, BLOCK_BYTES / elementBytes);
     }
     long[] band = shape.lengths();
     for (int axis = 0; axis < band.length; axis++) {
@@ -60,7 +63,8 @@ final class Bands {
       }
     }
     return Shape.of(band).elementCount() > mostBytes / elementBytes
-        ? Tiling.inOrder(shape, mostBytes / elementBytes)
-        : new Tiling(shape, band, Math.min(mostBytes, 16 * BLOCK_BYTES) / elementBytes);
+        ? Boxes.stretch(shape, mostBytes / elementBytes)
+        : Boxes.ofUnits(
+            shape, Shape.of(band), Math.min(mostBytes, 16 * BLOCK_BYTES) / elementBytes);
   }
 }

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hyperslab.array.ArrayFile;
+import io.hyperslab.internal.arrays.chunk.ChunkWalk;
 import io.hyperslab.internal.text.CdlText;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Primitive;
@@ -62,9 +63,9 @@ final class CdlData {
     long elementBytes = type.datatype().map(Datatype::sizeBytes).orElse(POINTED_TO_BYTES);
     // Other types come as objects on the heap, which take several times their stored size.
     long mostBytes = Math.clamp(Runtime.getRuntime().maxMemory() / 64, Bands.BLOCK_BYTES, 32 << 20);
-    Tiling tiling = Bands.tiling(shape, variable, Math.max(1, elementBytes), mostBytes);
-    for (long index = 0; index < tiling.count(); index++) {
-      printBlock(file.readValues(variable, tiling.region(index)), fill);
+    Shape band = Bands.band(shape, variable, Math.max(1, elementBytes), mostBytes);
+    for (var bands = new ChunkWalk(shape.whole(), band); bands.next(); ) {
+      printBlock(file.readValues(variable, bands.inRegion()), fill);
     }
   }
 

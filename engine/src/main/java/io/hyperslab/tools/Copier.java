@@ -5,6 +5,8 @@ import io.hyperslab.array.Batch;
 import io.hyperslab.array.FileOptions;
 import io.hyperslab.comm.Communicator;
 import io.hyperslab.comm.Operator;
+import io.hyperslab.internal.arrays.chunk.Boxes;
+import io.hyperslab.internal.arrays.chunk.ChunkWalk;
 import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
@@ -168,13 +170,18 @@ public final class Copier {
 
   private static void copyValues(Communicator ranks, ArrayFile in, ArrayFile out, Variable variable)
       throws IOException {
-    long[] unit = CopyPlan.unit(variable, out.variable(variable.path()));
-    var tiling = new Tiling(in.shape(variable), unit, ROUND_VALUES);
+    Shape unit = CopyPlan.unit(variable, out.variable(variable.path()));
+    Shape shape = in.shape(variable);
+    var tiles = new ChunkWalk(shape.whole(), Boxes.ofUnits(shape, unit, ROUND_VALUES));
     // A scalar has no empty region, so there every rank writes the same value.
     Region nothing = Shape.of(new long[variable.rank()]).whole();
-    for (long first = 0; first < tiling.count(); first += ranks.size()) {
-      long index = first + ranks.rank();
-      Region region = index < tiling.count() ? tiling.region(index) : nothing;
+    for (boolean more = tiles.next(); more; ) {
+      Region own = nothing;
+      for (int rank = 0; rank < ranks.size() && more; rank++) {
+        own = rank == ranks.rank() ? tiles.inRegion() : own;
+        more = tiles.next();
+      }
+      Region region = own;
       Values values = Agreement.compute(ranks, "copy", () -> in.readValues(variable, region));
       out.writeValues(variable, region, values);
     }

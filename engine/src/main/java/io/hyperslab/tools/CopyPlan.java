@@ -1,6 +1,8 @@
 package io.hyperslab.tools;
 
 import io.hyperslab.array.ArrayFile;
+import io.hyperslab.internal.arrays.chunk.Boxes;
+import io.hyperslab.internal.arrays.chunk.ChunkWalk;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Variable;
@@ -43,22 +45,22 @@ final class CopyPlan {
           long recordElements = shape.elementCount() / shape.length(0);
           budget = Math.max(budget, Math.min(recordElements, pieceBytes / elementBytes));
         }
-        var tiling = new Tiling(shape, unit(variable, target.variable(variable.path())), budget);
-        cursors.add(new Cursor(variable, tiling, elementBytes, cursors.size()));
+        Shape tile = Boxes.ofUnits(shape, unit(variable, target.variable(variable.path())), budget);
+        cursors.add(
+            new Cursor(variable, new ChunkWalk(shape.whole(), tile), elementBytes, cursors.size()));
         totalBytes = Math.addExact(totalBytes, sizeBytes);
-        largestBytes = Math.max(largestBytes, tiling.tileElements() * elementBytes);
+        largestBytes = Math.max(largestBytes, tile.elementCount() * elementBytes);
       }
     }
   }
 
   /** No two ranks may share a chunk of the target; failing that, none of the source. */
-  static long[] unit(Variable source, Variable target) {
+  static Shape unit(Variable source, Variable target) {
     return target
         .encoding()
         .chunk()
         .or(source.encoding()::chunk)
-        .map(Shape::lengths)
-        .orElseGet(() -> Tiling.ones(source.rank()));
+        .orElseGet(() -> Shape.evenGrid(1, source.rank()));
   }
 
   private static boolean hasRecords(Variable variable) {
@@ -103,31 +105,32 @@ final class CopyPlan {
 
   private static final class Cursor {
     private final Variable variable;
-    private final Tiling tiling;
+    private final ChunkWalk tiles;
     private final long elementBytes;
     private final int order;
-    private long index;
+
     private long record;
 
-    Cursor(Variable variable, Tiling tiling, long elementBytes, int order) {
+    Cursor(Variable variable, ChunkWalk tiles, long elementBytes, int order) {
       this.variable = variable;
-      this.tiling = tiling;
+      this.tiles = tiles;
+      tiles.next();
       this.elementBytes = elementBytes;
       this.order = order;
       record = hasRecords(variable) ? 0 : -1;
     }
 
     Piece piece() {
-      Region region = tiling.region(index);
+      Region region = tiles.inRegion();
       return new Piece(variable, region, region.elementCount() * elementBytes);
     }
 
     boolean advance() {
-      index++;
-      if (index < tiling.count() && hasRecords(variable)) {
-        record = tiling.region(index).start(0);
+      boolean more = tiles.next();
+      if (more && hasRecords(variable)) {
+        record = tiles.inRegion().start(0);
       }
-      return index < tiling.count();
+      return more;
     }
   }
 }

@@ -59,6 +59,18 @@ public final class Boxes {
     return Shape.of(lengths);
   }
 
+  /** Returns a tile of an array: as many whole units as fit in {@code limit} elements, or one. */
+  public static Shape ofUnits(Shape array, Shape unit, long limit) {
+    Shape one = within(unit, array);
+    return within(ofChunks(array.whole(), one, limit / one.elementCount()), array);
+  }
+
+  private static Shape within(Shape tile, Shape array) {
+    long[] lengths = tile.lengths();
+    Arrays.setAll(lengths, axis -> Math.max(1, Math.min(lengths[axis], array.length(axis))));
+    return Shape.of(lengths);
+  }
+
   /** Returns how many chunks a region that is not empty touches along each axis. */
   public static Shape chunksSpanned(Region region, Shape chunk) {
     long[] spans = new long[chunk.rank()];
