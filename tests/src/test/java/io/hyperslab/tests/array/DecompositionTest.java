@@ -329,6 +329,36 @@ class DecompositionTest {
   }
 
   @Test
+  void everyCallTakesPlainArrays() throws IOException {
+    var schema = Schema.builder();
+    Variable row = schema.variable("row", INT8, schema.dimension("x", 8));
+    try (ArrayFile file = ArrayFile.create(folder.resolve("row"), Cdf.V5, schema.build())) {
+      Batch batch = file.batch();
+      file.writeAll(row, one(0), new byte[] {1});
+      file.writeAll(row, one(1), new double[] {2});
+      file.writeAll(row, one(2), new long[][] {{3}});
+      batch.write(row, one(3), new short[] {4});
+      batch.write(row, one(4), new int[] {5});
+      batch.write(row, one(5), new float[] {6});
+      batch.write(row, one(6), new long[] {7});
+      batch.write(row, one(7), new double[][] {{8}});
+      int[] all = new int[8];
+      batch.read(row, Shape.of(8).whole(), all);
+      batch.complete();
+      assertThat(all).containsExactly(1, 2, 3, 4, 5, 6, 7, 8);
+      float[] floats = new float[1];
+      short[] shorts = new short[1];
+      file.read(row, one(5), floats);
+      file.readAll(row, one(6), shorts);
+      assertThat(floats[0] + shorts[0]).isEqualTo(13);
+    }
+  }
+
+  private static Region one(long index) {
+    return Region.at(index).sized(1);
+  }
+
+  @Test
   void misuseIsNamed() throws IOException {
     Shape shape = Shape.of(2, 3);
     assertThatThrownBy(() -> Decomposition.of(shape, new int[] {0, 6}))

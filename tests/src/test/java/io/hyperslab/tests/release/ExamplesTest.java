@@ -25,6 +25,7 @@ class ExamplesTest {
           Map.entry("Quickstart", "1440 values of 288.15 K"),
           Map.entry("TimeSeries", "5 hours: [11.5, 11.25, 10.75, 10.5, 10.25]"),
           Map.entry("Checkpoint", "the last cell is rank 3's"),
+          Map.entry("MeshOutput", "[10.0, 11.0, 12.0, 13.0, 14.0, 15.0]"),
           Map.entry("DetachedWriting", "[0, 0, 1, -1, 2, -2]"),
           Map.entry("InterleavedFile", "4000 ints are in place"),
           Map.entry("Datatypes", "[7, 4] [1.0, 4.0, 7.0, 10.0]"),
