@@ -284,8 +284,9 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
                   "%s: a plan needs numbers at fixed places, which %s (%s) does not have"
                       .formatted(path(), own, own.encoding()));
             }
-            shapes.put(own, Shape.of(new long[own.rank()]));
+            shapes.put(own, shape(own));
           }
+          editor.prepareGrowth(shapes);
           stages.then(() -> {
             for (var each : shapes.entrySet()) {
               each.setValue(shape(each.getKey()));

@@ -108,11 +108,17 @@ final class StoredAttribute implements Table.Content {
 
   private static byte[] text(String name, byte[] text) {
     boolean ascii = true;
-    for (byte next : text) {
-      ascii &= next >= 0;
+    boolean goesOnAfterNul = false;
+    for (int i = 0; i < text.length; i++) {
+      ascii &= text[i] >= 0;
+      goesOnAfterNul |= i > 0 && text[i - 1] == 0 && text[i] != 0;
     }
     int size = Math.max(1, text.length);
-    byte[] type = ascii ? TypeEncoder.cString(size) : TypeEncoder.utf8String(size);
+    // A C string would end at its first NUL.
+    byte[] type =
+        goesOnAfterNul
+            ? TypeEncoder.paddedString(size)
+            : ascii ? TypeEncoder.cString(size) : TypeEncoder.utf8String(size);
     return MessageBodies.attribute(
         name, type, MessageBodies.dataspace(Shape.of()), Arrays.copyOf(text, size));
   }

@@ -58,6 +58,11 @@ public final class TypeEncoder {
     return start(new Bytes(), 0x13, 0x10, sizeBytes).toArray();
   }
 
+  /** Returns the type of a string in which only the NULs at the end are padding. */
+  public static byte[] paddedString(long sizeBytes) {
+    return start(new Bytes(), 0x13, UTF8_NUL_PADDED, sizeBytes).toArray();
+  }
+
   /** Returns the type of a list of object references. */
   public static byte[] references() {
     return start(start(new Bytes(), 0x19, 0, POINTER_BYTES), 0x17, 0, 8).toArray();

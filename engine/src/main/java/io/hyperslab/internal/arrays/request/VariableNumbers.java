@@ -1,10 +1,10 @@
 package io.hyperslab.internal.arrays.request;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.hyperslab.HyperslabException;
 import io.hyperslab.internal.arrays.format.Catalog;
+import io.hyperslab.internal.text.Utf8;
 import io.hyperslab.schema.Variable;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -24,7 +24,7 @@ final class VariableNumbers {
   private String lastPath = "";
 
   void add(Variable variable, long[] numbers) {
-    byte[] path = (variable.path().equals(lastPath) ? "" : variable.path()).getBytes(UTF_8);
+    byte[] path = Utf8.encode(variable.path().equals(lastPath) ? "" : variable.path());
     lastPath = variable.path();
     var entry = ByteBuffer.allocate(2 * Integer.BYTES + path.length + Long.BYTES * numbers.length);
     entry.putInt(path.length).put(path).putInt(numbers.length).asLongBuffer().put(numbers);
@@ -42,7 +42,7 @@ final class VariableNumbers {
       byte[] name = new byte[in.getInt()];
       in.get(name);
       if (name.length > 0) {
-        String path = new String(name, UTF_8);
+        String path = Utf8.decode(name);
         if (!(catalog.find(path).orElse(null) instanceof Variable found)) {
           throw new HyperslabException("another rank writes '" + path + "', which is unknown here");
         }
