@@ -10,13 +10,15 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The options of the scaling benchmark. */
-@Command(name = "scaling", description = "Time CDF-5 jobs beside jobs a tenth of their size.")
+@Command(name = "scaling", description = "Time jobs beside jobs a tenth of their size.")
 final class ScalingBench extends WorkloadCommand {
   @Option(
       names = "--case",
       paramLabel = "CASE",
       split = ",",
-      description = "variables, records, regions or large; default all but large, of 6 GiB.")
+      description =
+          "In CDF-5: variables, records, regions (the default three) and large, of 6 GiB."
+              + " In netCDF-4: netcdf4, dimensions, definitions and changes.")
   List<Case> cases = new ArrayList<>();
 
   @Option(

@@ -122,6 +122,7 @@ final class Contests {
     var peers = new ArrayList<>(both("PnetCDF varn, ", 2, "varn a.nc 200000 5"));
     peers.addAll(both("PnetCDF varn independent, ", 2, "varn a.nc 200000 5 independent"));
     add("scaling", "scaling", peers, name -> name.matches("regions.(write|read)") ? 2 : NONE);
+    add("scaling", "scaling --case netcdf4,dimensions,definitions,changes", List.of(), _ -> NONE);
     add("scaling", "scaling --case large -J-Xmx64m", List.of(), _ -> NONE);
   }
 

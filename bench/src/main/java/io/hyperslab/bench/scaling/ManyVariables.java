@@ -8,6 +8,7 @@ import io.hyperslab.comm.Communicator;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Slab;
 import io.hyperslab.schema.Dimension;
+import io.hyperslab.schema.Format;
 import io.hyperslab.schema.Schema;
 import java.io.IOException;
 import java.util.Arrays;
@@ -17,17 +18,24 @@ final class ManyVariables implements Trial {
   private static final int ROW = 8;
 
   private final Communicator world;
+  private final Format format;
   private final String[] names;
   private final int[] values;
   private final int[] found;
 
-  ManyVariables(ScalingRun site, int count) {
+  ManyVariables(ScalingRun site, int count, Format format) {
+    this.format = format;
     world = site.world();
     names = new String[count];
     Arrays.setAll(names, i -> "variable_" + i);
     values = new int[count * ROW];
     Arrays.setAll(values, i -> 1 + i * world.size() + world.rank());
     found = new int[values.length];
+  }
+
+  @Override
+  public Format format() {
+    return format;
   }
 
   @Override

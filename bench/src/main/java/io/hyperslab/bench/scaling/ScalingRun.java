@@ -5,7 +5,6 @@ import io.hyperslab.array.ArrayFile;
 import io.hyperslab.array.FileOptions;
 import io.hyperslab.bench.Settings;
 import io.hyperslab.bench.Timing;
-import io.hyperslab.cdf.Cdf;
 import io.hyperslab.comm.Communicator;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,7 +25,7 @@ record ScalingRun(Communicator world, Path path, Settings settings) {
             world,
             () -> {
               try (ArrayFile file =
-                  ArrayFile.create(world, path, Cdf.V5, trial.schema(), options)) {
+                  ArrayFile.create(world, path, trial.format(), trial.schema(), options)) {
                 trial.write(file);
                 if (settings.sync()) {
                   file.sync();

@@ -26,11 +26,13 @@ import io.hyperslab.h5.value.StoredOrder;
 import io.hyperslab.h5.view.OpenVariable;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
+import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
@@ -86,6 +88,7 @@ final class DatasetNode extends ObjectNode {
   private volatile @Nullable DatatypeMessage type;
   private volatile boolean isPrepared;
   private boolean isRefilled;
+  private boolean readsStoredFill;
 
   /** Starts a new dataset, whose encoding {@link Encodings#effective} has settled. */
   DatasetNode(
@@ -199,8 +202,17 @@ final class DatasetNode extends ObjectNode {
       }
     }
     // A fill value that points into the heap cannot be copied: HDF5 frees what it overwrites.
-    byte[] element = StoredOrder.holdsPointers(dataset.type()) ? new byte[0] : unwritten;
-    fill = new Fill(fillValue().orElse(null), element, dataset.fill().written());
+    boolean points = StoredOrder.holdsPointers(dataset.type());
+    fill =
+        new Fill(
+            fillValue().orElse(null), points ? new byte[0] : unwritten, dataset.fill().written());
+    boolean isString = variable.type() instanceof ValueType.VariableString;
+    readsStoredFill = points && (!isString || fill.text() != null);
+    if (readsStoredFill
+        && (isFiltered() || !isString)
+        && !Arrays.equals(unwritten, new byte[unwritten.length])) {
+      throw new UnsupportedFeatureException("its fill value is in the heap, and cannot be copied");
+    }
   }
 
   /** As {@link #prepareData}, for elements that a caller brings. */
@@ -301,7 +313,8 @@ final class DatasetNode extends ObjectNode {
         chunks != null
             ? new Store.Chunked(tile(), chunks::find, pipeline, true)
             : compact == null ? new Store.Contiguous(address) : new Store.Compact(compact);
-    byte[] unwritten = open == null || isRefilled ? fill.element() : open.array().fill();
+    byte[] unwritten =
+        open != null && readsStoredFill && !isRefilled ? open.array().fill() : fill.element();
     return new StoredArray(source, path(), parsed, shape, store, unwritten);
   }
 

@@ -208,7 +208,7 @@ final class Extents {
     if (!dataset.isFiltered() && !dataset.isPlaceholder) {
       Shape had = wasAllocated ? reach(dataset, before, shape) : before;
       for (Region box : beyond(had, shape)) {
-        provide(dataset, box, filler);
+        provide(dataset, box, wasAllocated ? null : before, filler);
       }
     }
   }
@@ -222,13 +222,17 @@ final class Extents {
     return Shape.of(lengths);
   }
 
-  /** Gives a region of a prepared dataset the space that it lacks, and tells {@code filler}. */
-  void provide(DatasetNode dataset, Region region, Filler filler) {
+  /**
+   * Gives a region of a prepared dataset the space that it lacks, and tells {@code filler}.
+   *
+   * @param old the extent whose elements could be read before, if any of those may lack space
+   */
+  void provide(DatasetNode dataset, Region region, @Nullable Shape old, Filler filler) {
     ChunkTree chunks = dataset.chunks;
     if (chunks == null && !dataset.isAllocated()) {
       dataset.address = allocator.data(dataset.tileBytes());
       if (dataset.compact == null) {
-        filler.addTile(dataset, new long[dataset.shape.rank()], dataset.address);
+        filler.addTile(dataset, new long[dataset.shape.rank()], dataset.address, old != null);
       } else {
         filler.addCopy(dataset.address, dataset.compact);
         dataset.compact = null;
@@ -241,11 +245,22 @@ final class Extents {
         if (chunks.find(position) == null) {
           long address = allocator.data(chunkBytes);
           chunks.put(position, address, chunkBytes);
-          filler.addTile(dataset, position, address);
+          filler.addTile(
+              dataset, position, address, old != null && !isBeyond(dataset, position, old));
           model.touchGrown(dataset);
         }
       }
     }
+  }
+
+  /** Tells whether a chunk lies wholly beyond a shape. */
+  static boolean isBeyond(DatasetNode dataset, long[] position, Shape shape) {
+    for (int axis = 0; axis < position.length; axis++) {
+      if (position[axis] * dataset.tile().length(axis) >= shape.length(axis)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Returns the least shape that holds two others. */

@@ -1,5 +1,7 @@
 package io.hyperslab.h5.edit;
 
+import static java.util.Objects.requireNonNull;
+
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.data.StoredArray;
 import io.hyperslab.h5.disk.Source;
@@ -91,7 +93,7 @@ final class FileEditor implements Editor {
     });
     Filler filler = filler();
     for (DatasetNode dataset : datasets) {
-      extents.provide(dataset, dataset.shape.whole(), filler);
+      extents.provide(dataset, dataset.shape.whole(), null, filler);
     }
     filler.plan(stages);
     stages.then(() -> {
@@ -104,6 +106,16 @@ final class FileEditor implements Editor {
     addition.run();
     for (DatasetNode dataset : addition.datasets()) {
       fillStrings(dataset, null, stages);
+    }
+    for (DatasetNode dataset : addition.datasets()) {
+      if (dataset.isScale() && !model.netCdf) {
+        // Until now the dimension's variables grew apart.
+        var users = new LinkedHashMap<DatasetNode, Shape>();
+        for (DatasetNode user : requireNonNull(dataset.axes.getFirst()).users()) {
+          users.put(user, user.shape);
+        }
+        grow(users, Map.of(), filler(), stages);
+      }
     }
     for (var refill : addition.refills().entrySet()) {
       refill(refill.getKey(), refill.getValue(), stages);
@@ -138,19 +150,23 @@ final class FileEditor implements Editor {
    * heap object of its own, since HDF5 frees the one that it overwrites.
    */
   private void fillStrings(DatasetNode dataset, @Nullable Shape before, Stages stages) {
-    if (dataset.node().type() instanceof ValueType.VariableString
-        && dataset.fill.value() instanceof Values.Texts(List<String> value)
-        && !value.getFirst().isEmpty()
-        && file.fills()
-        && !dataset.isFiltered()
-        && dataset.node().encoding().fills()) {
+    if (dataset.fill.text() != null && file.fills() && dataset.node().encoding().fills()) {
       for (Region box :
           before == null ? List.of(dataset.shape.whole()) : Extents.beyond(before, dataset.shape)) {
-        var bands = new ChunkWalk(box.shape().whole(), Boxes.stretch(box.shape(), STRINGS_AT_ONCE));
-        while (bands.next()) {
-          Region band = Boxes.part(box, bands.inRegion());
-          stages.then(() -> fillBand(dataset, band, value.getFirst(), stages));
-        }
+        fillBox(dataset, box, stages);
+      }
+    }
+  }
+
+  private void fillBox(DatasetNode dataset, Region box, Stages stages) {
+    String text = dataset.fill.text();
+    if (text != null
+        && dataset.node().type() instanceof ValueType.VariableString
+        && !dataset.isFiltered()) {
+      var bands = new ChunkWalk(box.shape().whole(), Boxes.stretch(box.shape(), STRINGS_AT_ONCE));
+      while (bands.next()) {
+        Region band = Boxes.part(box, bands.inRegion());
+        stages.then(() -> fillBand(dataset, band, text, stages));
       }
     }
   }
@@ -281,18 +297,15 @@ final class FileEditor implements Editor {
       if (write != null) {
         filler.expect(dataset, write);
       }
-      if (!dataset.isAllocated()) {
-        // Ranks do not hear of each other's boxes, and a plan's tasks may write anywhere.
-        boolean knowsBoxes = write != null && file.rankCount() == 1;
-        if (!knowsBoxes) {
+      List<Region> boxes = List.copyOf(dataset.wanted);
+      dataset.wanted.clear();
+      if (!dataset.isAllocated() && !sparse.containsKey(dataset)) {
+        // Ranks do not hear of each other's boxes, and after extend any may be written.
+        if (boxes.isEmpty()) {
           Extents.requireCompletable(dataset);
         }
-        sparse.put(
-            dataset, knowsBoxes ? List.copyOf(dataset.wanted) : List.of(dataset.shape.whole()));
+        sparse.put(dataset, boxes.isEmpty() ? List.of(dataset.shape.whole()) : boxes);
       }
-    }
-    for (DatasetNode dataset : wanted.keySet()) {
-      dataset.wanted.clear();
     }
     stages.then(() -> grow(wanted, sparse, filler, stages));
   }
@@ -313,10 +326,13 @@ final class FileEditor implements Editor {
     }
     for (var each : sparse.entrySet()) {
       for (Region box : each.getValue()) {
-        extents.provide(each.getKey(), box, filler);
+        extents.provide(each.getKey(), box, each.getKey().shape, filler);
       }
     }
     filler.plan(stages);
+    for (var old : filler.strings()) {
+      fillBox(old.getKey(), old.getValue(), stages);
+    }
     for (var old : before.entrySet()) {
       fillStrings(old.getKey(), old.getValue(), stages);
     }

@@ -81,6 +81,15 @@ record Fill(@Nullable Values value, byte[] element, boolean isStored) {
     }
   }
 
+  /** Returns the string that each unwritten element must point to, unless zeros will do. */
+  @Nullable String text() {
+    return element.length == 0
+            && value instanceof Values.Texts(List<String> strings)
+            && !strings.getFirst().isEmpty()
+        ? strings.getFirst()
+        : null;
+  }
+
   /** Tells whether new space, which holds zeros, has to be written. */
   boolean needsWriting() {
     return isStored && !Arrays.equals(element, new byte[element.length]);

@@ -41,6 +41,7 @@ final class Filler {
   private final List<Gap> gaps = new ArrayList<>();
   private final Map<DatasetNode, Region> coming = new HashMap<>();
   private final Map<Long, byte[]> copies = new HashMap<>();
+  private final List<Map.Entry<DatasetNode, Region>> strings = new ArrayList<>();
   private boolean anyRankFills;
 
   Filler(OpenFile file, long baseBytes) {
@@ -56,9 +57,22 @@ final class Filler {
     coming.put(dataset, region);
   }
 
-  /** Adds a new chunk or contiguous dataset, which holds zeros. */
-  void addTile(DatasetNode dataset, long[] position, long address) {
-    if (file.fills() && dataset.fill.needsWriting()) {
+  /**
+   * Adds a new chunk or contiguous dataset, which holds zeros.
+   *
+   * @param existed whether some of its elements could be read before, and so must not change
+   */
+  void addTile(DatasetNode dataset, long[] position, long address, boolean existed) {
+    if (existed && dataset.fill.text() != null) {
+      long[] start = position.clone();
+      long[] counts = dataset.tile().lengths();
+      for (int axis = 0; axis < start.length; axis++) {
+        start[axis] *= counts[axis];
+        counts[axis] = Math.min(counts[axis], dataset.shape.length(axis) - start[axis]);
+      }
+      strings.add(Map.entry(dataset, Region.of(start, counts)));
+    }
+    if ((existed || file.fills()) && dataset.fill.needsWriting()) {
       anyRankFills = true;
       Region write = coming.get(dataset);
       if (write == null || !covers(write, dataset.tile(), position)) {
@@ -141,6 +155,11 @@ final class Filler {
         }
       }
     }
+  }
+
+  /** Returns the old elements that got space here, and whose fill value is a string in the heap. */
+  List<Map.Entry<DatasetNode, Region>> strings() {
+    return strings;
   }
 
   /** Plans to write all that was added. */

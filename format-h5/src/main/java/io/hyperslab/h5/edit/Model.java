@@ -163,7 +163,7 @@ final class Model {
   }
 
   /** An object that lost the name that it went by takes another, once that is used. */
-  private void rehome(@Nullable ObjectNode item, GroupNode group, String linkName) {
+  private synchronized void rehome(@Nullable ObjectNode item, GroupNode group, String linkName) {
     if (item != null && (item.isUnlinked || item.isDeleted)) {
       for (GroupNode above = group; above != null; above = above.parent) {
         if (above.equals(item)) {

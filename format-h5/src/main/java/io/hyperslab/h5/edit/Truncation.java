@@ -136,7 +136,7 @@ final class Truncation {
   private void findCopies(DatasetNode dataset, Shape shape) throws IOException {
     requireNonNull(dataset.chunks)
         .forEach((position, chunk) -> {
-          if (!isBeyond(dataset, position, shape) && isCut(dataset, position, shape)) {
+          if (!Extents.isBeyond(dataset, position, shape) && isCut(dataset, position, shape)) {
             Extents.requireDecodable(dataset, chunk);
             if (dataset.tileBytes() > Limits.HEAP_BYTES) {
               throw model.refusal(
@@ -145,15 +145,6 @@ final class Truncation {
             copies.add(new Copy(dataset, position, chunk));
           }
         });
-  }
-
-  private static boolean isBeyond(DatasetNode dataset, long[] position, Shape shape) {
-    for (int axis = 0; axis < position.length; axis++) {
-      if (position[axis] * dataset.tile().length(axis) >= shape.length(axis)) {
-        return true;
-      }
-    }
-    return false;
   }
 
   private static boolean isCut(DatasetNode dataset, long[] position, Shape shape) {
@@ -175,7 +166,7 @@ final class Truncation {
       DatasetNode dataset = cut.getKey();
       ChunkTree chunks = requireNonNull(dataset.chunks);
       chunks.forEach((position, chunk) -> {
-        if (isBeyond(dataset, position, cut.getValue())) {
+        if (Extents.isBeyond(dataset, position, cut.getValue())) {
           chunks.remove(position);
           model.changes().free(chunk);
         }

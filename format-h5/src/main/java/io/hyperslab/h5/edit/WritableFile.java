@@ -82,15 +82,14 @@ public final class WritableFile implements Container {
     Hierarchy hierarchy = Hierarchy.open(file);
     var model = new Model(hierarchy, file.path().toString());
     var commits = CommitWriter.open(file, alignment(file.hints()));
-    requireChangeable(hierarchy, model.isOwn, commits.foundMark());
+    requireChangeable(hierarchy, model.isOwn);
     var opened = new WritableFile(file, model, commits);
     stages.then(() -> opened.editor.trim(stages));
     stages.then(() -> commits.markRest(stages));
     return opened;
   }
 
-  private static void requireChangeable(Hierarchy hierarchy, boolean isOwn, boolean ownsRest)
-      throws IOException {
+  private static void requireChangeable(Hierarchy hierarchy, boolean isOwn) throws IOException {
     Superblock superblock = hierarchy.superblock();
     Source source = hierarchy.source();
     if (superblock.addressBytes() != Long.BYTES || superblock.lengthBytes() != Long.BYTES) {
@@ -99,9 +98,7 @@ public final class WritableFile implements Container {
               .formatted(superblock.addressBytes(), superblock.lengthBytes()));
     }
     // Before version 3 the HDF5 library ignores the flags, and old releases never cleared them.
-    boolean isLonger = !ownsRest && source.available(superblock.endAddress(), 1) > 0;
-    if ((superblock.flags() & OPEN_FOR_WRITING) != 0
-        && (superblock.version() >= 3 || isOwn || isLonger)) {
+    if ((superblock.flags() & OPEN_FOR_WRITING) != 0 && (superblock.version() >= 3 || isOwn)) {
       throw source.unsupported(
           "its superblock has the flag \"open for writing\": a program that uses the HDF5 library has"
               + " it open, or died and may have damaged it; if none has it open, run"

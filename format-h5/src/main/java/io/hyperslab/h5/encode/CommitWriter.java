@@ -76,11 +76,6 @@ public final class CommitWriter {
     }
   }
 
-  /** Tells whether the file has the note of {@link #markRest}. */
-  public boolean foundMark() throws IOException {
-    return journal.hasMarkedRest();
-  }
-
   /** Returns the size of the pages by which the HDF5 library manages the file, or else 0. */
   private static long filePageBytes(Source source, Superblock superblock) throws IOException {
     long address = superblock.extensionAddress();

@@ -197,7 +197,7 @@ public final class HeaderWriter {
       neededBytes += messageBytes(message.body().length);
     }
     int pointerBytes = messageBytes(CONTINUATION_BODY_BYTES);
-    place(commit, (int) Math.min(Allocator.SECTOR_BYTES, neededBytes + 3 * pointerBytes));
+    place(commit, (int) Math.min(Allocator.SECTOR_BYTES, neededBytes + 3L * pointerBytes));
     int roomBytes = sizeBytes - prefixBytes() - checksumBytes();
     int limitBytes = neededBytes <= roomBytes ? roomBytes : roomBytes - pointerBytes;
     var body = new Bytes();

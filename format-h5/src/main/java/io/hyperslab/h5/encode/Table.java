@@ -62,7 +62,7 @@ public final class Table<T extends Table.Content> {
       implements Comparable<Row<T>> {
     @Override
     public int compareTo(Row<T> other) {
-      return order == other.order ? name.compareTo(other.name) : Long.compare(order, other.order);
+      return order < 0 ? name.compareTo(other.name) : Long.compare(order, other.order);
     }
   }
 
@@ -112,7 +112,10 @@ public final class Table<T extends Table.Content> {
     for (NamedMessage message : messages) {
       ids.put(message.heapId(), table.adopt(message, loader.load(message)));
     }
-    if (info != null && info.isDense()) {
+    if (table.tracksOrder
+        && messages.stream().map(NamedMessage::order).distinct().count() < messages.size()) {
+      table.renumber(); // Some writers give every message the same order, which no index can hold.
+    } else if (info != null && info.isDense()) {
       if (table.indexesOrder == (info.orderIndexAddress() != UNDEFINED)) {
         table.dense = DenseStore.load(source, info, ofLinks, ids);
       }

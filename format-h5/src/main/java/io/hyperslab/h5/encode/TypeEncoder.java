@@ -1,5 +1,10 @@
 package io.hyperslab.h5.encode;
 
+import static io.hyperslab.pack.Primitive.FLOAT32;
+import static io.hyperslab.pack.Primitive.FLOAT64;
+import static io.hyperslab.pack.Primitive.INT16;
+import static io.hyperslab.pack.Primitive.INT32;
+
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Limits;
@@ -13,6 +18,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Writes datatype messages, always little-endian.
@@ -27,10 +34,16 @@ public final class TypeEncoder {
   private static final int LONGEST_TAG_BYTES = 247;
   private static final int UTF8_NUL_PADDED = 0x11;
 
+  /** The message of each primitive that has been needed. Nobody changes one. */
+  private static final Map<Primitive, byte[]> PRIMITIVES = new ConcurrentHashMap<>();
+
   private TypeEncoder() {}
 
   /** Returns the size of a stored element. */
   public static long sizeBytes(ValueType type) {
+    if (type instanceof ValueType.Atomic(Primitive stored)) {
+      return stored.sizeBytes();
+    }
     return switch (type) {
       case ValueType.FixedString(int sizeBytes) -> sizeBytes;
       case ValueType.Opaque opaque -> opaque.sizeBytes();
@@ -43,6 +56,14 @@ public final class TypeEncoder {
 
   /** Returns the message for a type, or says why HDF5 cannot store it. */
   public static byte[] encode(ValueType type) throws UnsupportedFeatureException {
+    if (type instanceof ValueType.Atomic(Primitive stored)) {
+      byte[] known = PRIMITIVES.get(stored);
+      if (known == null) {
+        known = primitive(new Bytes(), stored).toArray();
+        PRIMITIVES.put(stored, known);
+      }
+      return known;
+    }
     byte[] message = add(new Bytes(), type, 0).toArray();
     require(message.length <= LONGEST_MESSAGE_BYTES, "a type's description takes over 65000 bytes");
     return message;

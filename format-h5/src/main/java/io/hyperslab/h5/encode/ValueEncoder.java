@@ -47,6 +47,9 @@ public final class ValueEncoder {
    * @throws RangeException if a number or a string does not fit
    */
   public byte[] encode(ValueType type, Values values, long count) throws IOException {
+    if (type instanceof ValueType.Atomic(Primitive stored)) {
+      return numbers(stored, values, count);
+    }
     return switch (type) {
       case ValueType.FixedString(int width) -> fixed(strings(values, count), width);
       case ValueType.VariableString _ -> variable(strings(values, count));

@@ -28,10 +28,10 @@ class ScalingTest {
                 "--report",
                 "lines",
                 "--case",
-                "variables,records,regions,large",
+                "variables,records,regions,large,netcdf4,dimensions,definitions,changes",
                 folder.resolve("scaling.nc"))
             .ok();
-    assertThat(lines.lines()).hasSize(20).allMatch(line -> line.matches("[a-z.]+ [0-9.]+ \\S+"));
+    assertThat(lines.lines()).hasSize(44).allMatch(line -> line.matches("[a-z4.]+ [0-9.]+ \\S+"));
     assertThat(lines).contains("variables.write.growth ", "records.read ", "large.read ");
   }
 

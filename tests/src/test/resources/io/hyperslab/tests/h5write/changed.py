@@ -2,7 +2,7 @@
 
 Prints one line for each fault. new/NAME.records lists the records that repeat the one before.
 """
-import gc, json, os, subprocess, sys
+import json, os, shutil, subprocess, sys, warnings
 import h5py, hdf5plugin, netCDF4, numpy as np
 from h5py import h5l, h5o, h5r
 
@@ -117,6 +117,16 @@ def netcdf(path):
         return walk(file)
 
 
+def appends(path):
+    def append():
+        with netCDF4.Dataset(shutil.copy(path, 'trial'), 'a') as file:
+            file.createVariable('theirs', 'i4', list(file.dimensions)[-1:])
+    # In a process of its own, since a failure can corrupt the library's heap.
+    if not os.fork():
+        os._exit(attempt(append) is not None)
+    return os.wait()[1] == 0
+
+
 def change_again(path):
     with h5py.File(path, 'r+') as file:
         for _, item in list(objects(file).values())[:40]:
@@ -142,12 +152,12 @@ def judge(old, new):
     before = attempt(lambda: netcdf(old))
     if isinstance(before, tuple) and before != attempt(lambda: netcdf(new)):
         yield 'netCDF-C reads something else'
-    gc.collect()
+    if isinstance(before, tuple) and appends(old) and not appends(new):
+        yield 'netCDF-C no longer appends to it'
     change_again(new)
 
 
 if __name__ == '__main__':
-    import warnings
     warnings.simplefilter('ignore')
     os.chdir(sys.argv[1])
     for name in sorted(os.listdir('old')):
