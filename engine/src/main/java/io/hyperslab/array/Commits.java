@@ -45,7 +45,9 @@ final class Commits {
     } catch (IOException | RuntimeException e) {
       vote.fail(e);
     }
-    if (vote.cast().has(Session.GROWS)) {
+    vote.cast();
+    durable |= toDisk;
+    if (vote.has(Session.GROWS)) {
       session.growTogether(session.unsharedGrowth(), false);
     }
     try {
@@ -53,6 +55,7 @@ final class Commits {
       var stages = new StageRunner(disk, "commit");
       session.requireWritable().commit(durable, stages);
       session.run(stages);
+      disk.storage().noteLength();
       disk.publish(durable);
     } catch (IOException | RuntimeException e) {
       failedCommit = e;
@@ -77,9 +80,9 @@ final class Commits {
           failedCommit);
     }
     session.flushChunks();
-    durable |= toDisk;
     try {
-      if (durable) {
+      session.disk().storage().requireIntact();
+      if (durable || toDisk) {
         session.disk().storage().force();
       } else {
         session.disk().storage().flushForPeers();

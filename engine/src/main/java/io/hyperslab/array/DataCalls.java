@@ -11,6 +11,7 @@ import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.internal.ranks.vote.Causes;
 import io.hyperslab.internal.ranks.vote.Vote;
 import io.hyperslab.internal.storage.Storage;
+import io.hyperslab.schema.Variable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -208,6 +209,9 @@ final class DataCalls {
     boolean refused = refusal != null || firstRefusal() != null;
     boolean anyRefused = vote.raise(refused ? REFUSED : 0).cast().has(REFUSED);
     finishWrites();
+    if (session.disk().isWritable()) {
+      session.disk().storage().noteLength();
+    }
     if (anyRefused) {
       Agreement.all(session.ranks(), CALL, () -> report(refusal));
     }
@@ -216,13 +220,20 @@ final class DataCalls {
   /** Writes to variables that the vote just cast has let the ranks define. Collective. */
   void writeDefined(boolean anyFiltered) throws IOException {
     Vote vote = session.disk().vote();
-    plan();
     if (session.ranks().size() == 1) {
       run(false, null);
-    } else {
-      write(vote, PLAIN | (anyFiltered ? FILTERED : 0));
-      conclude(vote, null);
+      return;
     }
+    Exception refusal = null;
+    try {
+      plan();
+    } catch (IOException | RuntimeException e) {
+      refusal = e;
+      plain.clear();
+      filtered.clear();
+    }
+    write(vote, PLAIN | (anyFiltered ? FILTERED : 0));
+    conclude(vote, refusal);
   }
 
   /** Checks the writes' values, sorts them by their way to the file, and returns what must grow. */
@@ -235,6 +246,7 @@ final class DataCalls {
     }
     for (ArrayRequest write : writes) {
       try {
+        requireUnchanged(write);
         write.requireInRange(staging);
       } catch (IOException | RuntimeException e) {
         write.refuse(e);
@@ -258,6 +270,27 @@ final class DataCalls {
     return requests;
   }
 
+  /** A request was checked when it was posted, and its path may have passed to another variable. */
+  private void requireUnchanged(ArrayRequest request) throws IOException {
+    if (!session.hasRedefined()) {
+      return;
+    }
+    Variable then = request.variable();
+    Variable now = session.variable(then.path());
+    boolean same = then.type().equals(now.type()) && then.rank() == now.rank();
+    for (int axis = 0; same && axis < now.rank(); axis++) {
+      same =
+          then.dimensions()
+              .get(axis)
+              .fixedLength()
+              .equals(now.dimensions().get(axis).fixedLength());
+    }
+    if (!same) {
+      throw new IllegalStateException(
+          "a request was posted for %s, which has since become %s".formatted(then, now));
+    }
+  }
+
   private void readAlone() throws IOException {
     if (!reads.isEmpty()) {
       session.read(placedReads());
@@ -269,6 +302,7 @@ final class DataCalls {
     for (ArrayRequest read : reads) {
       try {
         if (!read.isVoid()) {
+          requireUnchanged(read);
           read.requireWithin(session.container().shape(read.variable()));
           read.place(session.container().tiles(read.variable()));
         }

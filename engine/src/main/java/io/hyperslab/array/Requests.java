@@ -18,7 +18,7 @@ import java.util.List;
  * Turns the arguments of reads and writes into checked requests of one file. Any thread may call.
  */
 final class Requests {
-  private static final int MOST_LISTS = 4;
+  private static final int MOST_LISTS = 8;
 
   /** A list of regions, compiled for variables with these limits on their axes. */
   @SuppressWarnings("ArrayRecordComponent") // never changed or compared whole

@@ -54,6 +54,7 @@ final class Session {
   private volatile Reads reads;
   private @Nullable LoneChunkWrites loneChunks;
   private Growth unshared = new Growth();
+  private boolean redefined;
   private boolean closed;
 
   /** A thread's stay inside the file. */
@@ -196,10 +197,16 @@ final class Session {
         call,
         arguments,
         (editor, stages) -> {
+          redefined = true;
           flushChunks();
           stages.then(disk::recall);
           edit.plan(editor, stages);
         });
+  }
+
+  /** Tells whether a path may ever have passed from one variable to another. */
+  boolean hasRedefined() {
+    return redefined;
   }
 
   /** Adds definitions, and makes the first writes to them. Collective. */
@@ -393,6 +400,7 @@ final class Session {
   /** Collective. After a failure the reader still has the commit that it had. */
   void refresh() throws IOException {
     try (Entry _ = enter(true)) {
+      redefined = true;
       boolean superseded = disk.isSuperseded();
       if (!superseded && !disk.isWritable()) {
         var stages = new StageRunner(disk, "refresh");

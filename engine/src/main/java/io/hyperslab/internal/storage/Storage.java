@@ -238,6 +238,22 @@ public final class Storage implements ByteStore, Closeable {
     opened.space().promise(sizeBytes);
   }
 
+  /** Fails if the file is shorter than this rank has known it to be. */
+  public void requireIntact() throws IOException {
+    opened.space().requireIntact();
+  }
+
+  /**
+   * Takes note of how long peers have made the file, so that this rank sees a cut of their data
+   * too. Other hosts' caches may still show a length from before a cut that was meant, so they do
+   * not.
+   */
+  public void noteLength() throws IOException {
+    if (ranks.size() > 1 && (!opened.sharedByHosts() || opened.kind().isLocal())) {
+      opened.space().expectLength(opened.file().sizeBytes());
+    }
+  }
+
   /** Notes that the file has been given another name. */
   public void movedTo(Path path) {
     opened.file().movedTo(path);

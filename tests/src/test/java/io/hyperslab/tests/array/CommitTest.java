@@ -16,9 +16,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.hyperslab.CorruptFileException;
 import io.hyperslab.RangeException;
 import io.hyperslab.array.ArrayFile;
+import io.hyperslab.array.Batch;
 import io.hyperslab.array.FileOptions;
 import io.hyperslab.array.Receipt;
 import io.hyperslab.cdf.Cdf;
+import io.hyperslab.comm.Ranks;
 import io.hyperslab.pack.Slab;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Format;
@@ -123,6 +125,38 @@ class CommitTest {
     assertThatIllegalStateException().isThrownBy(file::close).withMessageContaining("incomplete");
     assertThat(receipt.state()).isEqualTo(Receipt.State.CANCELLED);
     assertThat(committedRecords()).isZero();
+  }
+
+  @EachFormat
+  void aPendingWriteDoesNotFollowItsNameToAnotherVariable(Format format) throws IOException {
+    try (ArrayFile file = ArrayFile.create(path, format, SCHEMA)) {
+      Batch batch = file.batch();
+      batch.write(SERIES, records(0, 1), ROW);
+      file.rename(SERIES, "old");
+      file.rename(COUNT, SERIES.name());
+      assertThatIllegalStateException()
+          .isThrownBy(batch::complete)
+          .withMessageContaining("has since become");
+      assertThat(file.recordCount()).isZero();
+      file.commit();
+    }
+  }
+
+  @EachFormat
+  void aSyncThatOneRankRefusesChangesNoRank(Format format) throws IOException {
+    Ranks.threads(2)
+        .run(world -> {
+          try (ArrayFile file = ArrayFile.create(world, path, format, SCHEMA)) {
+            Batch batch = file.batch();
+            if (world.rank() == 1) {
+              batch.write(SERIES, records(0, 1), ROW);
+            }
+            assertThatThrownBy(file::sync).hasMessageContaining("incomplete");
+            batch.completeAll();
+            file.commit();
+          }
+        });
+    assertThat(committedRecords()).isOne();
   }
 
   @EachFormat

@@ -98,6 +98,27 @@ class MappingTest {
   }
 
   @EachFormat
+  void aCutOfOneRanksDataIsReportedOnAll(Format format) throws IOException {
+    Ranks.threads(2)
+        .run(world -> {
+          ArrayFile file = create(world, format);
+          file.extend(field, Shape.of(1, ROWS, WIDTH));
+          Region row = Region.at(0, world.rank() * (ROWS - 1L), 0).sized(1, 1, WIDTH);
+          file.writeAll(field, row, Arrays.copyOf(half, WIDTH));
+          world.barrier();
+          if (world.rank() == 0) {
+            try (FileChannel channel = FileChannel.open(file.path(), WRITE)) {
+              channel.truncate(1 << 20);
+            }
+          }
+          world.barrier();
+          assertThatThrownBy(() -> file.readInts(field, Region.at(0, ROWS - 1, 0).sized(1, 1, 1)))
+              .isInstanceOf(IOException.class);
+          assertThatThrownBy(file::close).hasMessageContaining("was truncated");
+        });
+  }
+
+  @EachFormat
   void whatIsAllocatedButNotYetWrittenCanBeRead(Format format) throws IOException {
     Variable tail = schema.variable("tail", FLOAT32, time);
     try (ArrayFile file = create(Communicator.self(), format)) {

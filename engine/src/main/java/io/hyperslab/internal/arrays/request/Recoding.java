@@ -42,6 +42,10 @@ final class Recoding {
     stored = new byte[recoder == null ? 0 : step * (int) bufferBytes];
   }
 
+  boolean serves(ArrayRequest other) {
+    return request.equals(other);
+  }
+
   /** Packs the whole request, each value at its slot; with no buffer it only checks them. */
   void pack(@Nullable MemorySegment buffer) throws IOException {
     for (Selection.Part part : request.selection.parts) {

@@ -32,6 +32,7 @@ final class Rounds implements AutoCloseable {
   private final Staging staging;
   private final List<Band> undelivered = new ArrayList<>();
   private MemorySegment buffer = MemorySegment.NULL;
+  private @Nullable Recoding recoding;
   private long usedBytes;
   private int requestIndex;
   private int partIndex;
@@ -152,7 +153,9 @@ final class Rounds implements AutoCloseable {
   }
 
   private void move(Band band) throws IOException {
-    var recoding = new Recoding(band.request(), band.request().form());
+    if (recoding == null || !recoding.serves(band.request())) {
+      recoding = new Recoding(band.request(), band.request().form());
+    }
     Region box = band.box();
     if (box == null) {
       recoding.move(writing, band.part(), band.buffer());
