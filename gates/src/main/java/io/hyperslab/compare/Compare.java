@@ -39,6 +39,21 @@ public final class Compare implements Callable<Integer> {
       description = "Where to make the scratch folder; default the current one.")
   Path folder = Path.of("");
 
+  @Option(
+      names = "--only",
+      paramLabel = "TEXT",
+      description = "Run only the contests with this in their titles.")
+  String only = "";
+
+  @Option(
+      names = "--peer",
+      paramLabel = "TEXT",
+      description = "Run only the peers with this in their names.")
+  String peer = "";
+
+  @Option(names = "--list", description = "Print the groups and titles, and run nothing.")
+  boolean list;
+
   @Parameters(paramLabel = "GROUP", description = "The groups to run, such as cdf5; default all.")
   List<String> groups = new ArrayList<>();
 
@@ -51,23 +66,22 @@ public final class Compare implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException, XMLStreamException {
-    List<Contest> contests = new Contests(Path.of(System.getProperty("hyperslab.root"))).all();
-    List<String> known = contests.stream().map(Contest::group).distinct().toList();
-    if (!known.containsAll(groups) || rounds < 1) {
-      throw new ParameterException(
-          spec.commandLine(), "the groups are " + known + ", and there is at least 1 round");
+    List<Contest> contests = chosen();
+    if (list) {
+      contests.forEach(each -> System.out.printf("%-8s %s%n", each.group(), each.title()));
+      return 0;
     }
     Path scratch = Files.createTempDirectory(folder.toAbsolutePath(), "compare");
     var outcomes = new ArrayList<Outcome>();
-    for (String group : groups.isEmpty() ? known : groups) {
-      System.out.printf("%n### %s%n%n%s%n", group, Outcome.TABLE_HEAD);
-      for (Contest contest : contests) {
-        if (contest.group().equals(group)) {
-          for (Outcome outcome : contest.run(scratch, rounds)) {
-            System.out.println(outcome.tableRow());
-            outcomes.add(outcome);
-          }
-        }
+    String group = "";
+    for (Contest contest : contests) {
+      if (!contest.group().equals(group)) {
+        group = contest.group();
+        System.out.printf("%n### %s%n%n%s%n", group, Outcome.TABLE_HEAD);
+      }
+      for (Outcome outcome : contest.against(peer).run(scratch, rounds)) {
+        System.out.println(outcome.tableRow());
+        outcomes.add(outcome);
       }
     }
     Contest.delete(scratch, _ -> true);
@@ -77,5 +91,34 @@ public final class Compare implements Callable<Integer> {
       }
     }
     return 0;
+  }
+
+  private List<Contest> chosen() {
+    Path root = Path.of(System.getProperty("hyperslab.root"));
+    String shared = System.getenv("HYPERSLAB_SHARED");
+    Path e3sm =
+        (shared == null ? root.resolveSibling("shared") : Path.of(shared).toAbsolutePath())
+            .resolve("corpus/e3sm");
+    List<Contest> all = new Contests(root, e3sm).all();
+    List<String> known = all.stream().map(Contest::group).distinct().toList();
+    if (!known.containsAll(groups) || rounds < 1) {
+      throw new ParameterException(
+          spec.commandLine(), "the groups are " + known + ", and there is at least 1 round");
+    }
+    List<Contest> chosen =
+        all.stream()
+            .filter(each -> groups.isEmpty() || groups.contains(each.group()))
+            .filter(each -> each.title().contains(only))
+            .toList();
+    if (chosen.isEmpty()) {
+      throw new ParameterException(spec.commandLine(), "no title has '" + only + "'; see --list");
+    }
+    if (!list
+        && !Files.isDirectory(e3sm)
+        && chosen.stream().anyMatch(each -> each.title().startsWith("`history"))) {
+      throw new ParameterException(
+          spec.commandLine(), "the history contests need " + e3sm + "; set HYPERSLAB_SHARED");
+    }
+    return chosen;
   }
 }

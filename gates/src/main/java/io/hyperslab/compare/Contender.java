@@ -22,6 +22,9 @@ import java.util.regex.Pattern;
 record Contender(String name, Map<String, String> environment, List<String> command) {
   private static final Pattern LINE = Pattern.compile("(?m)^(\\S+) ([0-9.]+) (\\S+)$");
 
+  /** The case that every run has: the time from its start to its exit. */
+  static final String WHOLE = "whole command";
+
   /** One case's median in one run, and its first repetition, which is NaN for a peer. */
   record Figure(double median, double first, String unit) {}
 
@@ -33,13 +36,17 @@ record Contender(String name, Map<String, String> environment, List<String> comm
   Map<String, Figure> run(Path folder) throws IOException, InterruptedException {
     var builder = new ProcessBuilder(command).directory(folder.toFile());
     builder.environment().putAll(environment);
+    long beginNanos = System.nanoTime();
     Process process = builder.redirectError(ProcessBuilder.Redirect.INHERIT).start();
     process.getOutputStream().close();
     String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
     if (process.waitFor() != 0) {
       throw new IOException(String.join(" ", command) + " exited with " + process.exitValue());
     }
-    return parse(output);
+    double seconds = (System.nanoTime() - beginNanos) / 1e9;
+    Map<String, Figure> figures = parse(output);
+    figures.put(WHOLE, new Figure(seconds, Double.NaN, "s"));
+    return figures;
   }
 
   static Map<String, Figure> parse(String output) {

@@ -33,6 +33,9 @@ record Contest(
   /** The case that sums up all those that have a peer and a target. */
   static final String MEAN = "geometric mean";
 
+  /** The group whose programs make one repetition each, and are also timed as a whole. */
+  static final String COLD = "cold";
+
   /** The one entry of the scratch folder that outlasts a program's run. */
   static final String INPUT = "input";
 
@@ -48,6 +51,12 @@ record Contest(
     this(group, title, ours, peers, target, List.of());
   }
 
+  /** Returns this contest with only the peers that have a text in their names. */
+  Contest against(String text) {
+    List<Contender> chosen = peers.stream().filter(peer -> peer.name().contains(text)).toList();
+    return new Contest(group, title, ours, chosen, target, preparations);
+  }
+
   /** Runs all contenders in turn, {@code rounds} times, and compares their medians. */
   List<Outcome> run(Path folder, int rounds) throws IOException, InterruptedException {
     for (Contender preparation : preparations) {
@@ -56,9 +65,13 @@ record Contest(
     var runs = new LinkedHashMap<Contender, List<Map<String, Figure>>>();
     runs.put(ours, new ArrayList<>());
     peers.forEach(peer -> runs.put(peer, new ArrayList<>()));
-    for (int round = 0; round < rounds; round++) {
+    // A peer's first run may build it, which is no part of its whole command.
+    for (int round = group.equals(COLD) ? -1 : 0; round < rounds; round++) {
       for (var entry : runs.entrySet()) {
-        entry.getValue().add(entry.getKey().run(folder));
+        Map<String, Figure> figures = entry.getKey().run(folder);
+        if (round >= 0) {
+          entry.getValue().add(figures);
+        }
         // Dirty pages of one program's file must not be written back during the next one's timing.
         delete(folder, path -> !path.equals(folder) && !path.startsWith(folder.resolve(INPUT)));
       }
@@ -71,6 +84,9 @@ record Contest(
     List<Map<String, Figure>> ourRuns = runs.getOrDefault(ours, List.of());
     for (var each : ourRuns.getFirst().entrySet()) {
       String name = each.getKey();
+      if (name.equals(Contender.WHOLE) && !group.equals(COLD)) {
+        continue;
+      }
       String peerCase =
           VARIANTS.stream().anyMatch(name::endsWith)
               ? name.substring(0, name.lastIndexOf('.'))
@@ -91,7 +107,7 @@ record Contest(
               .orElseGet(() -> new Outcome(title, name, unit, value, first, "", Double.NaN, goal)));
     }
     double goal = target.applyAsDouble(MEAN);
-    if (!Double.isNaN(goal)) {
+    if (!Double.isNaN(goal) && !peers.isEmpty()) {
       List<Outcome> judged =
           outcomes.stream().filter(each -> !Double.isNaN(each.ratio() * each.target())).toList();
       double value = mean(judged, Outcome::value);

@@ -15,12 +15,27 @@ final class Contests {
   private static final String JAVA =
       Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
+  /** The whole command may take 1.67 times the peer's. */
+  private static final double WHOLE_COMMAND_TARGET = 1 / 1.67;
+
+  private static final String MAP = "MAP";
+  private static final String TEMPLATE = "TEMPLATE";
+  private static final String HISTORY = MAP + " " + TEMPLATE + " a.nc";
+
   private final Path root;
+
+  /** The paths that stand in for these words of a command, since they may hold spaces. */
+  private final Map<String, Path> inputs;
+
   private final List<Contest> contests = new ArrayList<>();
 
-  Contests(Path root) {
+  /** Takes the checkout, and the folder with E3SM's map and template. */
+  Contests(Path root, Path e3sm) {
     this.root = root;
+    inputs = Map.of(MAP, e3sm.resolve("map_f_case_16p.nc"), TEMPLATE, e3sm.resolve("f_case_h0.nc"));
+    cold();
     cdf5();
+    history();
     h5block();
     h5read();
     add(
@@ -39,12 +54,59 @@ final class Contests {
     return contests;
   }
 
+  private void cold() {
+    add(
+        Contest.COLD,
+        "cdf5 -np 2 -l 100 -r",
+        pnetcdf(2, 100, 1),
+        name ->
+            name.equals(Contender.WHOLE)
+                ? WHOLE_COMMAND_TARGET
+                : writeAndRead(1, 1).applyAsDouble(name));
+    add(Contest.COLD, "history -np 2 " + HISTORY, parallelIo(2, 1), writeAndRead(0.7, NONE));
+    add(Contest.COLD, "h5block -w -r -n -b 64 64 64 -s 100", hdf5("64 100 0", 1), _ -> NONE);
+    add(Contest.COLD, "view --block 4096 a.bin", both("", 2, "view a.bin 4096 1"), _ -> NONE);
+
+    String classPath =
+        root.resolve("cli/target/dist/lib") + "/*:" + root.resolve("gates/target/classes");
+    List<String> plain = List.of(JAVA, "-cp", classPath, PlainProgram.class.getName(), "100");
+    contests.add(
+        new Contest(
+            Contest.COLD,
+            "The checkpoint at `-l 100` in a plain `java` program, 2 threads, no JVM flags",
+            new Contender("Hyperslab", Map.of(), plain),
+            pnetcdf(2, 100, 1),
+            _ -> NONE));
+  }
+
+  private void history() {
+    String common = "history -r -J-Xmx128m ";
+    List<Contender> pio = parallelIo(2, 5);
+    add("history", common + "--format cdf5 " + HISTORY, pio, writeAndRead(3, NONE));
+    add("history", common + "--format netcdf4 " + HISTORY, pio, writeAndRead(2, NONE));
+    String program = "history " + HISTORY + " 2 5";
+    var varn = new ArrayList<>(both("PnetCDF varn, ", 2, program));
+    varn.add(mpiio(peer("PnetCDF varn mpiio, Open MPI", OPEN_MPI, 2, program)));
+    add("history", common + "--regions " + HISTORY, varn, writeAndRead(3, NONE));
+    add("history", common + "-np 8 " + HISTORY, parallelIo(8, 5), writeAndRead(1, NONE));
+    add("history", common + "--storage aggregated " + HISTORY, pio, writeAndRead(1, NONE));
+  }
+
+  private List<Contender> parallelIo(int ranks, int repetitions) {
+    String program = "history-pio " + HISTORY + " 2 " + repetitions;
+    return List.of(peer("ParallelIO, Open MPI", OPEN_MPI, ranks, program));
+  }
+
+  private static Contender mpiio(Contender pnetcdf) {
+    return pnetcdf.with("PNETCDF_HINTS", "nc_driver=mpiio");
+  }
+
   private void cdf5() {
-    add("cdf5", "cdf5 -np 2 -l 100 -r", pnetcdf(2, 100), writeAndRead(2, 1.5));
-    add("cdf5", "cdf5 -np 2 -l 200 -r -J-Xmx64m", pnetcdf(2, 200), writeAndRead(2, 1.5));
+    add("cdf5", "cdf5 -np 2 -l 100 -r", pnetcdf(2, 100, 5), writeAndRead(2, 1.5));
+    add("cdf5", "cdf5 -np 2 -l 200 -r -J-Xmx64m", pnetcdf(2, 200, 5), writeAndRead(2, 1.5));
     // MPICH spins when ranks outnumber cores.
     List<Contender> yielding =
-        pnetcdf(8, 100).stream().filter(peer -> peer.command().contains(OPEN_MPI)).toList();
+        pnetcdf(8, 100, 5).stream().filter(peer -> peer.command().contains(OPEN_MPI)).toList();
     add("cdf5", "cdf5 -np 8 -l 100 -r", yielding, writeAndRead(3, 1.5));
     add("cdf5", "cdf5 -np 2 -l 100 --sync", List.of(), _ -> NONE);
     add(
@@ -55,37 +117,36 @@ final class Contests {
 
     String threads = "cdf5 -np 2 -l 100 --ranks threads";
     String jars = root.resolve("cli/target/dist/lib") + "/*";
-    Contender bare = ours(List.of(JAVA, "-cp", jars, "io.hyperslab.cli.Main"), threads);
+    Contender bare = ours(List.of(JAVA, "-cp", jars, "io.hyperslab.cli.Main"), threads, 5);
     contests.add(
         new Contest(
             "cdf5",
             "`" + threads + "`, no JVM flags",
             bare,
-            pnetcdf(2, 100),
+            pnetcdf(2, 100, 5),
             writeAndRead(1, NONE)));
   }
 
-  private List<Contender> pnetcdf(int ranks, int edge) {
-    String program = "cdf5 a.nc " + edge + " 5";
+  private List<Contender> pnetcdf(int ranks, int edge, int repetitions) {
+    String program = "cdf5 a.nc " + edge + " " + repetitions;
     var peers = new ArrayList<>(both("PnetCDF, ", ranks, program));
     peers.addAll(both("PnetCDF independent, ", ranks, program + " independent"));
     for (String mode : List.of("", " independent")) {
       peers.add(
-          peer("PnetCDF mpiio" + mode + ", Open MPI", OPEN_MPI, ranks, program + mode)
-              .with("PNETCDF_HINTS", "nc_driver=mpiio"));
+          mpiio(peer("PnetCDF mpiio" + mode + ", Open MPI", OPEN_MPI, ranks, program + mode)));
     }
     return peers;
   }
 
   private void h5block() {
     String common = "h5block -w -r -n -J-Xmx64m ";
-    add("h5block", common + "-b 64 64 64 -s 100", hdf5("64 100 0"), writeAndRead(3, 2));
-    add("h5block", common + "-b 256 256 256 -s 4", hdf5("256 4 0"), writeAndRead(3, 2));
+    add("h5block", common + "-b 64 64 64 -s 100", hdf5("64 100 0", 5), writeAndRead(2, 2));
+    add("h5block", common + "-b 256 256 256 -s 4", hdf5("256 4 0", 5), writeAndRead(3, 2));
     add(
         "h5block",
         common + "-b 256 256 256 -s 4 -c 64 64 64",
-        hdf5("256 4 64"),
-        writeAndRead(2.5, 2));
+        hdf5("256 4 64", 5),
+        writeAndRead(2, 1.5));
     add(
         "h5block",
         "h5block -n -J-Xmx64m -b 128 128 128 -s 4 -c 64 64 64 --deflate 4",
@@ -93,7 +154,7 @@ final class Contests {
         writeAndRead(1.5, NONE));
     // Ten times the steps in twelve times the time is 10/12 of the bandwidth.
     String steps = "h5block -b 8 8 8 -a 0 --commit -s ";
-    List<String> tenth = ours(launcher(), steps + 1000).command();
+    List<String> tenth = ours(launcher(), steps + 1000, 5).command();
     add(
         "h5block",
         steps + 10_000,
@@ -103,7 +164,7 @@ final class Contests {
 
   private void h5read() {
     String arguments = "h5read -np 1 " + Contest.INPUT;
-    Contender ours = ours(launcher(), arguments);
+    Contender ours = ours(launcher(), arguments, 5);
     List<Contender> maker = List.of(peer("h5py", "h5py", 1, "h5read make " + Contest.INPUT));
     Contender h5py = peer("h5py", "h5py", 1, "h5read read " + Contest.INPUT);
     List<String> java = List.of(JAVA, "-Xmx6g", "-cp", System.getProperty("java.class.path"));
@@ -126,12 +187,16 @@ final class Contests {
     add("scaling", "scaling --case large -J-Xmx64m", List.of(), _ -> NONE);
   }
 
-  private List<Contender> hdf5(String sizes) {
+  private List<Contender> hdf5(String sizes, int repetitions) {
     var peers = new ArrayList<Contender>();
     for (String mode : List.of("collective", "independent")) {
       // Independent calls write a chunked or interleaved field row by row, far slower.
       if (mode.equals("collective") || sizes.endsWith(" 64")) {
-        peers.addAll(both("HDF5 " + mode + ", ", 2, "h5block a.h5 " + sizes + " " + mode));
+        peers.addAll(
+            both(
+                "HDF5 " + mode + ", ",
+                2,
+                "h5block a.h5 " + sizes + " " + mode + " " + repetitions));
       }
     }
     return peers;
@@ -186,7 +251,7 @@ final class Contests {
 
   private void add(
       String group, String arguments, List<Contender> peers, ToDoubleFunction<String> target) {
-    Contender ours = ours(launcher(), arguments);
+    Contender ours = ours(launcher(), arguments, group.equals(Contest.COLD) ? 1 : 5);
     contests.add(new Contest(group, "`" + arguments + "`", ours, peers, target));
   }
 
@@ -194,10 +259,10 @@ final class Contests {
     return List.of(root.resolve("hyperslab").toString());
   }
 
-  private static Contender ours(List<String> launch, String arguments) {
+  private Contender ours(List<String> launch, String arguments, int repetitions) {
     // These two take the median of nine batches in each repetition, as their peers do.
     boolean batches = arguments.startsWith("pack") || arguments.startsWith("comm");
-    String rest = "bench " + arguments + " --report json" + (batches ? "" : " -i 5");
+    String rest = "bench " + arguments + " --report json" + (batches ? "" : " -i " + repetitions);
     return new Contender("Hyperslab", Map.of(), words(launch, rest));
   }
 
@@ -212,9 +277,11 @@ final class Contests {
     return new Contender(name, Map.of(), words(script, mpi + " " + ranks + " " + program));
   }
 
-  private static List<String> words(List<String> first, String rest) {
+  private List<String> words(List<String> first, String rest) {
     var words = new ArrayList<>(first);
-    words.addAll(List.of(rest.split(" ", -1)));
+    for (String word : rest.split(" ", -1)) {
+      words.add(inputs.containsKey(word) ? inputs.get(word).toString() : word);
+    }
     return words;
   }
 }

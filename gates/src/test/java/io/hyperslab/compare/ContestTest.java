@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.StringReader;
 import java.io.StringWriter;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.xml.sax.InputSource;
 
 class ContestTest {
@@ -54,6 +57,25 @@ class ContestTest {
     assertThat(outcomes.getLast().tableRow())
         .isEqualTo(
             "| t | geometric mean | 2.00 us |  | as above | 4.00 | 2.00x | 3.00x, **missed** |");
+  }
+
+  @Test
+  void aColdContestAlsoTimesTheWholeCommandAfterARoundThatDoesNotCount(@TempDir Path folder)
+      throws Exception {
+    // Each run prints how many there have been.
+    String script = "mkdir -p input; echo >> input/$0; echo write $(wc -l < input/$0) MiB/s";
+    var ours = new Contender("ours", Map.of(), List.of("sh", "-c", script, "ours"));
+    var peer = new Contender("peer", Map.of(), List.of("sh", "-c", script, "peer"));
+    List<Contender> peers = List.of(peer, named("absent"));
+    ToDoubleFunction<String> none = _ -> Double.NaN;
+    List<Outcome> cold =
+        new Contest(Contest.COLD, "t", ours, peers, none).against("peer").run(folder, 1);
+    assertThat(cold).extracting(Outcome::name).containsExactly("write", Contender.WHOLE);
+    assertThat(cold.getFirst().value()).isEqualTo(2);
+    assertThat(cold.getLast().ratio()).isPositive();
+    assertThat(new Contest("g", "t", ours, List.of(peer), none).run(folder, 1))
+        .extracting(Outcome::value)
+        .containsExactly(3.0);
   }
 
   @Test
