@@ -27,17 +27,18 @@ public record Attribute(String name, ValueType type, Shape shape, Values values)
     if (name.isEmpty()) {
       throw new IllegalArgumentException("an attribute needs a name");
     }
-    boolean matches =
-        switch (type) {
-          case ValueType.Atomic(Primitive stored) ->
-              values instanceof Numbers numbers
-                  && numbers.primitive() == stored
-                  && numbers.count() == shape.elementCount();
-          case ValueType.FixedString _, ValueType.VariableString _ ->
-              values instanceof Values.Texts(List<String> strings)
-                  && strings.size() == shape.elementCount();
-          default -> true;
-        };
+    // Not a switch on types, which is linked on first use and would slow a first write.
+    boolean matches = true;
+    if (type instanceof ValueType.Atomic(Primitive stored)) {
+      matches =
+          values instanceof Numbers numbers
+              && numbers.primitive() == stored
+              && numbers.count() == shape.elementCount();
+    } else if (type instanceof ValueType.FixedString || type instanceof ValueType.VariableString) {
+      matches =
+          values instanceof Values.Texts(List<String> strings)
+              && strings.size() == shape.elementCount();
+    }
     if (!matches) {
       throw new IllegalArgumentException(
           "the values of attribute '%s' are not %s of shape %s".formatted(name, type, shape));

@@ -1,6 +1,7 @@
 package io.hyperslab.schema;
 
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An axis that variables can share. It is a plain value, good in any file that defines its path.
@@ -46,6 +47,19 @@ public record Dimension(String path, OptionalLong fixedLength) {
   /** Tells whether the axis has no name, and so belongs to one variable. */
   public boolean isAnonymous() {
     return path.isEmpty();
+  }
+
+  // A record's own equals and hashCode are linked on first use, which slows a first write.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Dimension that
+        && path.equals(that.path)
+        && fixedLength.equals(that.fixedLength);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * path.hashCode() + fixedLength.hashCode();
   }
 
   @Override

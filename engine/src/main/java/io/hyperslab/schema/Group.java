@@ -1,5 +1,7 @@
 package io.hyperslab.schema;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * A folder of variables, dimensions and groups. The classic formats have only the root.
  *
@@ -12,6 +14,17 @@ public record Group(String path) implements Node {
   /** Names the group at a path. */
   public Group {
     path = Paths.absolute(path);
+  }
+
+  // A record's own equals and hashCode are linked on first use, which slows a first write.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Group that && path.equals(that.path);
+  }
+
+  @Override
+  public int hashCode() {
+    return path.hashCode();
   }
 
   /** Returns the path of a member of this group. */

@@ -34,6 +34,7 @@ final class Paths {
   }
 
   static Group parent(String path) {
-    return new Group(path.substring(0, Math.max(0, path.lastIndexOf('/'))));
+    int end = path.lastIndexOf('/');
+    return end <= 0 ? Group.ROOT : new Group(path.substring(0, end));
   }
 }

@@ -27,16 +27,19 @@ public final class Schema {
     var nodes = new ArrayList<Group>();
     var arrays = new ArrayList<Variable>();
     for (Node node : builder.nodes.values()) {
-      switch (node) {
-        case Group group -> nodes.add(group);
-        case Variable variable -> arrays.add(variable);
+      if (node instanceof Variable variable) {
+        arrays.add(variable);
+      } else {
+        nodes.add((Group) node);
       }
     }
     groups = List.copyOf(nodes);
     variables = List.copyOf(arrays);
     dimensions = List.copyOf(builder.dimensions.values());
     var copy = new LinkedHashMap<String, List<Attribute>>();
-    builder.attributes.forEach((path, named) -> copy.put(path, List.copyOf(named.values())));
+    for (var named : builder.attributes.entrySet()) {
+      copy.put(named.getKey(), List.copyOf(named.getValue().values()));
+    }
     attributes = Collections.unmodifiableSequencedMap(copy);
   }
 
@@ -101,7 +104,9 @@ public final class Schema {
         }
         missing.add(step);
       }
-      missing.reversed().forEach(step -> nodes.put(step.path(), step));
+      for (int i = missing.size() - 1; i >= 0; i--) {
+        nodes.put(missing.get(i).path(), missing.get(i));
+      }
       return group;
     }
 

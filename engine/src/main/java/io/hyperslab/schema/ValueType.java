@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.SequencedMap;
+import org.jspecify.annotations.Nullable;
 
 /** The type of one element of a variable or attribute, whatever its byte order in the file. */
 public sealed interface ValueType {
@@ -38,6 +39,17 @@ public sealed interface ValueType {
     @Override
     public Optional<Primitive> primitive() {
       return Optional.of(stored);
+    }
+
+    // A record's own equals and hashCode are linked on first use, which slows a first write.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Atomic that && stored == that.stored;
+    }
+
+    @Override
+    public int hashCode() {
+      return stored.hashCode();
     }
 
     @Override
