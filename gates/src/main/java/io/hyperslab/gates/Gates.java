@@ -1,5 +1,7 @@
 package io.hyperslab.gates;
 
+import io.hyperslab.gates.counts.CountGate;
+import java.io.IOException;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,7 +13,7 @@ import org.openjdk.jmh.runner.RunnerException;
 
 /**
  * Runs the gates. To add one, put {@link Within} or {@link AllocatesNothing} on a JMH benchmark
- * method in this module.
+ * method in this module, or add a limit to {@link CountGate}.
  *
  * <p>Both sides of a ratio are measured one after the other, so the machine's speed cancels out. A
  * gate that misses is measured again, both sides afresh, after all the others. It fails only if it
@@ -23,19 +25,26 @@ public final class Gates {
   private Gates() {}
 
   /** Runs the gates whose names match any of the regular expressions, or all of them. */
-  public static void main(String[] filters) throws ClassNotFoundException {
+  public static void main(String[] filters)
+      throws ClassNotFoundException, IOException, InterruptedException {
     Pattern filter = Pattern.compile(String.join("|", filters));
     List<Gate> gates = new ArrayList<>(Gate.all());
     gates.removeIf(gate -> !filter.matcher(gate.subject().toString()).find());
-    if (gates.isEmpty()) {
+    List<CountGate> counts =
+        CountGate.all().stream().filter(gate -> filter.matcher(gate.toString()).find()).toList();
+    if (gates.isEmpty() && counts.isEmpty()) {
       System.err.println("no gate matches '" + filter + "'");
       System.exit(2);
     }
     long beginNanos = System.nanoTime();
-    int failed = run(gates, Gates::measure, System.out).size();
+    int failed = 0;
+    for (CountGate gate : counts) {
+      failed += gate.passes(System.out) ? 0 : 1;
+    }
+    failed += run(gates, Gates::measure, System.out).size();
+    int all = counts.size() + gates.size();
     long seconds = (System.nanoTime() - beginNanos) / 1_000_000_000;
-    System.out.printf(
-        "%d of %d gates passed in %d s%n", gates.size() - failed, gates.size(), seconds);
+    System.out.printf("%d of %d gates passed in %d s%n", all - failed, all, seconds);
     System.exit(failed == 0 ? 0 : 1);
   }
 

@@ -30,4 +30,9 @@ public enum Collective {
     this.code = code;
     this.call = call;
   }
+
+  /** The call's name in messages and traces. */
+  public String call() {
+    return call;
+  }
 }
