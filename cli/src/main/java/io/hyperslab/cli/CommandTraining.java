@@ -24,6 +24,18 @@ final class CommandTraining {
       }
       """;
 
+  /**
+   * Ranks give to the optimising compiler, on first use, whatever it compiled in training. These
+   * thresholds leave only the copy loops to it, so that they never queue behind start-up code.
+   */
+  private static final List<String> RECORDING =
+      List.of(
+          "-XX:AOTMode=record",
+          "-XX:AOTConfiguration=rank-%p.conf",
+          "-XX:Tier4InvocationThreshold=500000",
+          "-XX:Tier4CompileThreshold=500000",
+          "-XX:Tier4BackEdgeThreshold=500000");
+
   private CommandTraining() {}
 
   /**
@@ -36,9 +48,7 @@ final class CommandTraining {
       run("run -np 2 -cp . -XX:AOTMode=off -XX:TieredStopAtLevel=1 Sum.java");
       return;
     }
-    Launcher.ranks(2)
-        .withJvmOptions(List.of("-XX:AOTMode=record", "-XX:AOTConfiguration=rank-%p.conf"))
-        .run(RankTraining.class.getName(), List.of());
+    Launcher.ranks(2).withJvmOptions(RECORDING).run(RankTraining.class.getName(), List.of());
     run("run -np 1 -XX:AOTMode=off -XX:TieredStopAtLevel=1 " + Main.class.getName() + " --version");
     run("bench cdf5 -np 1 -l 1 -q -XX:TieredStopAtLevel=1 bench.nc");
     run("dump -v hours enhanced.nc"); // Last, since it closes standard output.

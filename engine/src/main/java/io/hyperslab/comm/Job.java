@@ -1,5 +1,6 @@
 package io.hyperslab.comm;
 
+import io.hyperslab.JobFailedException;
 import io.hyperslab.internal.linux.SystemCall;
 import io.hyperslab.internal.process.StopSignal;
 import io.hyperslab.internal.ranks.memory.LoanedMemory;
@@ -43,7 +44,7 @@ public final class Job implements AutoCloseable {
   /**
    * Joins the job that started this program: {@code hyperslab run}, Slurm, {@code mpiexec} or
    * {@link Ranks}. A program started in any other way gets a job of one rank. It also links the
-   * native calls, so that the first transfer need not. Collective.
+   * native calls and rehearses a message, so that the first transfer need not. Collective.
    *
    * @throws IllegalStateException if this process is in a job that it has not closed
    */
@@ -118,6 +119,14 @@ public final class Job implements AutoCloseable {
     }
   }
 
+  private void rehearse() {
+    try {
+      Rehearsal.run(endpoint);
+    } catch (JobFailedException _) {
+      // The program's first call reports it, and the job can then be closed.
+    }
+  }
+
   private static synchronized Job joinAsProcess() throws IOException {
     if (processRank != null && !processRank.endpoint.isClosed()) {
       throw new IllegalStateException("this process has already joined its job");
@@ -131,6 +140,7 @@ public final class Job implements AutoCloseable {
       Transport transport = provider.join().orElse(null);
       if (transport != null) {
         processRank = new Job(new Endpoint(transport, new ProcessMemory(transport), tuning));
+        processRank.rehearse();
         return processRank;
       }
     }

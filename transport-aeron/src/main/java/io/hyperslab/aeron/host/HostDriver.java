@@ -28,6 +28,12 @@ public final class HostDriver implements AutoCloseable {
   private static final long LEAST_SLEEP_NANOS = 20_000;
   private static final long MOST_SLEEP_NANOS = 1_000_000;
 
+  /** Between local ranks the driver only opens streams and frees room, which can wait a little. */
+  private static final long MOST_LOCAL_SLEEP_NANOS = 4_000_000;
+
+  private static final int DOZE_DIVISOR = 32;
+
+  private final long mostSleepNanos;
   private final MediaDriver driver;
   private final AgentInvoker invoker;
   private final ReentrantLock turning = new ReentrantLock();
@@ -35,7 +41,8 @@ public final class HostDriver implements AutoCloseable {
   private volatile boolean helped;
   private volatile boolean closed;
 
-  private HostDriver(MediaDriver.Context context) throws IOException {
+  private HostDriver(MediaDriver.Context context, long mostSleepNanos) throws IOException {
+    this.mostSleepNanos = mostSleepNanos;
     try {
       driver = MediaDriver.launch(context);
     } catch (RuntimeException | InternalError e) {
@@ -60,7 +67,8 @@ public final class HostDriver implements AutoCloseable {
   public static HostDriver local(
       HostDirectory directory, Budget budget, int ranks, Consumer<String> onFailure)
       throws IOException {
-    return new HostDriver(context(directory, budget, Budget.logs(ranks, 0), onFailure));
+    return new HostDriver(
+        context(directory, budget, Budget.logs(ranks, 0), onFailure), MOST_LOCAL_SLEEP_NANOS);
   }
 
   /** Starts a driver for one host of several. */
@@ -89,7 +97,8 @@ public final class HostDriver implements AutoCloseable {
             .nakUnicastRetryDelayRatio(1000)
             .reResolutionCheckIntervalNs(0)
             .receiveChannelEndpointSupplier((channel, dispatcher, status, context) ->
-                new TokenSocket(channel, dispatcher, status, context, token, size)));
+                new TokenSocket(channel, dispatcher, status, context, token, size)),
+        MOST_SLEEP_NANOS);
   }
 
   private static MediaDriver.Context context(
@@ -170,7 +179,8 @@ public final class HostDriver implements AutoCloseable {
       } else {
         // Ranks need the cores, so never spin; sleep longer the longer nothing has happened.
         long idleNanos = System.nanoTime() - busyNanos;
-        LockSupport.parkNanos(Math.clamp(idleNanos / 2, LEAST_SLEEP_NANOS, MOST_SLEEP_NANOS));
+        long alertNanos = Math.clamp(idleNanos / 2, LEAST_SLEEP_NANOS, MOST_SLEEP_NANOS);
+        LockSupport.parkNanos(Math.clamp(idleNanos / DOZE_DIVISOR, alertNanos, mostSleepNanos));
       }
     }
   }

@@ -3,9 +3,9 @@ package io.hyperslab.aeron.launch;
 import static java.lang.invoke.MethodHandles.lookup;
 import static java.lang.invoke.MethodType.methodType;
 
-import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import java.util.Map;
+import org.agrona.UnsafeApi;
 
 /**
  * Loads the Vector API into a running JVM. With {@code --add-modules} for an incubator module, a
@@ -44,17 +44,8 @@ public final class VectorModule {
   }
 
   @SuppressWarnings("unchecked")
-  private static Map<String, Module> modulesOfBootLayer() throws Throwable {
-    Class<?> type = Class.forName("jdk.internal.misc.Unsafe");
-    Object unsafe = lookup().findStatic(type, "getUnsafe", methodType(type)).invoke();
-    MethodType offsetOf = methodType(long.class, Class.class, String.class);
-    MethodHandle offset = lookup().findVirtual(type, "objectFieldOffset", offsetOf);
-    MethodType valueAt = methodType(Object.class, Object.class, long.class);
-    MethodHandle value = lookup().findVirtual(type, "getReference", valueAt);
-    return (Map<String, Module>)
-        value.invoke(
-            unsafe,
-            (Object) ModuleLayer.boot(),
-            (long) offset.invoke(unsafe, ModuleLayer.class, "nameToModule"));
+  private static Map<String, Module> modulesOfBootLayer() {
+    long offset = UnsafeApi.objectFieldOffset(ModuleLayer.class, "nameToModule");
+    return (Map<String, Module>) UnsafeApi.getReference(ModuleLayer.boot(), offset);
   }
 }

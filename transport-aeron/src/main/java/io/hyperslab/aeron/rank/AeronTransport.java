@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** One rank's end of a job of processes. */
 final class AeronTransport implements Transport {
   private static final int MOST_DRIVER_TURNS = 32;
+  private static final int MOST_RANKS_CONNECTED_AHEAD = 16;
 
   private final Routes routes;
   private final Failure failure;
@@ -58,6 +59,14 @@ final class AeronTransport implements Transport {
     this.maySpin =
         roster.ranksOnMachineOf(routes.host()) + (driverNeedsCore ? 1 : 0)
             <= Runtime.getRuntime().availableProcessors();
+    // Every reduction uses these streams, so the first need not wait for them to open.
+    for (int axis = 1;
+        !networked && axis < Math.min(roster.size(), MOST_RANKS_CONNECTED_AHEAD);
+        axis *= 2) {
+      if ((routes.rank() ^ axis) < roster.size()) {
+        outbox.request(routes.rank() ^ axis);
+      }
+    }
   }
 
   static AeronTransport join(JobSlot placement) throws IOException {

@@ -59,7 +59,7 @@ final class Outbox {
   long claim(int receiver, int lengthBytes) {
     Link link = links[receiver];
     if (link == null) {
-      link = request(receiver);
+      link = newLink(receiver);
     }
     ExclusivePublication publication = link.publication;
     if (publication == null) {
@@ -82,7 +82,12 @@ final class Outbox {
     return link.terms.select(link.claim.buffer(), DataHeaderFlyweight.HEADER_LENGTH);
   }
 
-  private Link request(int receiver) {
+  /** Starts to open the stream to a receiver that has none yet. */
+  void request(int receiver) {
+    newLink(receiver);
+  }
+
+  private Link newLink(int receiver) {
     Link link = new Link(receiver);
     links[receiver] = link;
     if (routes.isRemote(receiver)) {
