@@ -18,7 +18,7 @@ final class Commits {
   private final Session session;
   private volatile boolean changed;
   private volatile @Nullable Exception failure;
-  private @Nullable Exception failedCommit;
+  private volatile @Nullable Exception failedCommit;
   private boolean durable;
 
   Commits(Session session) {
@@ -72,13 +72,7 @@ final class Commits {
         throw incompleteBatch();
       }
     }
-    // After a failed flush the kernel may have dropped the data, and would report success next.
-    if (failedCommit != null) {
-      throw new HyperslabException(
-          "an earlier commit of %s failed, so reopen it: %s"
-              .formatted(session.disk().path(), Causes.describe(failedCommit)),
-          failedCommit);
-    }
+    requireSound();
     session.flushChunks();
     try {
       session.disk().storage().requireIntact();
@@ -90,6 +84,25 @@ final class Commits {
     } catch (IOException e) {
       failedCommit = e;
       throw e;
+    }
+  }
+
+  /** Notes that rank 0 stopped part-way through changing the file. */
+  void noteBreak(Exception cause) {
+    failedCommit = cause;
+  }
+
+  /**
+   * Refuses to go on after a failed commit. The kernel may have dropped the data and would report
+   * success next, and rank 0 may have taken space that the others would give to new data.
+   */
+  void requireSound() throws HyperslabException {
+    Exception cause = failedCommit;
+    if (cause != null) {
+      throw new HyperslabException(
+          "an earlier commit of %s failed, so reopen it: %s"
+              .formatted(session.disk().path(), Causes.describe(cause)),
+          cause);
     }
   }
 

@@ -242,7 +242,7 @@ final class DataCalls {
     plain.clear();
     filtered.clear();
     if (!writes.isEmpty()) {
-      session.disk().requireUntouched();
+      session.requireSound();
     }
     for (ArrayRequest write : writes) {
       try {

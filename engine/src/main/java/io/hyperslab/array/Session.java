@@ -179,6 +179,7 @@ final class Session {
         var stages = new StageRunner(disk, call);
         Vote vote = begin(call).compare(Vote.hash(arguments));
         try {
+          commits.requireSound();
           edit.plan(requireWritable(), stages);
         } catch (IOException | RuntimeException e) {
           vote.fail(e);
@@ -234,6 +235,7 @@ final class Session {
       Vote vote = begin(call);
       Schema addition = null;
       try {
+        commits.requireSound();
         addition = planner.plan(writes);
         vote.compare(ranks().size() == 1 ? 0 : Definitions.hash(addition));
         Editor editor = requireWritable();
@@ -269,6 +271,10 @@ final class Session {
     } finally {
       if (!refused) {
         noteChange();
+      }
+      Exception broken = stages.rootFailure();
+      if (broken != null && !refused) {
+        commits.noteBreak(broken);
       }
       if (stages.isUnfinished()) {
         owed.resume(stages);
@@ -353,6 +359,12 @@ final class Session {
       reads.alone(placed);
       container.confirmRead();
     }
+  }
+
+  /** Refuses to write after a commit has failed, or another program has changed the file. */
+  void requireSound() throws IOException {
+    commits.requireSound();
+    disk.requireUntouched();
   }
 
   Editor requireWritable() {

@@ -7,6 +7,7 @@ import io.hyperslab.internal.ranks.vote.Vote;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the stages that a format has planned, with a vote after each that can fail on one rank. */
 final class StageRunner implements Stages {
@@ -29,6 +30,7 @@ final class StageRunner implements Stages {
   private final List<Stage> added = new ArrayList<>();
   private final List<Runnable> undo = new ArrayList<>();
   private boolean unfinished;
+  private @Nullable Exception rootFailure;
 
   StageRunner(DiskFile disk, String call) {
     this.disk = disk;
@@ -105,12 +107,18 @@ final class StageRunner implements Stages {
       for (Runnable step : undo.reversed()) {
         step.run();
       }
+      rootFailure = undo.isEmpty() && stage != null && stage.kind == Kind.ROOT ? e : null;
       if (undo.isEmpty() && stage != null && stage.kind == Kind.FILL) {
         unfinished = true;
         waiting.add(stage);
       }
       throw e;
     }
+  }
+
+  /** Returns why rank 0's own work stopped, if it did and nothing undid it. */
+  @Nullable Exception rootFailure() {
+    return rootFailure;
   }
 
   /** Tells whether a change stopped where it was filling, and must be {@link #run} again. */

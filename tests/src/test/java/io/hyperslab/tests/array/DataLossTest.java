@@ -100,6 +100,24 @@ class DataLossTest {
   }
 
   @EachFormat
+  void nothingIsWrittenAfterACommitHasFailedPartWay(Format format) throws IOException {
+    Variable v = schema.variable("v", INT32, time);
+    try (ArrayFile file = create(format)) {
+      file.append().set(v, 1).commit();
+      file.writeLong(v, 2, 1);
+      disk.before(FULL);
+      assertThatThrownBy(file::commit).hasMessageContaining("No space");
+      disk.before(_ -> {});
+      assertThatThrownBy(() -> file.writeLong(v, 3, 0)).hasMessageContaining("reopen it");
+      assertThatThrownBy(() -> file.extend(v, Shape.of(9))).hasMessageContaining("reopen it");
+      file.abort();
+    }
+    try (ArrayFile file = ArrayFile.open(path)) {
+      assertThat(file.readInts(v)).containsExactly(1);
+    }
+  }
+
+  @EachFormat
   void aFailedQuestionOrReadChangesNothing(Format format) throws IOException {
     Variable v = schema.variable("v", INT32, time);
     try (ArrayFile file = create(format)) {
