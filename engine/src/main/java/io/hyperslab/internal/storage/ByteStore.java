@@ -10,6 +10,12 @@ public interface ByteStore extends ByteSource {
   void writeBytes(long offsetBytes, ByteBuffer source) throws IOException;
 
   /**
+   * As {@link #writeBytes}, but without its check that nobody has cut the file short. That halves
+   * the system calls of a caller that has only just written.
+   */
+  void writeMoreBytes(long offsetBytes, ByteBuffer source) throws IOException;
+
+  /**
    * Writes many ranges at once, and lengthens the file as needed. Where they overlap, the later one
    * wins. The list is the store's to reorder.
    */

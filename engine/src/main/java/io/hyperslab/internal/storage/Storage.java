@@ -189,12 +189,18 @@ public final class Storage implements ByteStore, Closeable {
   @Override
   public void writeBytes(long offsetBytes, ByteBuffer source) throws IOException {
     require(true);
+    opened.space().requireIntact();
+    writeMoreBytes(offsetBytes, source);
+  }
+
+  @Override
+  public void writeMoreBytes(long offsetBytes, ByteBuffer source) throws IOException {
+    require(true);
     int lengthBytes = source.remaining();
     long endBytes = requireRange(offsetBytes, lengthBytes);
     if (lengthBytes == 0) {
       return;
     }
-    opened.space().requireIntact();
     if (opened.locks(true)) {
       opened.locked(offsetBytes, endBytes, () -> opened.file().write(offsetBytes, source));
     } else {

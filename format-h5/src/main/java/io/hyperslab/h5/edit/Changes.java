@@ -143,7 +143,7 @@ final class Changes {
       item.free(commit);
     }
     for (Chunk chunk : freed) {
-      commit.free(chunk.address(), chunk.sizeBytes());
+      commit.freeData(chunk.address(), chunk.sizeBytes());
     }
   }
 

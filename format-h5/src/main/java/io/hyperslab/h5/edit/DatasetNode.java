@@ -364,10 +364,10 @@ final class DatasetNode extends ObjectNode {
   @Override
   void freeContents(Commit commit) throws IOException {
     if (chunks != null) {
-      chunks.forEach((_, chunk) -> commit.free(chunk.address(), chunk.sizeBytes()));
+      chunks.forEach((_, chunk) -> commit.freeData(chunk.address(), chunk.sizeBytes()));
       chunks.free(commit);
     } else if (address != UNDEFINED) {
-      commit.free(address, tileBytes());
+      commit.freeData(address, tileBytes());
     }
   }
 }

@@ -230,10 +230,11 @@ final class Extents {
   void provide(DatasetNode dataset, Region region, @Nullable Shape old, Filler filler) {
     ChunkTree chunks = dataset.chunks;
     if (chunks == null && !dataset.isAllocated()) {
-      dataset.address = allocator.data(dataset.tileBytes());
       if (dataset.compact == null) {
-        filler.addTile(dataset, new long[dataset.shape.rank()], dataset.address, old != null);
+        dataset.address =
+            allocateTile(dataset, new long[dataset.shape.rank()], old != null, filler);
       } else {
+        dataset.address = allocator.data(dataset.tileBytes());
         filler.addCopy(dataset.address, dataset.compact);
         dataset.compact = null;
       }
@@ -243,10 +244,8 @@ final class Extents {
       for (var walk = new ChunkWalk(region, dataset.tile()); walk.next(); ) {
         long[] position = walk.position();
         if (chunks.find(position) == null) {
-          long address = allocator.data(chunkBytes);
-          chunks.put(position, address, chunkBytes);
-          filler.addTile(
-              dataset, position, address, old != null && !isBeyond(dataset, position, old));
+          boolean existed = old != null && !isBeyond(dataset, position, old);
+          chunks.put(position, allocateTile(dataset, position, existed, filler), chunkBytes);
           model.touchGrown(dataset);
         }
       }
@@ -270,6 +269,18 @@ final class Extents {
       lengths[axis] = Math.max(lengths[axis], other.length(axis));
     }
     return Shape.of(lengths);
+  }
+
+  private long allocateTile(DatasetNode dataset, long[] position, boolean existed, Filler filler) {
+    long fresh = allocator.end();
+    long address = allocator.data(dataset.tileBytes());
+    if (address < fresh) {
+      filler.addReusedTile(dataset, address);
+    }
+    if (address >= fresh || existed) {
+      filler.addTile(dataset, position, address, existed);
+    }
+    return address;
   }
 
   /** Returns the number of chunks along each axis. */

@@ -81,6 +81,14 @@ final class Filler {
     }
   }
 
+  /**
+   * Adds a new chunk or contiguous dataset whose space held something else, which must not show.
+   */
+  void addReusedTile(DatasetNode dataset, long address) {
+    anyRankFills = true;
+    add(dataset, address);
+  }
+
   private static boolean covers(Region write, Shape tile, long[] position) {
     for (int axis = 0; axis < position.length; axis++) {
       long start = position[axis] * tile.length(axis);

@@ -25,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An attribute: a stored one, which stays as bytes, or a new one. */
 final class StoredAttribute implements Table.Content {
+  private static final long[] NO_OBJECTS = {};
+
   /** Makes a message that holds addresses, which are known only in a commit. */
   interface Encoder {
     byte[] encode(Commit commit) throws IOException;
@@ -47,6 +49,7 @@ final class StoredAttribute implements Table.Content {
   private @Nullable NamedMessage stored;
   private @Nullable Encoder encoder;
   private byte @Nullable [] message;
+  private long[] heapObjects = NO_OBJECTS;
   private volatile @Nullable Attribute value;
 
   private StoredAttribute(boolean isHidden) {
@@ -167,7 +170,22 @@ final class StoredAttribute implements Table.Content {
   public byte[] message(Commit commit, String name, long order) throws IOException {
     if (message == null) {
       message = stored == null ? requireNonNull(encoder).encode(commit) : stored.held();
+      heapObjects = commit.takeHeapObjects();
     }
     return message;
+  }
+
+  @Override
+  public boolean holdsSpace() {
+    return heapObjects.length > 0;
+  }
+
+  @Override
+  public void release(Commit commit) {
+    if (holdsSpace()) {
+      commit.freeHeapObjects(heapObjects);
+      heapObjects = NO_OBJECTS;
+      message = null;
+    }
   }
 }

@@ -22,9 +22,6 @@ public final class Allocator {
   /** The unit in which memory maps a file. */
   public static final int PAGE_BYTES = 4096;
 
-  /** Metadata would take long to fill a freed range of this size, so data gets it. */
-  private static final int LARGE_BYTES = 32 << 10;
-
   private static final int FREED_BYTES = 3 * Long.BYTES + 1;
 
   private final long alignmentBytes;
@@ -61,19 +58,17 @@ public final class Allocator {
   }
 
   /**
-   * Allocates a dataset or chunk, which reads as zeros. Blocks of one size follow each other unless
-   * they are aligned.
+   * Allocates a dataset or chunk. It reads as zeros if it lies past the earlier {@link #end}, and
+   * else may hold anything.
    */
   public long data(long sizeBytes) {
     long stepBytes = step(sizeBytes, Math.clamp(Long.lowestOneBit(sizeBytes), 1, PAGE_BYTES));
-    return take(sizeBytes, stepBytes, 0);
+    return reuse(forData, sizeBytes, stepBytes);
   }
 
   /** Allocates a filtered chunk, which gains nothing from padding. Its space may hold anything. */
   public long packed(long sizeBytes) {
-    long stepBytes = step(sizeBytes, 1);
-    long address = forData.take(sizeBytes, stepBytes, 0);
-    address = address == UNDEFINED ? take(sizeBytes, stepBytes, 0) : address;
+    long address = reuse(forData, sizeBytes, step(sizeBytes, 1));
     uncommitted.add(address);
     return address;
   }
@@ -94,6 +89,16 @@ public final class Allocator {
   /** Allocates whole pages, which read as zeros. */
   public long pages(long sizeBytes) {
     return take(sizeBytes, PAGE_BYTES, 0);
+  }
+
+  /** Allocates whole pages for metadata, which may hold anything. */
+  long metadataPages(long sizeBytes) {
+    return reuse(forMetadata, sizeBytes, PAGE_BYTES);
+  }
+
+  private long reuse(FreeSpace space, long sizeBytes, long stepBytes) {
+    long address = space.take(sizeBytes, stepBytes, 0);
+    return address == UNDEFINED ? take(sizeBytes, stepBytes, 0) : address;
   }
 
   /** Allocates a structure; one that will be rewritten in place should be {@code inOneSector}. */
@@ -126,12 +131,12 @@ public final class Allocator {
   }
 
   /** Gives up a range that the coming commit leaves unreachable. */
-  void free(long address, long sizeBytes) {
+  void free(long address, long sizeBytes, boolean isData) {
     if (address < 0 || sizeBytes < 0 || sizeBytes > end - address) {
       throw new IllegalArgumentException(sizeBytes + " bytes at " + address + " were never in use");
     }
     if (sizeBytes > 0) {
-      quarantine.add(address, sizeBytes, sizeBytes >= LARGE_BYTES);
+      quarantine.add(address, sizeBytes, isData);
     }
   }
 

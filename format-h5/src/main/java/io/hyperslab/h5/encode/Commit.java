@@ -55,6 +55,23 @@ public final class Commit implements GlobalHeapWriter.Pages, Room {
     return file.isExposed() ? new Source(file, baseBytes, Long.BYTES, Long.BYTES) : null;
   }
 
+  /**
+   * Returns the collection of each heap object that {@link #values} has made since the last call.
+   */
+  public long[] takeHeapObjects() {
+    return globalHeap.takeAdded();
+  }
+
+  /** Gives up heap objects, and so each collection whose last object is among them. */
+  public void freeHeapObjects(long[] collections) {
+    for (long address : collections) {
+      long sizeBytes = globalHeap.release(address);
+      if (sizeBytes > 0) {
+        free(address, sizeBytes);
+      }
+    }
+  }
+
   /** Writes a structure to new space, and returns its address. */
   public long add(byte[] bytes) throws IOException {
     long address = allocate(bytes.length, false);
@@ -84,7 +101,7 @@ public final class Commit implements GlobalHeapWriter.Pages, Room {
 
   @Override
   public long allocatePages(long sizeBytes) {
-    return allocator.pages(sizeBytes);
+    return allocator.metadataPages(sizeBytes);
   }
 
   @Override
@@ -105,7 +122,12 @@ public final class Commit implements GlobalHeapWriter.Pages, Room {
 
   @Override
   public void free(long address, long sizeBytes) {
-    allocator.free(address, sizeBytes);
+    allocator.free(address, sizeBytes, false);
+  }
+
+  /** As {@link #free}, for the space of elements. */
+  public void freeData(long address, long sizeBytes) {
+    allocator.free(address, sizeBytes, true);
   }
 
   @Override

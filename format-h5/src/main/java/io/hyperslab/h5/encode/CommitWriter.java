@@ -23,7 +23,7 @@ public final class CommitWriter {
   private final long baseBytes;
   private final Journal journal;
   private final Allocator allocator;
-  private final GlobalHeapWriter attributeHeap = new GlobalHeapWriter();
+  private final GlobalHeapWriter attributeHeap = new GlobalHeapWriter(true);
   private long committedEnd;
   private boolean marksRest;
 

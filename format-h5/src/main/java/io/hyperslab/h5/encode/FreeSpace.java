@@ -54,7 +54,7 @@ final class FreeSpace {
    * @param fenceBytes the range crosses no multiple of this, unless it is 0
    */
   long take(long sizeBytes, long stepBytes, long fenceBytes) {
-    Stretch found = bySize.ceiling(new Stretch(0, sizeBytes));
+    Stretch found = bySize.isEmpty() ? null : bySize.ceiling(new Stretch(0, sizeBytes));
     for (int tries = 1; found != null; tries++) {
       long address = fitted(found.address(), sizeBytes, stepBytes, fenceBytes);
       if (address + sizeBytes <= found.end()) {

@@ -1,10 +1,15 @@
 package io.hyperslab.h5.encode;
 
 import static io.hyperslab.h5.disk.Source.UNDEFINED;
+import static java.util.Objects.requireNonNull;
 
 import io.hyperslab.h5.disk.Cursor;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /**
  * Stores variable-length data in collections of whole pages. Small objects share a collection of
@@ -28,12 +33,31 @@ public final class GlobalHeapWriter {
     }
   }
 
+  /** A collection, and how many of its objects are in use. */
+  private static final class Use {
+    long sizeBytes;
+    int count;
+  }
+
+  private final boolean counts;
+  private final Map<Long, Use> uses = new HashMap<>();
+  private final List<Long> added = new ArrayList<>();
   private Bytes open = new Bytes();
   private long openAddress = UNDEFINED;
   private int openCount;
 
   /** How much of the open collection the file holds. */
   private int storedBytes;
+
+  /** Starts a heap whose objects are never given up. */
+  public GlobalHeapWriter() {
+    this(false);
+  }
+
+  /** Starts a heap that, if it {@code counts} its objects, can {@link #release} them. */
+  GlobalHeapWriter(boolean counts) {
+    this.counts = counts;
+  }
 
   /** Returns a heap that will need the same pages for the same objects. */
   public GlobalHeapWriter copy() {
@@ -53,6 +77,7 @@ public final class GlobalHeapWriter {
       long address = pages.allocatePages(sizeBytes);
       pages.write(address, finish(append(start(sizeBytes), 1, object), sizeBytes));
       id.u64(address).u32(1);
+      count(address, sizeBytes);
       return;
     }
     if (openAddress == UNDEFINED || open.size() + neededBytes > Allocator.PAGE_BYTES) {
@@ -64,6 +89,41 @@ public final class GlobalHeapWriter {
     }
     append(open, ++openCount, object);
     id.u64(openAddress).u32(openCount);
+    count(openAddress, Allocator.PAGE_BYTES);
+  }
+
+  private void count(long address, long sizeBytes) {
+    if (counts) {
+      uses.putIfAbsent(address, new Use());
+      Use use = requireNonNull(uses.get(address));
+      use.sizeBytes = sizeBytes;
+      use.count++;
+      added.add(address);
+    }
+  }
+
+  /** Returns the collection of each object that has been added since the last call. */
+  long[] takeAdded() {
+    long[] addresses = new long[added.size()];
+    for (int i = 0; i < addresses.length; i++) {
+      addresses[i] = added.get(i);
+    }
+    added.clear();
+    return addresses;
+  }
+
+  /** Gives up one of a collection's objects. Returns the collection's size if it is now unused. */
+  long release(long address) {
+    Use use = requireNonNull(uses.get(address));
+    if (--use.count > 0) {
+      return 0;
+    }
+    uses.remove(address);
+    if (address == openAddress) {
+      openAddress = UNDEFINED;
+      storedBytes = open.size();
+    }
+    return use.sizeBytes;
   }
 
   /** Writes the collection that is still filling. */

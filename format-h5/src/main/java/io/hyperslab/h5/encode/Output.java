@@ -14,6 +14,7 @@ public final class Output {
   private byte[] batch = {};
   private int heldBytes;
   private long batchAddress;
+  private boolean wrote;
 
   /** Starts with nothing held back, for a file whose address 0 lies at {@code baseBytes}. */
   public Output(ByteStore storage, long baseBytes) {
@@ -28,7 +29,7 @@ public final class Output {
       batchAddress = address;
     }
     if (bytes.length > BATCH_BYTES) {
-      storage.writeBytes(baseBytes + address, ByteBuffer.wrap(bytes));
+      send(address, ByteBuffer.wrap(bytes));
       return;
     }
     if (heldBytes + bytes.length > batch.length) {
@@ -41,8 +42,17 @@ public final class Output {
   /** Writes what was held back. */
   public void flush() throws IOException {
     if (heldBytes > 0) {
-      storage.writeBytes(baseBytes + batchAddress, ByteBuffer.wrap(batch, 0, heldBytes));
+      send(batchAddress, ByteBuffer.wrap(batch, 0, heldBytes));
       heldBytes = 0;
+    }
+  }
+
+  private void send(long address, ByteBuffer bytes) throws IOException {
+    if (wrote) {
+      storage.writeMoreBytes(baseBytes + address, bytes);
+    } else {
+      storage.writeBytes(baseBytes + address, bytes);
+      wrote = true;
     }
   }
 }

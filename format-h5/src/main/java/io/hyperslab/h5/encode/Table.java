@@ -43,6 +43,14 @@ public final class Table<T extends Table.Content> {
     default boolean grows() {
       return false;
     }
+
+    /** Tells whether its message points to space that it would {@link #release}. */
+    default boolean holdsSpace() {
+      return false;
+    }
+
+    /** Gives up that space. */
+    default void release(Commit commit) {}
   }
 
   /** Makes the content of a stored message. */
@@ -74,6 +82,7 @@ public final class Table<T extends Table.Content> {
   /** The names that the dense store, if there is one, lacks or has outdated. */
   private final Set<String> due = new LinkedHashSet<>(0);
 
+  private final List<T> dropped = new ArrayList<>(0);
   private @Nullable DenseStore dense;
   private int mostCompact = MOST_COMPACT;
   private long nextOrder;
@@ -168,8 +177,14 @@ public final class Table<T extends Table.Content> {
       renumber();
     }
     long order = old != null ? old.order() : tracksOrder ? nextOrder++ : -1;
-    rows.put(name, new Row<>(name, order, content, 0));
+    drop(rows.put(name, new Row<>(name, order, content, 0)));
     note(name);
+  }
+
+  private void drop(@Nullable Row<T> row) {
+    if (row != null && row.content().holdsSpace()) {
+      dropped.add(row.content());
+    }
   }
 
   private void renumber() {
@@ -182,7 +197,9 @@ public final class Table<T extends Table.Content> {
 
   /** Removes a name. */
   public void remove(String name) {
-    if (rows.remove(name) != null) {
+    Row<T> old = rows.remove(name);
+    if (old != null) {
+      drop(old);
       note(name);
     }
   }
@@ -192,6 +209,7 @@ public final class Table<T extends Table.Content> {
     Row<T> old = rows.remove(oldName);
     if (old != null) {
       rows.put(name, new Row<>(name, old.order(), content, 0));
+      drop(old);
       note(oldName);
       note(name);
     }
@@ -215,6 +233,10 @@ public final class Table<T extends Table.Content> {
   /** Writes what has changed, and adds the header's share to {@code messages}. */
   public void save(Commit commit, HeaderWriter header, List<HeaderWriter.Entry> messages)
       throws IOException {
+    for (int i = 0; i < dropped.size(); i++) {
+      dropped.get(i).release(commit);
+    }
+    dropped.clear();
     if (dense != null && (renumbered || rows.isEmpty() || !dense.update(commit, due, rows))) {
       free(commit);
     }

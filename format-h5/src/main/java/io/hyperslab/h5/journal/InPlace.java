@@ -5,7 +5,10 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 
-/** Writes over committed bytes, in a file whose address 0 lies at {@code baseBytes}. */
+/**
+ * Writes over committed bytes, in a file whose address 0 lies at {@code baseBytes}. It follows
+ * other writes or reads, which have found the file whole.
+ */
 record InPlace(OpenFile file, long baseBytes) {
   /** Makes the rewrites in order; if {@code durable}, each stage is on disk before the next. */
   void apply(List<Rewrite> rewrites, boolean durable) throws IOException {
@@ -19,7 +22,7 @@ record InPlace(OpenFile file, long baseBytes) {
   }
 
   void write(long address, byte[] bytes) throws IOException {
-    file.store().writeBytes(baseBytes + address, ByteBuffer.wrap(bytes));
+    file.store().writeMoreBytes(baseBytes + address, ByteBuffer.wrap(bytes));
   }
 
   void force(boolean durable) throws IOException {

@@ -42,6 +42,7 @@ enum Sealed {
   }
 
   /** Returns the structure, whose body may end in unused bytes. */
+  @SuppressWarnings("ByteBufferBackingArray") // it is the whole array, from start
   static byte[] finish(ByteBuffer out) {
     int end = out.capacity() - Integer.BYTES;
     return out.putInt(end, checksum(out.array(), end)).array();

@@ -10,6 +10,8 @@ import io.hyperslab.array.FileOptions;
 import io.hyperslab.array.NextRecord;
 import io.hyperslab.cdf.Cdf;
 import io.hyperslab.comm.Communicator;
+import io.hyperslab.comm.Operator;
+import io.hyperslab.comm.Ranks;
 import io.hyperslab.h5.Hdf5;
 import io.hyperslab.h5.NetCdf4;
 import io.hyperslab.pack.Region;
@@ -194,6 +196,51 @@ class FollowerTest {
           assertThat(idle.readInts(variable)).isEqualTo(all);
         }
       }
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("formats")
+  void ranksTakeTheSameCommit(Format format) throws IOException {
+    Schema schema = logger(format, 2);
+    try (ArrayFile file = ArrayFile.create(folder.resolve("a"), format, schema)) {
+      var disk = new SimulatedDisk(folder);
+      var random = new Random(4);
+      disk.before(_ -> {
+        synchronized (random) {
+          if (random.nextInt(8) == 0) {
+            log(file, schema.variables());
+          }
+        }
+      });
+      Ranks.threads(3)
+          .run(world -> {
+            try (var reader = ArrayFile.open(world, disk.path("a"), SimulatedDisk.OPTIONS)) {
+              for (int round = 0; round < 5; round++, reader.refresh()) {
+                long count = reader.recordCount();
+                assertThat(world.allReduce(count, Operator.MAX)).isEqualTo(count);
+              }
+              assertThat(reader.recordCount()).isPositive();
+            }
+          });
+    }
+  }
+
+  @Test
+  void neverTakesANewVariablesValuesForADeletedOnes() throws IOException {
+    Path path = folder.resolve("a");
+    Schema.Builder schema = Schema.builder();
+    Variable field = schema.variable("field", INT32, Encoding.defaults(), Shape.of(100_000));
+    try (ArrayFile file = ArrayFile.create(path, Hdf5.FORMAT, schema.build());
+        ArrayFile reader = ArrayFile.open(path)) {
+      assertThat(reader.readLong(field, 5)).isZero();
+      for (int commit = 1; commit <= 8; commit++) {
+        file.delete(field);
+        file.define(schema.build());
+        file.writeLong(field, commit, 5);
+        file.commit();
+      }
+      assertThatThrownBy(() -> reader.readLong(field, 5)).isInstanceOf(StaleReaderException.class);
     }
   }
 

@@ -11,7 +11,9 @@ import io.hyperslab.h5.NetCdf4;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.pack.Slab;
+import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Encoding;
+import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Schema;
 import io.hyperslab.schema.Variable;
 import io.hyperslab.tests.support.Cli;
@@ -19,12 +21,15 @@ import io.hyperslab.tests.support.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Many commits do not make a file swell. */
@@ -99,21 +104,53 @@ class SpaceTest {
   }
 
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void newVariablesNeverShowWhatTheirSpaceHeld(boolean fills) throws IOException {
+  @CsvSource({"1, true", "1, false", "2, true", "2, false"})
+  void aNewVariableTakesADeletedOnesSpaceAndNoneOfItsValues(int rankCount, boolean fills)
+      throws IOException {
     Path path = folder.resolve("a.h5");
     FileOptions options = fills ? FileOptions.defaults() : FileOptions.defaults().withoutFill();
-    Schema.Builder first = Schema.builder();
-    Variable state = first.variable("state", INT32, DEFLATED, Shape.of(20_000));
-    try (ArrayFile file = ArrayFile.create(path, Hdf5.FORMAT, first.build(), options)) {
-      for (int commit = 0; commit < 12; commit++) {
-        file.write(state, Slab.of(new Random(commit).ints(20_000).toArray()));
-        Schema.Builder schema = Schema.builder();
-        Variable fresh = schema.variable("v" + commit, INT32, Encoding.defaults(), Shape.of(9000));
-        file.define(schema.build());
+    Shape shape = Shape.of(40_000);
+    Ranks.threads(rankCount)
+        .run(world -> {
+          Region mine = shape.block(Shape.of(world.size()), world.rank());
+          try (var file =
+              ArrayFile.create(world, path, Hdf5.FORMAT, Schema.builder().build(), options)) {
+            for (int commit = 0; commit < 40; commit++) {
+              Encoding plain = Encoding.defaults();
+              Schema.Builder schema = Schema.builder();
+              Variable fresh =
+                  schema.variable(
+                      "v", INT32, commit % 3 == 0 ? plain.withChunk(Shape.of(5000)) : plain, shape);
+              file.define(schema.build());
+              assertThat(IntStream.of(file.readInts(fresh)).distinct()).containsExactly(0);
+              file.writeAll(fresh, mine, Slab.of(new Random(commit).ints(mine.count(0)).toArray()));
+              file.commit();
+              file.delete(fresh);
+            }
+          }
+        });
+    assertThat(Files.size(path)).isLessThan(10 * 4 * shape.elementCount());
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {20, 50_000})
+  void aChangingStringAttributeTakesBoundedSpace(int length) throws IOException {
+    Path path = folder.resolve("a.nc");
+    var sizes = new ArrayList<Long>();
+    int commits = length < 100 ? 4000 : 100;
+    try (var file = ArrayFile.create(path, NetCdf4.FORMAT, Schema.builder().build())) {
+      file.define(Group.ROOT, Attribute.of("kept", List.of("as", "it was")));
+      for (int commit = 1; commit <= commits; commit++) {
+        file.define(Group.ROOT, Attribute.of("note", List.of(commit + "s".repeat(length))));
         file.commit();
-        assertThat(IntStream.of(file.readInts(fresh))).containsOnly(0);
+        if (commit % (commits / 2) == 0) {
+          sizes.add(Files.size(path));
+        }
       }
     }
+    assertThat(sizes.getLast()).isLessThan(sizes.getFirst() * 11 / 10);
+    assertThat(Picture.of(path).facts())
+        .containsEntry("/:kept", "[as, it was]")
+        .containsEntry("/:note", "[" + commits + "s".repeat(length) + "]");
   }
 }

@@ -7,6 +7,7 @@ import io.hyperslab.array.FileOptions;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
+import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Schema;
 import io.hyperslab.schema.Variable;
 import io.hyperslab.tests.support.Jvm;
@@ -86,6 +87,7 @@ class KillTest {
   private static void judge(List<Path> files) throws IOException {
     assertThat(Tools.python(JUDGE, files).lines()).hasSameSizeAs(files);
     for (Path path : files) {
+      holdsOneCommit(path);
       growsClean(path);
     }
   }
@@ -117,6 +119,18 @@ class KillTest {
       return Files.move(path, Path.of(path + "-" + (afterSteps + lines.lines().count())));
     } finally {
       writer.destroyForcibly();
+    }
+  }
+
+  private static void holdsOneCommit(Path path) throws IOException {
+    try (ArrayFile file = ArrayFile.open(path)) {
+      long steps =
+          file.links(Group.ROOT).stream().filter(l -> l.name().startsWith("Step#")).count();
+      for (String name : List.of("plain", "packed", "time")) {
+        int[] values = file.readInts(file.variable(name));
+        assertThat(file.shape(file.variable(name)).length(0)).as("%s", path).isEqualTo(steps);
+        assertThat(values[values.length - 1]).as("%s in %s", name, path).isEqualTo(steps);
+      }
     }
   }
 
