@@ -82,8 +82,9 @@ class DecodedCorpusTest {
             && file.attribute(variable, "valid_range")
                 .equals(Optional.of(Attribute.of("valid_range", 0.0, 255.0)));
     for (int i = 0; i < ours.length; i++) {
-      if (!isClose(ours[i], netCdf4[i] + (isUnsignedByRange && netCdf4[i] < 0 ? 256 : 0))
-          && !(hasNoDefault && Double.isNaN(netCdf4[i]) && isClose(ours[i], xarray[i]))) {
+      double shift = isUnsignedByRange && xarray[i] < 0 ? 256 : 0;
+      if (!isClose(ours[i], netCdf4[i] + shift)
+          && !(hasNoDefault && Double.isNaN(netCdf4[i]) && isClose(ours[i], xarray[i] + shift))) {
         return "element %s is %s, beside %s and %s".formatted(i, ours[i], netCdf4[i], xarray[i]);
       }
     }
