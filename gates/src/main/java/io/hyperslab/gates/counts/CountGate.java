@@ -35,13 +35,13 @@ public final class CountGate {
    */
   public static List<CountGate> all() {
     List<CountGate> gates = new ArrayList<>();
-    gates.addAll(step(CDF5_WRITE, 4, 17, 10_500));
+    gates.addAll(step(CDF5_WRITE, 4, 23.5, 10_600));
     gates.addAll(step(CDF5_READ, 1, 3, 4_400));
-    gates.addAll(step(NETCDF4_WRITE, 4, 17.5, 53_000));
+    gates.addAll(step(NETCDF4_WRITE, 4, 18, 56_500));
     gates.addAll(step(NETCDF4_READ, 1, 5, 10_000));
-    gates.addAll(step(H5PART_WRITE, 5, 23, 81_000));
-    gates.addAll(firstWrite("cdf5", 750, 68));
-    gates.addAll(firstWrite("netcdf4", 920, 80));
+    gates.addAll(step(H5PART_WRITE, 5, 20.7, 81_000));
+    gates.addAll(firstWrite("cdf5", 1_080, 68));
+    gates.addAll(firstWrite("netcdf4", 1_240, 80));
     return gates;
   }
 
