@@ -6,10 +6,12 @@ module io.hyperslab.engine {
 
   exports io.hyperslab;
   exports io.hyperslab.array;
+  exports io.hyperslab.cf;
   exports io.hyperslab.comm;
   exports io.hyperslab.file;
   exports io.hyperslab.hint;
   exports io.hyperslab.schema;
+  exports io.hyperslab.time;
   exports io.hyperslab.tools;
   exports io.hyperslab.window;
   exports io.hyperslab.internal.ranks.vote to
