@@ -140,6 +140,20 @@ public abstract sealed class Contents permits ArrayReader {
     return session.shared(() -> session.container().attribute(session.resolve(owner), name));
   }
 
+  /**
+   * Returns how a variable, or for the root the file, is stored, in the made-up attributes that
+   * {@code ncdump -s} shows, such as {@code _Storage} and {@code _Endianness}. The classic formats
+   * have none.
+   *
+   * @throws IllegalStateException if the file is open for writing
+   */
+  public List<Attribute> specialAttributes(Node owner) throws IOException {
+    if (session.container().editor().isPresent()) {
+      throw new IllegalStateException(path() + ": only a read-only file shows special attributes");
+    }
+    return session.shared(() -> session.container().specialAttributes(session.resolve(owner)));
+  }
+
   /** Returns the value that marks unwritten elements: the variable's own, or netCDF's default. */
   public Optional<Values> fillValue(Variable variable) throws IOException {
     return session.shared(() -> session.container().fillValue(session.variable(variable.path())));

@@ -109,6 +109,11 @@ public final class ReadOnlyFile implements Container {
   }
 
   @Override
+  public List<Attribute> specialAttributes(Node owner) throws IOException {
+    return follower.ask(snapshot -> SpecialAttributes.of(snapshot, view, owner));
+  }
+
+  @Override
   public Shape shape(Variable variable) throws IOException {
     return follower.shape(variable);
   }

@@ -50,6 +50,11 @@ public interface Catalog {
   /** Looks up one of those attributes, without decoding the others. */
   Optional<Attribute> attribute(Node owner, String name) throws IOException;
 
+  /** Returns the attributes that netCDF-C makes up to state storage. Only a reader is asked. */
+  default List<Attribute> specialAttributes(Node owner) throws IOException {
+    return List.of();
+  }
+
   /** Returns a variable's current shape. Called for every transfer, so it must be quick. */
   Shape shape(Variable variable) throws IOException;
 
