@@ -1,6 +1,7 @@
 package io.hyperslab.array;
 
 import io.hyperslab.HyperslabException;
+import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.hint.Hints;
 import io.hyperslab.internal.ranks.vote.Causes;
 import io.hyperslab.pack.Region;
@@ -12,6 +13,7 @@ import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Link;
 import io.hyperslab.schema.Node;
 import io.hyperslab.schema.Schema;
+import io.hyperslab.schema.StoredForm;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
@@ -23,6 +25,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.SequencedMap;
+import java.util.function.BiConsumer;
 
 /**
  * The part of an {@link ArrayFile} that tells what it holds. Every call is local and may come from
@@ -196,7 +199,10 @@ public abstract sealed class Contents permits ArrayReader {
     return Region.of(start, counts);
   }
 
-  /** Returns all of the file's definitions, from which another file can be created. */
+  /**
+   * Returns the groups, dimensions, variables and attributes, from which a file of any format can
+   * be created. For links, named types and stored forms, see {@link #exactSchema()}.
+   */
   public Schema schema() throws IOException {
     var schema = Schema.builder();
     var nodes = new ArrayList<Node>(List.of(Group.ROOT));
@@ -214,6 +220,45 @@ public abstract sealed class Contents permits ArrayReader {
       attributes(node).forEach(attribute -> schema.attribute(node, attribute));
     }
     return schema.build();
+  }
+
+  /**
+   * Returns the definitions from which an equal file of this format can be created: with links,
+   * named types, stored forms and the user block. Plain HDF5 is given as it is stored, so its
+   * dimension scales are variables with attributes. An HDF5 or netCDF-4 file must be open
+   * read-only.
+   *
+   * @throws UnsupportedFeatureException naming what no schema can state
+   */
+  public Schema exactSchema() throws IOException {
+    var problems = new ArrayList<String>();
+    Schema schema = exactSchema((path, reason) -> problems.add("'" + path + "': " + reason));
+    if (!problems.isEmpty()) {
+      String more = problems.size() == 1 ? "" : "; and " + (problems.size() - 1) + " more";
+      throw new UnsupportedFeatureException(
+          path() + ": no schema can state " + problems.getFirst() + more);
+    }
+    return schema;
+  }
+
+  /**
+   * As {@link #exactSchema()}, but goes on without what no schema can state.
+   *
+   * @param leftOut hears each such path, or "path:attribute", and the reason
+   */
+  public Schema exactSchema(BiConsumer<String, String> leftOut) throws IOException {
+    Optional<Schema> exact = session.shared(() -> session.container().exactSchema(leftOut));
+    return exact.isPresent() ? exact.get() : schema();
+  }
+
+  /** Returns how HDF5 or netCDF-4 stores a variable: its byte order, named type and the like. */
+  public StoredForm storedForm(Variable variable) throws IOException {
+    return session.shared(() -> session.container().storedForm(session.variable(variable.path())));
+  }
+
+  /** Tells whether this is a netCDF-4 file that keeps to the classic model. */
+  public boolean isClassicModel() throws IOException {
+    return session.shared(() -> session.container().isClassicModel());
   }
 
   /** Returns the size of the file's metadata, without the room reserved after it. */

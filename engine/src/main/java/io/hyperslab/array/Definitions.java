@@ -4,16 +4,19 @@ import io.hyperslab.HyperslabException;
 import io.hyperslab.internal.arrays.format.Catalog;
 import io.hyperslab.internal.ranks.vote.Vote;
 import io.hyperslab.pack.Primitive;
+import io.hyperslab.schema.Alias;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Node;
 import io.hyperslab.schema.Numbers;
 import io.hyperslab.schema.Schema;
+import io.hyperslab.schema.StoredForm;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -46,7 +49,41 @@ final class Definitions {
         hash = hash(hash, attribute);
       }
     }
-    return hash;
+    return Vote.hash(hash, Vote.hash(details(schema)));
+  }
+
+  /** Returns a line for each thing that only HDF5 and netCDF-4 store. */
+  private static List<String> details(Schema schema) {
+    var lines = new ArrayList<String>();
+    for (var type : schema.types().entrySet()) {
+      lines.add("type " + type);
+    }
+    for (Alias alias : schema.aliases()) {
+      lines.add("link " + alias);
+    }
+    var paths = new ArrayList<>(schema.names());
+    paths.add(Group.ROOT.path());
+    for (String path : paths) {
+      if (schema.form(path).isPresent()) {
+        lines.add("form of " + path + " " + schema.form(path).get());
+      }
+    }
+    for (var owner : schema.attributes().entrySet()) {
+      for (Attribute attribute : owner.getValue()) {
+        Optional<StoredForm> form = schema.form(owner.getKey(), attribute.name());
+        if (form.isPresent()) {
+          lines.add("form of " + owner.getKey() + ":" + attribute.name() + " " + form.get());
+        }
+      }
+    }
+    if (schema.isClassicModel()) {
+      lines.add("classic model");
+    }
+    byte[] userBlock = schema.userBlock();
+    if (userBlock.length > 0) {
+      lines.add("user block with the hash " + Arrays.hashCode(userBlock));
+    }
+    return lines;
   }
 
   private static long hash(long seed, Dimension dimension) {
@@ -86,11 +123,17 @@ final class Definitions {
                     owner.getKey(), attribute.name(), values, attribute.type(), attribute.shape()));
       }
     }
+    lines.addAll(details(schema));
     return lines;
   }
 
   /** Requires that the schema defines only new things, and refers only to things that exist. */
   static void requireAddable(Schema schema, @Nullable Catalog file) throws IOException {
+    if (file != null
+        && (schema.userBlock().length > 0 || (schema.isClassicModel() && !file.isClassicModel()))) {
+      throw new IllegalArgumentException(
+          "only a new file can take a user block or the classic model");
+    }
     var nodes = new HashSet<String>(List.of(Group.ROOT.path()));
     for (Group group : schema.groups()) {
       require(!(find(file, group.path()) instanceof Variable), group.path(), "is a variable");
@@ -114,6 +157,7 @@ final class Definitions {
         }
       }
     }
+    nodes.addAll(schema.types().keySet());
     for (String owner : schema.attributes().keySet()) {
       boolean exists = nodes.contains(owner) || find(file, owner) != null;
       require(exists, owner, "has attributes but is not defined");

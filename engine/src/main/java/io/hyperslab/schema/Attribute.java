@@ -62,6 +62,18 @@ public record Attribute(String name, ValueType type, Shape shape, Values values)
         name, ValueType.of(numbers.primitive()), Shape.of(numbers.count()), numbers);
   }
 
+  /** Returns an attribute of one truth value, which the classic formats cannot store. */
+  public static Attribute of(String name, boolean value) {
+    var bit = MemorySegment.ofArray(new byte[] {(byte) (value ? 1 : 0)});
+    return new Attribute(name, ValueType.bool(), Shape.of(), Numbers.of(Primitive.INT8, bit));
+  }
+
+  /** Returns an attribute that points to a group or variable, which only plain HDF5 can store. */
+  public static Attribute reference(String name, Node target) {
+    return new Attribute(
+        name, new ValueType.Reference(), Shape.of(), new Values.Texts(List.of(target.path())));
+  }
+
   /** Returns an attribute of 32-bit integers. */
   public static Attribute of(String name, int... values) {
     return of(name, Numbers.of(Slab.of(values)));

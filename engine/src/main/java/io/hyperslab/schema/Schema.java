@@ -8,20 +8,35 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.SequencedMap;
+import java.util.Set;
 
 /**
  * Immutable definitions for a new file, or to add to an open one. An addition may use the file's
  * dimensions and set attributes on its groups and variables, so its cost follows its own size.
  */
 public final class Schema {
+  private static final String OWN_FORM = "";
+
   private final List<Group> groups;
   private final List<Dimension> dimensions;
   private final List<Variable> variables;
   private final SequencedMap<String, List<Attribute>> attributes;
+
+  private final List<String> names;
+  private final SequencedMap<String, ValueType> types;
+  private final List<Alias> aliases;
+
+  /** Under a path, and then under an attribute's name or {@link #OWN_FORM}. */
+  private final Map<String, Map<String, StoredForm>> forms = new LinkedHashMap<>();
+
+  private final byte[] userBlock;
+  private final boolean isClassicModel;
 
   private Schema(Builder builder) {
     var nodes = new ArrayList<Group>();
@@ -41,11 +56,71 @@ public final class Schema {
       copy.put(named.getKey(), List.copyOf(named.getValue().values()));
     }
     attributes = Collections.unmodifiableSequencedMap(copy);
+    names = List.copyOf(builder.names);
+    types = Collections.unmodifiableSequencedMap(new LinkedHashMap<>(builder.types));
+    aliases = List.copyOf(builder.aliases.values());
+    for (var owned : builder.forms.entrySet()) {
+      forms.put(owned.getKey(), new LinkedHashMap<>(owned.getValue()));
+    }
+    userBlock = builder.userBlock;
+    isClassicModel = builder.isClassicModel;
   }
 
   /** Starts an empty schema. */
   public static Builder builder() {
     return new Builder();
+  }
+
+  /** Starts a schema that has all of this one's definitions. */
+  public Builder toBuilder() {
+    var builder = new Builder();
+    builder.names.addAll(names);
+    groups.forEach(group -> builder.nodes.put(group.path(), group));
+    variables.forEach(variable -> builder.nodes.put(variable.path(), variable));
+    dimensions.forEach(builder::add);
+    builder.types.putAll(types);
+    aliases.forEach(alias -> builder.aliases.put(alias.path(), alias));
+    attributes.forEach((owner, list) -> list.forEach(each -> builder.put(owner, each)));
+    forms.forEach((path, owned) -> builder.forms.put(path, new LinkedHashMap<>(owned)));
+    builder.userBlock = userBlock;
+    builder.isClassicModel = isClassicModel;
+    return builder;
+  }
+
+  /** Returns the paths of all groups, variables, types and aliases, in the order of definition. */
+  public List<String> names() {
+    return names;
+  }
+
+  /** Returns the named types under their paths, in the order of definition. */
+  public SequencedMap<String, ValueType> types() {
+    return types;
+  }
+
+  /** Returns the hard, soft and external links, in the order of definition. */
+  public List<Alias> aliases() {
+    return aliases;
+  }
+
+  /** Returns how the group, variable or named type at a path is stored, if that is stated. */
+  public Optional<StoredForm> form(String path) {
+    return form(path, OWN_FORM);
+  }
+
+  /** Returns how an attribute is stored, if that is stated. */
+  public Optional<StoredForm> form(String ownerPath, String attribute) {
+    Map<String, StoredForm> owned = forms.get(Paths.absolute(ownerPath));
+    return Optional.ofNullable(owned == null ? null : owned.get(attribute));
+  }
+
+  /** Returns a copy of the bytes that come before the file's own; mostly there are none. */
+  public byte[] userBlock() {
+    return userBlock.clone();
+  }
+
+  /** Tells whether a new netCDF-4 file keeps to the classic model. */
+  public boolean isClassicModel() {
+    return isClassicModel;
   }
 
   /** Returns every group but the root, parents first. A file may already have some of them. */
@@ -88,6 +163,13 @@ public final class Schema {
     private final Map<String, Dimension> dimensions = new LinkedHashMap<>();
     private final Map<String, Map<String, Attribute>> attributes = new LinkedHashMap<>();
 
+    private final Set<String> names = new LinkedHashSet<>();
+    private final Map<String, ValueType> types = new LinkedHashMap<>();
+    private final Map<String, Alias> aliases = new LinkedHashMap<>();
+    private final Map<String, Map<String, StoredForm>> forms = new LinkedHashMap<>();
+    private byte[] userBlock = {};
+    private boolean isClassicModel;
+
     private Builder() {}
 
     /** Defines a group and those above it, unless they are defined already. */
@@ -102,10 +184,15 @@ public final class Schema {
         if (known != null) {
           break;
         }
+        if (names.contains(step.path())) {
+          throw new IllegalArgumentException(
+              "'" + step.path() + "' is a link or type, not a group");
+        }
         missing.add(step);
       }
       for (int i = missing.size() - 1; i >= 0; i--) {
         nodes.put(missing.get(i).path(), missing.get(i));
+        names.add(missing.get(i).path());
       }
       return group;
     }
@@ -134,11 +221,120 @@ public final class Schema {
 
     /** Defines a variable that was described elsewhere, such as in another file. */
     public Variable add(Variable variable) {
-      group(variable.parent().path());
-      if (nodes.putIfAbsent(variable.path(), variable) != null) {
-        throw new IllegalArgumentException("'" + variable.path() + "' is defined twice");
-      }
+      claim(variable.path());
+      nodes.put(variable.path(), variable);
       return variable;
+    }
+
+    private void claim(String path) {
+      group(Paths.parent(path).path());
+      if (!names.add(path)) {
+        throw new IllegalArgumentException("'" + path + "' is defined twice");
+      }
+    }
+
+    /** Puts a variable in the place of its namesake, whose attributes and form it keeps. */
+    public Variable replace(Variable variable) {
+      if (!(nodes.get(variable.path()) instanceof Variable)) {
+        throw new IllegalArgumentException(
+            "'" + variable.path() + "' is no variable of the schema");
+      }
+      nodes.put(variable.path(), variable);
+      return variable;
+    }
+
+    /** Takes back a variable, type or alias with its attributes, or a group with all in it. */
+    public Builder remove(String path) {
+      String top = Paths.named(path, "thing to remove");
+      boolean isGroup = nodes.get(top) instanceof Group;
+      for (Set<String> paths :
+          List.of(
+              names,
+              nodes.keySet(),
+              types.keySet(),
+              aliases.keySet(),
+              attributes.keySet(),
+              forms.keySet())) {
+        paths.remove(top);
+        if (isGroup) {
+          paths.removeIf(each -> each.startsWith(top + "/"));
+        }
+      }
+      if (isGroup) {
+        dimensions.keySet().removeIf(each -> each.startsWith(top + "/"));
+      }
+      return this;
+    }
+
+    /** Takes back an attribute. */
+    public Builder removeAttribute(String ownerPath, String name) {
+      for (var owners : List.of(attributes, forms)) {
+        Map<String, ?> owned = owners.get(Paths.absolute(ownerPath));
+        if (owned != null && !name.equals(OWN_FORM)) {
+          owned.remove(name);
+        }
+      }
+      return this;
+    }
+
+    /**
+     * Gives a type a name, and returns the type. In netCDF-4, variables and attributes of an equal
+     * type in that group and below have it. In HDF5 they ask for it: {@link
+     * StoredForm#withNamedType}.
+     */
+    public <T extends ValueType> T type(String name, T type) {
+      String path = Paths.named(name, "type");
+      claim(path);
+      types.put(path, type);
+      return type;
+    }
+
+    /** Defines a link that was described elsewhere, such as in another file. */
+    public Alias add(Alias alias) {
+      claim(alias.path());
+      aliases.put(alias.path(), alias);
+      return alias;
+    }
+
+    /** Gives a group or variable a second name. */
+    public Alias hardLink(String name, Node target) {
+      return add(new Alias(name, Alias.Kind.HARD, "", target.path()));
+    }
+
+    /** Defines a name that stands for a path, which need not exist. */
+    public Alias softLink(String name, String targetPath) {
+      return add(new Alias(name, Alias.Kind.SOFT, "", targetPath));
+    }
+
+    /** Defines a name that stands for a path in another file, which is not opened. */
+    public Alias externalLink(String name, String file, String targetPath) {
+      return add(new Alias(name, Alias.Kind.EXTERNAL, file, targetPath));
+    }
+
+    /** States how the group, variable or named type that is defined at a path is stored. */
+    public Builder form(String path, StoredForm form) {
+      String own = Paths.absolute(path);
+      if (own.length() > 1 && !nodes.containsKey(own) && !types.containsKey(own)) {
+        throw new IllegalArgumentException(
+            "'" + own + "' is no group, variable or type of the schema");
+      }
+      forms.computeIfAbsent(own, _ -> new LinkedHashMap<>()).put(OWN_FORM, form);
+      return this;
+    }
+
+    /**
+     * Starts a new HDF5 or netCDF-4 file with bytes of the caller's own. Zeros pad them to a power
+     * of two, and to at least 512.
+     */
+    public Builder userBlock(byte[] bytes) {
+      userBlock = bytes.clone();
+      return this;
+    }
+
+    /** Holds a new netCDF-4 file to the classic model: no groups, and the six classic types. */
+    public Builder classicModel() {
+      isClassicModel = true;
+      return this;
     }
 
     /** Defines a variable of numbers or characters; with no dimensions, a scalar. */
@@ -172,10 +368,26 @@ public final class Schema {
       if (owner instanceof Group) {
         group(owner.path());
       }
-      attributes
-          .computeIfAbsent(owner.path(), _ -> new LinkedHashMap<>())
-          .put(attribute.name(), attribute);
+      put(owner.path(), attribute);
       return this;
+    }
+
+    /** Sets an attribute of the group, variable or named type at a path, and how it is stored. */
+    public Builder attribute(String ownerPath, Attribute attribute, StoredForm form) {
+      String owner = Paths.absolute(ownerPath);
+      put(owner, attribute);
+      forms.computeIfAbsent(owner, _ -> new LinkedHashMap<>()).put(attribute.name(), form);
+      return this;
+    }
+
+    private void put(String owner, Attribute attribute) {
+      attributes
+          .computeIfAbsent(owner, _ -> new LinkedHashMap<>())
+          .put(attribute.name(), attribute);
+      Map<String, StoredForm> stated = forms.get(owner);
+      if (stated != null) {
+        stated.remove(attribute.name());
+      }
     }
 
     /** Sets a text attribute. */

@@ -1,9 +1,14 @@
 package io.hyperslab.schema;
 
+import io.hyperslab.RangeException;
+import io.hyperslab.internal.arrays.convert.Elements;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
@@ -15,6 +20,11 @@ public sealed interface ValueType {
   /** Returns the type of a plain number or character. */
   static ValueType of(Primitive primitive) {
     return new Atomic(primitive);
+  }
+
+  /** Returns the type of truth values, which is the enumeration that h5py reads as such. */
+  static Enumeration bool() {
+    return Enumeration.of(Primitive.INT8, "FALSE", "TRUE");
   }
 
   /** Returns the number that an element is stored as, if it is one. */
@@ -85,6 +95,57 @@ public sealed interface ValueType {
       constants = Collections.unmodifiableSequencedMap(new LinkedHashMap<>(constants));
     }
 
+    /** Returns the enumeration whose labels stand for 0, 1, 2 and so on. */
+    public static Enumeration of(Primitive base, String... labels) {
+      var constants = new LinkedHashMap<String, Long>();
+      for (String label : labels) {
+        if (constants.put(label, (long) constants.size()) != null) {
+          throw new IllegalArgumentException("the label '" + label + "' comes twice");
+        }
+      }
+      return new Enumeration(base, constants);
+    }
+
+    /**
+     * Returns the label of each number.
+     *
+     * @throws RangeException if one has none
+     */
+    public List<String> labels(Numbers numbers) throws RangeException {
+      var byValue = new HashMap<Long, String>();
+      constants.forEach((label, value) -> byValue.putIfAbsent(value, label));
+      var labels = new ArrayList<String>(numbers.count());
+      for (long value : numbers.toLongs()) {
+        String label = byValue.get(value);
+        if (label == null) {
+          throw new RangeException(
+              "element %s is %s, which has no label in its enumeration"
+                  .formatted(labels.size(), value));
+        }
+        labels.add(label);
+      }
+      return labels;
+    }
+
+    /**
+     * Returns the number of each label, in the base type.
+     *
+     * @throws RangeException if one is not a label of this enumeration
+     */
+    public Numbers numbers(List<String> labels) throws RangeException {
+      var bits = MemorySegment.ofArray(new byte[Math.toIntExact(labels.size() * base.sizeBytes())]);
+      long index = 0;
+      for (String label : labels) {
+        Long value = constants.get(label);
+        if (value == null) {
+          throw new RangeException(
+              "element %s is '%s', which is no label of its enumeration".formatted(index, label));
+        }
+        Elements.setLong(base, bits, index++, value);
+      }
+      return Numbers.of(base, bits);
+    }
+
     @Override
     public Optional<Primitive> primitive() {
       return Optional.of(base);
@@ -122,6 +183,11 @@ public sealed interface ValueType {
     /** Copies the members. */
     public Compound {
       members = List.copyOf(members);
+    }
+
+    /** Starts a compound whose members lie end to end, as NumPy's do. */
+    public static CompoundBuilder builder() {
+      return new CompoundBuilder();
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.hyperslab.cdf.classic;
 
 import io.hyperslab.UnsupportedFeatureException;
+import io.hyperslab.schema.Alias;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Group;
@@ -37,9 +38,22 @@ final class HeaderAddition {
     for (Group group : schema.groups()) {
       faults.add("group '" + group.path() + "': the format has no groups");
     }
+    for (Alias alias : schema.aliases()) {
+      faults.add("link '" + alias.path() + "': the format has no links");
+    }
+    for (String type : schema.types().keySet()) {
+      faults.add("type '" + type + "': the format has no named types");
+    }
+    if (schema.userBlock().length > 0) {
+      faults.add("a user block: the format has none");
+    }
     schema.dimensions().forEach(this::add);
     schema.variables().forEach(this::add);
-    schema.attributes().forEach((owner, list) -> list.forEach(attribute -> add(owner, attribute)));
+    for (var owned : schema.attributes().entrySet()) {
+      if (!schema.types().containsKey(owned.getKey())) {
+        owned.getValue().forEach(attribute -> add(owned.getKey(), attribute));
+      }
+    }
     if (header.sizeBytes() > Header.MAX_BYTES) {
       faults.add("a header of " + header.sizeBytes() + " bytes: the limit is " + Header.MAX_BYTES);
     }

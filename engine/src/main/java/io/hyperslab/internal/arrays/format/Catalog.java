@@ -7,6 +7,8 @@ import io.hyperslab.schema.Format;
 import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Link;
 import io.hyperslab.schema.Node;
+import io.hyperslab.schema.Schema;
+import io.hyperslab.schema.StoredForm;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
+import java.util.function.BiConsumer;
 
 /**
  * What an open file holds, uncommitted definitions included. Every call is local, may come from
@@ -72,4 +75,23 @@ public interface Catalog {
 
   /** Returns the values in effect of the driver's own hints. */
   Map<String, String> hints();
+
+  /** Tells whether a netCDF-4 file keeps to the classic model. */
+  default boolean isClassicModel() throws IOException {
+    return false;
+  }
+
+  /** Returns how a variable is stored. */
+  default StoredForm storedForm(Variable variable) throws IOException {
+    return StoredForm.defaults();
+  }
+
+  /**
+   * Returns every definition with its stored form, unless the other calls tell all that there is.
+   *
+   * @param leftOut hears the path of each thing that no schema can state, and why
+   */
+  default Optional<Schema> exactSchema(BiConsumer<String, String> leftOut) throws IOException {
+    return Optional.empty();
+  }
 }
