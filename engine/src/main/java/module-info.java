@@ -1,6 +1,7 @@
 /** Ranks, windows, parallel files, and array files of any format. */
 module io.hyperslab.engine {
   requires transitive io.hyperslab.pack;
+  requires java.net.http;
   requires jdk.unsupported;
   requires static transitive org.jspecify;
 
@@ -12,6 +13,7 @@ module io.hyperslab.engine {
   exports io.hyperslab.hint;
   exports io.hyperslab.schema;
   exports io.hyperslab.time;
+  exports io.hyperslab.source;
   exports io.hyperslab.tools;
   exports io.hyperslab.window;
   exports io.hyperslab.internal.ranks.vote to
@@ -30,6 +32,8 @@ module io.hyperslab.engine {
       io.hyperslab.h5;
   exports io.hyperslab.internal.process to
       io.hyperslab.aeron;
+  exports io.hyperslab.internal.source to
+      io.hyperslab.s3;
   exports io.hyperslab.internal.text to
       io.hyperslab.cdf,
       io.hyperslab.h5;
@@ -41,4 +45,10 @@ module io.hyperslab.engine {
 
   uses io.hyperslab.internal.arrays.format.Driver;
   uses io.hyperslab.internal.ranks.transport.TransportProvider;
+  uses io.hyperslab.source.SourceProvider;
+
+  provides io.hyperslab.source.SourceProvider with
+      io.hyperslab.internal.source.HttpProvider,
+      io.hyperslab.internal.source.HttpProvider.Secure,
+      io.hyperslab.internal.source.JarProvider;
 }

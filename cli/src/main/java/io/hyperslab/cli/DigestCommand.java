@@ -8,18 +8,19 @@ import io.hyperslab.tools.Digests;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** Prints a digest of every numeric variable in some files. */
 @Command(name = "digest", description = "Print the SHA-256 of each numeric variable's values.")
 final class DigestCommand implements Callable<Integer> {
-  @Parameters(arity = "1..*", paramLabel = "FILE", description = "netCDF or HDF5 files.")
+  @Mixin Inputs inputs = new Inputs();
+
+  @Parameters(arity = "1..*", paramLabel = "FILE", description = "Paths or addresses.")
   List<String> files = new ArrayList<>();
 
   @Override
@@ -36,10 +37,10 @@ final class DigestCommand implements Callable<Integer> {
     return complete ? 0 : Main.FAILED;
   }
 
-  private static boolean digest(String name, Writer out) {
-    try (ArrayFile file = ArrayFile.open(Path.of(name))) {
-      return Digests.forEach(file, new Lines(name, out));
-    } catch (IOException | InvalidPathException unreadable) {
+  private boolean digest(String name, Writer out) {
+    try (ArrayFile file = inputs.open(name)) {
+      return Digests.forEach(file, new Lines(Inputs.label(name), out));
+    } catch (IOException | IllegalArgumentException unreadable) {
       Main.fail(unreadable);
       return false;
     }

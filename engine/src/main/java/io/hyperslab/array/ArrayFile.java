@@ -4,6 +4,8 @@ import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.comm.Communicator;
 import io.hyperslab.internal.arrays.request.FirstWrites;
 import io.hyperslab.internal.arrays.request.Regions;
+import io.hyperslab.internal.source.ChannelSource;
+import io.hyperslab.internal.source.SegmentSource;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
@@ -12,8 +14,13 @@ import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Node;
 import io.hyperslab.schema.Schema;
 import io.hyperslab.schema.Variable;
+import io.hyperslab.source.ByteSource;
+import io.hyperslab.source.Location;
 import java.io.Closeable;
 import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.net.URI;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -91,6 +98,75 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
   public static ArrayFile open(Communicator ranks, Path path, FileOptions options)
       throws IOException {
     return new ArrayFile(Opening.open(ranks, path, options));
+  }
+
+  /** Opens an {@code http}, {@code https}, {@code s3}, {@code jar} or {@code file} URI to read. */
+  public static ArrayFile open(URI address) throws IOException {
+    return open(address, FileOptions.defaults());
+  }
+
+  /** Opens a URI for one rank. */
+  public static ArrayFile open(URI address, FileOptions options) throws IOException {
+    return open(Location.of(address), options);
+  }
+
+  /** Opens a path or an address to read, for one rank. */
+  public static ArrayFile open(Location location) throws IOException {
+    return open(location, FileOptions.defaults());
+  }
+
+  /** Opens a path or an address for one rank. */
+  public static ArrayFile open(Location location, FileOptions options) throws IOException {
+    return open(Communicator.self(), location, options);
+  }
+
+  /** Opens a path or an address for all ranks, each of which fetches what it reads. */
+  public static ArrayFile open(Communicator ranks, Location location, FileOptions options)
+      throws IOException {
+    return new ArrayFile(Opening.open(ranks, location, options));
+  }
+
+  /** Opens a file's bytes to read. They are not copied, and must not change. */
+  public static ArrayFile open(byte[] bytes) throws IOException {
+    return open(bytes, FileOptions.defaults());
+  }
+
+  /** As {@link #open(byte[])}. */
+  public static ArrayFile open(byte[] bytes, FileOptions options) throws IOException {
+    return open(MemorySegment.ofArray(bytes), options);
+  }
+
+  /** Opens a file's bytes to read. They are not copied, and must outlive the file unchanged. */
+  public static ArrayFile open(MemorySegment bytes) throws IOException {
+    return open(bytes, FileOptions.defaults());
+  }
+
+  /** As {@link #open(MemorySegment)}. */
+  public static ArrayFile open(MemorySegment bytes, FileOptions options) throws IOException {
+    return open(new SegmentSource(bytes), options);
+  }
+
+  /**
+   * Opens all of a channel to read. Closing the file, or failing to open it, closes the channel.
+   */
+  public static ArrayFile open(SeekableByteChannel channel) throws IOException {
+    return open(channel, FileOptions.defaults());
+  }
+
+  /** As {@link #open(SeekableByteChannel)}. */
+  public static ArrayFile open(SeekableByteChannel channel, FileOptions options)
+      throws IOException {
+    return open(new ChannelSource("channel", channel), options);
+  }
+
+  /** Opens a source to read. Closing the file, or failing to open it, closes the source. */
+  public static ArrayFile open(ByteSource source) throws IOException {
+    return open(source, FileOptions.defaults());
+  }
+
+  /** As {@link #open(ByteSource)}. */
+  public static ArrayFile open(ByteSource source, FileOptions options) throws IOException {
+    return new ArrayFile(Opening.open(source, options));
   }
 
   /** Opens a file to write, which must hold the schema's variables, or creates it; for one rank. */
@@ -350,6 +426,7 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
   /**
    * Moves a reader on to the latest commit of a file that another program is writing. If the name
    * has passed to a new file, as when a redefinition moves the data, the reader follows the name.
+   * An address is opened again.
    */
   public void refresh() throws IOException {
     session.refresh();

@@ -17,6 +17,7 @@ import io.hyperslab.schema.StoredForm;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
+import io.hyperslab.source.Location;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -38,7 +39,15 @@ public abstract sealed class Contents permits ArrayReader {
     this.session = session;
   }
 
-  /** Returns the name that the file was created or opened with. */
+  /** Returns the path or address that was opened; bytes, a channel or a source have none. */
+  public Optional<Location> location() {
+    return session.disk().location();
+  }
+
+  /**
+   * Returns the name that the file was created or opened with. Of a file that has no path it is
+   * only a name, without secrets, which no file system accepts.
+   */
   public Path path() {
     return session.disk().path();
   }
@@ -275,17 +284,17 @@ public abstract sealed class Contents permits ArrayReader {
    * Returns the off-heap memory that this rank holds for the file, less mappings; 0 once closed.
    */
   public long offHeapBytes() {
-    return session.staged().heldBytes() + session.disk().storage().offHeapBytes();
+    return session.staged().heldBytes() + session.disk().offHeapBytes();
   }
 
   /** Returns an upper bound on {@link #offHeapBytes} so far. It works after close. */
   public long peakOffHeapBytes() {
-    return session.staged().peakBytes() + session.disk().storage().peakOffHeapBytes();
+    return session.staged().peakBytes() + session.disk().peakOffHeapBytes();
   }
 
   /** Returns the hints in effect, and through {@link Hints#unknown} those that nothing read. */
   public Hints hints() {
-    Hints inEffect = session.disk().storage().hints();
+    Hints inEffect = session.disk().hintsInEffect();
     for (var hint : session.container().hints().entrySet()) {
       inEffect = inEffect.with(hint.getKey(), hint.getValue());
     }

@@ -106,7 +106,7 @@ final class DataCalls {
 
   private void together(@Nullable Exception refusal) throws IOException {
     Vote vote = session.disk().vote();
-    Storage storage = session.disk().storage();
+    boolean cooperates = session.disk().readsTogether();
     int work = READS;
     if (session.disk().isWritable()) {
       work = settle(vote);
@@ -120,14 +120,14 @@ final class DataCalls {
       vote.begin(CALL);
     }
     try {
-      if ((work & READS) != 0 && storage.cooperates(false)) {
-        session.reads().together(storage, vote, placedReads());
+      if ((work & READS) != 0 && cooperates) {
+        session.reads().together(session.disk().storage(), vote, placedReads());
         confirmReads(vote.begin(CALL));
       } else {
         readAlone();
       }
     } catch (IOException | RuntimeException e) {
-      if (storage.cooperates(false)) {
+      if (cooperates) {
         throw e;
       }
       vote.fail(e);

@@ -11,9 +11,10 @@ import io.hyperslab.internal.arrays.format.OpenFile;
 import io.hyperslab.internal.arrays.format.Stages;
 import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.internal.ranks.vote.Vote;
-import io.hyperslab.internal.storage.ByteSource;
 import io.hyperslab.internal.storage.ByteStore;
+import io.hyperslab.internal.storage.FileBytes;
 import io.hyperslab.internal.storage.Storage;
+import io.hyperslab.source.Location;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -23,7 +24,10 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A file's storage and its name: rank 0 creates, locks, renames and deletes for all ranks. */
+/**
+ * A file's storage and its name: rank 0 creates, locks, renames and deletes for all ranks. A file
+ * that has no path has an {@link OpenSource} in place of storage.
+ */
 final class DiskFile implements OpenFile, Closeable {
   private final Communicator ranks;
   private final Vote vote;
@@ -31,6 +35,7 @@ final class DiskFile implements OpenFile, Closeable {
   private final FileOptions options;
   private final Path target;
   private final Optional<Object> identity;
+  private final @Nullable OpenSource pathless;
   private Path location;
   private boolean isNameDurable;
   private long retiredBytesWritten;
@@ -50,6 +55,19 @@ final class DiskFile implements OpenFile, Closeable {
     target = Drafts.locate(name);
     location = target;
     identity = isWritable() ? Optional.empty() : identityOf(name);
+    pathless = null;
+  }
+
+  /** Takes over a source. */
+  DiskFile(Communicator ranks, OpenSource source, FileOptions options) {
+    this.ranks = ranks;
+    vote = new Vote(ranks);
+    name = source.name();
+    this.options = options;
+    target = name;
+    location = name;
+    identity = Optional.empty();
+    pathless = source;
   }
 
   private static Optional<Object> identityOf(Path name) throws IOException {
@@ -62,6 +80,9 @@ final class DiskFile implements OpenFile, Closeable {
 
   /** Tells whether the name of a file that is being read now leads to another. Collective. */
   boolean isSuperseded() throws IOException {
+    if (pathless != null) {
+      return false;
+    }
     Agreement.Task<byte[]> check =
         () -> {
           Optional<Object> now = isWritable() ? Optional.empty() : identityOf(name);
@@ -78,6 +99,20 @@ final class DiskFile implements OpenFile, Closeable {
   /** Opens a file that exists. Collective. */
   static DiskFile existing(Communicator ranks, Path name, FileOptions options) throws IOException {
     return open(ranks, name, options, false);
+  }
+
+  /** Opens a path or an address. Collective. */
+  static DiskFile existing(Communicator ranks, Location place, FileOptions options)
+      throws IOException {
+    Path path = place.path().orElse(null);
+    return path != null
+        ? existing(ranks, path, options)
+        : new DiskFile(ranks, OpenSource.at(ranks, place, options), options);
+  }
+
+  /** Tells whether this is an address, whose later state only opening it again can show. */
+  boolean isAddress() {
+    return pathless != null && pathless.address() != null;
   }
 
   private static DiskFile open(Communicator ranks, Path name, FileOptions options, boolean isNew)
@@ -125,13 +160,49 @@ final class DiskFile implements OpenFile, Closeable {
 
   private void attach(String draft) throws IOException {
     location = draft.isEmpty() ? target : target.resolveSibling(draft);
+    storage = Storage.open(ranks, location, name, isWritable(), storageHints());
+  }
+
+  private Hints storageHints() {
     Hints forStorage = Hints.none();
     for (var hint : options.hints().asMap().entrySet()) {
       if (!Drivers.readHint(hint.getKey())) {
         forStorage = forStorage.with(hint.getKey(), hint.getValue());
       }
     }
-    storage = Storage.open(ranks, location, name, isWritable(), forStorage);
+    return forStorage;
+  }
+
+  /** Returns storage's hints in effect. A source reads none. */
+  Hints hintsInEffect() {
+    return pathless == null
+        ? storage().hints()
+        : Hints.none().withUnknown(storageHints().asMap().keySet());
+  }
+
+  long offHeapBytes() {
+    return pathless == null ? storage().offHeapBytes() : 0;
+  }
+
+  long peakOffHeapBytes() {
+    return pathless == null ? storage().peakOffHeapBytes() : 0;
+  }
+
+  /** Tells whether a collective read does more than each rank's own. */
+  boolean readsTogether() {
+    return pathless == null && storage().cooperates(false);
+  }
+
+  /** Makes this rank's writes visible to ranks on other hosts. */
+  void flushForPeers() throws IOException {
+    if (pathless == null) {
+      storage().flushForPeers();
+    }
+  }
+
+  @Override
+  public Optional<Location> location() {
+    return Optional.ofNullable(pathless == null ? Location.of(name) : pathless.address());
   }
 
   @Override
@@ -150,8 +221,8 @@ final class DiskFile implements OpenFile, Closeable {
   }
 
   @Override
-  public ByteSource source() {
-    return storage();
+  public FileBytes source() {
+    return pathless == null ? storage() : pathless.bytes();
   }
 
   @Override
@@ -234,7 +305,7 @@ final class DiskFile implements OpenFile, Closeable {
   }
 
   long bytesWritten() {
-    return retiredBytesWritten + storage().bytesWritten();
+    return pathless == null ? retiredBytesWritten + storage().bytesWritten() : 0;
   }
 
   /**
@@ -339,7 +410,7 @@ final class DiskFile implements OpenFile, Closeable {
   @Override
   public void close() throws IOException {
     Cleanup.all(
-        storage,
+        pathless == null ? storage : pathless.bytes(),
         lock,
         guard,
         this::recall,

@@ -1,12 +1,14 @@
 package io.hyperslab.array;
 
 import io.hyperslab.hint.Hints;
+import io.hyperslab.source.RemoteOptions;
 import java.util.EnumSet;
+import org.jspecify.annotations.Nullable;
 
 /** Immutable choices for creating or opening an {@link ArrayFile}; the same on every rank. */
 public final class FileOptions {
   private static final FileOptions DEFAULTS =
-      new FileOptions(EnumSet.noneOf(Choice.class), Hints.none());
+      new FileOptions(EnumSet.noneOf(Choice.class), Hints.none(), null);
 
   enum Choice {
     WRITABLE,
@@ -17,10 +19,12 @@ public final class FileOptions {
 
   private final EnumSet<Choice> choices;
   private final Hints hints;
+  private final @Nullable RemoteOptions remote;
 
-  private FileOptions(EnumSet<Choice> choices, Hints hints) {
+  private FileOptions(EnumSet<Choice> choices, Hints hints, @Nullable RemoteOptions remote) {
     this.choices = choices;
     this.hints = hints;
+    this.remote = remote;
   }
 
   /** Returns the options that open read-only, never replace a file, and store fill values. */
@@ -61,7 +65,17 @@ public final class FileOptions {
 
   /** Replaces all hints. */
   public FileOptions withHints(Hints replacement) {
-    return new FileOptions(choices, replacement);
+    return new FileOptions(choices, replacement, remote);
+  }
+
+  /** Sets how an address is reached: headers, time limits, retries. Ranks may differ in these. */
+  public FileOptions withRemote(RemoteOptions replacement) {
+    return new FileOptions(choices, hints, replacement);
+  }
+
+  /** Returns how an address is reached. */
+  public RemoteOptions remote() {
+    return remote == null ? RemoteOptions.defaults() : remote;
   }
 
   boolean has(Choice choice) {
@@ -75,7 +89,7 @@ public final class FileOptions {
   private FileOptions with(Choice choice) {
     EnumSet<Choice> more = EnumSet.copyOf(choices);
     more.add(choice);
-    return new FileOptions(more, hints);
+    return new FileOptions(more, hints, remote);
   }
 
   @Override

@@ -7,8 +7,11 @@ import io.hyperslab.internal.arrays.format.Driver;
 import io.hyperslab.internal.ranks.trace.Span;
 import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.internal.ranks.vote.Vote;
+import io.hyperslab.internal.source.SourceName;
 import io.hyperslab.schema.Format;
 import io.hyperslab.schema.Schema;
+import io.hyperslab.source.ByteSource;
+import io.hyperslab.source.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,10 +69,37 @@ final class Opening {
     if (world.size() > 1) {
       Agreement.requireSame(world, "open", describe(path, options));
     }
+    return open(world, path, ranks -> DiskFile.existing(ranks, path, options));
+  }
+
+  static Session open(Communicator world, Location place, FileOptions options) throws IOException {
+    Path path = place.path().orElse(null);
+    if (path != null) {
+      return open(world, path, options);
+    }
+    if (world.size() > 1) {
+      Agreement.requireSame(world, "open", List.of("the name " + place, options.toString()));
+    }
+    return open(
+        world, SourceName.of(place.toString()), ranks -> DiskFile.existing(ranks, place, options));
+  }
+
+  static Session open(ByteSource source, FileOptions options) throws IOException {
+    OpenSource opened = OpenSource.of(source, null, options);
+    return open(Communicator.self(), opened.name(), ranks -> new DiskFile(ranks, opened, options));
+  }
+
+  /** Opens a file's bytes for its own communicator. */
+  private interface Attachment {
+    DiskFile open(Communicator ranks) throws IOException;
+  }
+
+  private static Session open(Communicator world, Path name, Attachment attachment)
+      throws IOException {
     Communicator ranks = world.duplicate();
     DiskFile disk = null;
-    try (Span _ = Span.begin(ranks, "ArrayFile.open", path, 0)) {
-      disk = DiskFile.existing(ranks, path, options);
+    try (Span _ = Span.begin(ranks, "ArrayFile.open", name, 0)) {
+      disk = attachment.open(ranks);
       Driver driver = Drivers.recognising(disk);
       return new Session(disk, driver, contents(driver, disk));
     } catch (IOException | RuntimeException e) {

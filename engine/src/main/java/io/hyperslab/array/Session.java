@@ -413,7 +413,7 @@ final class Session {
   void refresh() throws IOException {
     try (Entry _ = enter(true)) {
       redefined = true;
-      boolean superseded = disk.isSuperseded();
+      boolean superseded = disk.isAddress() || disk.isSuperseded();
       if (!superseded && !disk.isWritable()) {
         var stages = new StageRunner(disk, "refresh");
         container.refresh(stages);
@@ -422,7 +422,7 @@ final class Session {
       }
       // Asking again catches a replacement that came while the ranks were opening the last.
       for (; superseded; superseded = disk.isSuperseded()) {
-        DiskFile next = DiskFile.existing(ranks(), disk.path(), disk.options());
+        DiskFile next = DiskFile.existing(ranks(), disk.location().orElseThrow(), disk.options());
         try {
           container = Opening.contents(Drivers.recognising(next), next);
         } catch (IOException | RuntimeException e) {

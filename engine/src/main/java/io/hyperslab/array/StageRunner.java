@@ -140,7 +140,7 @@ final class StageRunner implements Stages {
         } else {
           stage.step.run();
         }
-        disk.storage().flushForPeers();
+        disk.flushForPeers();
       }
     } catch (IOException | RuntimeException e) {
       vote.fail(e);

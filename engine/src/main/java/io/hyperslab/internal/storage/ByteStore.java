@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 
 /** The bytes that a format writes. Every call is this rank's own, and any threads may call. */
-public interface ByteStore extends ByteSource {
+public interface ByteStore extends FileBytes {
   /** Writes what remains of a buffer, and moves it to its limit. */
   void writeBytes(long offsetBytes, ByteBuffer source) throws IOException;
 

@@ -84,9 +84,7 @@ final class FileHandle implements Closeable {
     this.monitor = MONITORS[Math.floorMod(identity.hashCode(), MONITORS.length)];
     this.channel =
         AsynchronousFileChannel.open(
-            path,
-            writable ? Set.of(READ, WRITE) : Set.of(READ),
-            WINDOWS ? null : new CallingThread());
+            path, writable ? Set.of(READ, WRITE) : Set.of(READ), CallingThread.ifAllowed());
   }
 
   private static Object identify(Path path) throws IOException {

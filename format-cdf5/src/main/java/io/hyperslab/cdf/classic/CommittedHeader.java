@@ -4,7 +4,7 @@ import io.hyperslab.CorruptFileException;
 import io.hyperslab.HyperslabException;
 import io.hyperslab.internal.arrays.format.OpenFile;
 import io.hyperslab.internal.arrays.format.Stages;
-import io.hyperslab.internal.storage.ByteSource;
+import io.hyperslab.internal.storage.FileBytes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -73,7 +73,7 @@ final class CommittedHeader {
   }
 
   // A read that overlaps a write may mix two headers, so only bytes seen twice are believed.
-  private static CommittedHeader read(Path path, ByteSource source) throws IOException {
+  private static CommittedHeader read(Path path, FileBytes source) throws IOException {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       var in = new HeaderInput(path, source.sizeBytes(), source::readBytes);
       try {
@@ -98,7 +98,7 @@ final class CommittedHeader {
     throw new HyperslabException(path + ": another program keeps changing the header");
   }
 
-  private static byte[] start(ByteSource source, int lengthBytes) throws IOException {
+  private static byte[] start(FileBytes source, int lengthBytes) throws IOException {
     byte[] bytes = new byte[lengthBytes];
     source.readBytes(0, ByteBuffer.wrap(bytes));
     return bytes;

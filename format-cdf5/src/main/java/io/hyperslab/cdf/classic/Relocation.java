@@ -1,6 +1,6 @@
 package io.hyperslab.cdf.classic;
 
-import io.hyperslab.internal.storage.ByteSource;
+import io.hyperslab.internal.storage.FileBytes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * block, and each old record becomes the start of a new one, less any variable that was removed.
  */
 final class Relocation {
-  private final ByteSource source;
+  private final FileBytes source;
   private final Sections from;
   private final Sections to;
   private final Header.@Nullable Removal removal;
@@ -20,7 +20,7 @@ final class Relocation {
   private long windowStartBytes;
 
   Relocation(
-      ByteSource source,
+      FileBytes source,
       Sections from,
       Sections to,
       long records,

@@ -14,6 +14,7 @@ import io.hyperslab.internal.arrays.chunk.ChunkBuffer;
 import io.hyperslab.internal.arrays.format.ElementForm;
 import io.hyperslab.internal.arrays.format.Tile;
 import io.hyperslab.internal.arrays.format.TileMap;
+import io.hyperslab.internal.storage.Extent;
 import io.hyperslab.internal.storage.Storage;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
@@ -23,6 +24,7 @@ import io.hyperslab.schema.Variable;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Where a dataset's elements are, and what they mean. Any thread may call. */
@@ -43,6 +45,11 @@ public final class StoredArray implements TileMap {
     @Override
     public Object key() {
       return List.of(pipeline, stored);
+    }
+
+    @Override
+    public Optional<Extent> extent() {
+      return Optional.of(new Extent(source.baseBytes() + stored.address(), stored.storedBytes()));
     }
 
     @Override

@@ -5,10 +5,12 @@ import io.hyperslab.internal.arrays.chunk.ChunkBuffer;
 import io.hyperslab.internal.arrays.format.ElementForm;
 import io.hyperslab.internal.arrays.format.Tile;
 import io.hyperslab.internal.arrays.format.TileMap;
+import io.hyperslab.internal.storage.Extent;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A variable's chunks, which are looked up anew if the {@link Follower} moves on during a read. */
@@ -41,6 +43,11 @@ final class FollowedTiles implements TileMap {
     @Override
     public Object key() {
       return List.of(origin, found.key());
+    }
+
+    @Override
+    public Optional<Extent> extent() {
+      return found.extent();
     }
 
     @Override

@@ -1,15 +1,20 @@
 package io.hyperslab.internal.arrays.format;
 
 import io.hyperslab.hint.Hints;
-import io.hyperslab.internal.storage.ByteSource;
 import io.hyperslab.internal.storage.ByteStore;
+import io.hyperslab.internal.storage.FileBytes;
+import io.hyperslab.source.Location;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** The bytes under a {@link Container}, and this rank's place among those that share them. */
 public interface OpenFile {
   /** Returns the name that the user gave, for messages only: the bytes may be elsewhere. */
   Path path();
+
+  /** Returns the path or address that was opened; bytes, a channel or a source have none. */
+  Optional<Location> location();
 
   /** Returns this rank. */
   int rank();
@@ -18,7 +23,7 @@ public interface OpenFile {
   int rankCount();
 
   /** Returns the bytes to read, which {@link Stages#rewrite} replaces; do not keep them. */
-  ByteSource source();
+  FileBytes source();
 
   /** As {@link #source}, for a file that is writable. */
   ByteStore store();

@@ -2,8 +2,8 @@ package io.hyperslab.internal.arrays.format;
 
 import io.hyperslab.internal.ranks.vote.Agreement.Step;
 import io.hyperslab.internal.ranks.vote.Agreement.Task;
-import io.hyperslab.internal.storage.ByteSource;
 import io.hyperslab.internal.storage.ByteStore;
+import io.hyperslab.internal.storage.FileBytes;
 import java.io.IOException;
 import java.util.List;
 
@@ -25,7 +25,7 @@ public interface Stages {
   @FunctionalInterface
   interface Rewriter {
     /** Writes this rank's share of the empty {@code target}. */
-    void write(ByteSource source, ByteStore target) throws IOException;
+    void write(FileBytes source, ByteStore target) throws IOException;
   }
 
   /** Adds a step that has the same outcome on every rank, and so needs no vote. */

@@ -7,7 +7,7 @@ import io.hyperslab.internal.arrays.format.ChunkSink;
 import io.hyperslab.internal.arrays.format.Editor;
 import io.hyperslab.internal.arrays.format.Tile;
 import io.hyperslab.internal.arrays.format.TileMap;
-import io.hyperslab.internal.storage.ByteSource;
+import io.hyperslab.internal.storage.FileBytes;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
 
@@ -22,7 +22,7 @@ record FilteredVariable(TileMap tiles, ChunkSink sink) {
   }
 
   /** Reads a job's chunk, or gives fill values if it is new or about to be replaced. */
-  void load(ChunkJob job, ByteSource source, ChunkBuffer target) throws IOException {
+  void load(ChunkJob job, FileBytes source, ChunkBuffer target) throws IOException {
     Tile tile = job.isReplaced ? Tile.ABSENT : tiles.find(job.id.position().lengths());
     if (tile instanceof Tile.Encoded encoded) {
       encoded.load(target);

@@ -8,10 +8,12 @@ import io.hyperslab.internal.arrays.format.OpenFile;
 import io.hyperslab.internal.arrays.format.ReadLimits;
 import io.hyperslab.internal.arrays.format.Tile;
 import io.hyperslab.internal.ranks.vote.Vote;
+import io.hyperslab.internal.storage.FileBytes;
 import io.hyperslab.internal.storage.Storage;
 import io.hyperslab.internal.storage.Transfer;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Variable;
+import java.io.Closeable;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -105,7 +107,21 @@ public final class Reads {
   }
 
   private void run(List<TileWalk> walks, @Nullable Sink sink) throws IOException {
-    if (limits.threads() > 1 && ParallelRead.run(this, walks, sink, limits.threads())) {
+    FileBytes source = file.source();
+    try (Closeable _ =
+        source.isRemote() ? source.prefetch(ReadAhead.chunksOf(walks, this::isDecoded)) : null) {
+      carryOut(walks, sink);
+    }
+  }
+
+  private boolean isDecoded(Tile.Encoded tile) {
+    return cache().get(tile.key()) != null;
+  }
+
+  private void carryOut(List<TileWalk> walks, @Nullable Sink sink) throws IOException {
+    if (limits.threads() > 1
+        && !file.source().isConfined()
+        && ParallelRead.run(this, walks, sink, limits.threads())) {
       return;
     }
     var plain = new ArrayList<Transfer>();

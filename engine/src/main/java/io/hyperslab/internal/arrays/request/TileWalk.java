@@ -64,6 +64,23 @@ final class TileWalk {
     }
   }
 
+  private TileWalk(TileWalk other) {
+    request = other.request;
+    memory = other.memory;
+    tiles = other.tiles;
+    form = other.form;
+    whole = other.whole;
+    inside = other.inside;
+    clusters = other.clusters;
+    Shape chunk = tiles.chunk();
+    walk = other.walk == null || chunk == null ? null : new ChunkWalk(inside, chunk);
+  }
+
+  /** Returns another walk over the same tiles, which starts before the first. */
+  TileWalk scout() {
+    return new TileWalk(this);
+  }
+
   /** Tells whether a box is one transfer of all of its memory. */
   static boolean suitsAnyMemory(TileMap tiles, Region box) {
     return tiles.chunk() == null && Boxes.clip(box, tiles.shape()).equals(box);

@@ -1,0 +1,76 @@
+package io.hyperslab.internal.arrays.request;
+
+import io.hyperslab.internal.arrays.format.Tile;
+import io.hyperslab.internal.arrays.format.TileMap;
+import io.hyperslab.internal.storage.Extent;
+import io.hyperslab.internal.storage.Futures;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.Predicate;
+
+/**
+ * Looks up the tiles of a read from a remote source before the read does. Many threads search at
+ * once, so an index costs about one round trip for each of its levels, and not for each node.
+ */
+final class ReadAhead {
+  private static final int BATCH_TILES = 1 << 14;
+  private static final int MOST_SEARCHES = 64;
+
+  @SuppressWarnings("ArrayRecordComponent") // never changed or compared
+  private record Place(TileMap tiles, long[] position) {}
+
+  private ReadAhead() {}
+
+  /** Returns where the filtered chunks lie that the walks will load, in that order. */
+  static List<Extent> chunksOf(List<TileWalk> walks, Predicate<Tile.Encoded> isDecoded)
+      throws IOException {
+    var ranges = new ArrayList<Extent>();
+    var batch = new ArrayList<Place>();
+    for (TileWalk walk : walks) {
+      for (TileWalk scout = walk.scout(); scout.tiles.chunk() != null && scout.next(); ) {
+        batch.add(new Place(scout.tiles, scout.position()));
+        if (batch.size() == BATCH_TILES) {
+          search(batch, isDecoded, ranges);
+          batch.clear();
+        }
+      }
+    }
+    if (batch.size() > 1 || !ranges.isEmpty()) {
+      search(batch, isDecoded, ranges);
+    }
+    return ranges;
+  }
+
+  /** Each thread takes a stretch of neighbours, which mostly share their nodes. */
+  private static void search(
+      List<Place> places, Predicate<Tile.Encoded> isDecoded, List<Extent> ranges)
+      throws IOException {
+    int stretch = Math.ceilDiv(places.size(), MOST_SEARCHES);
+    var threads = Executors.newVirtualThreadPerTaskExecutor();
+    try (threads) {
+      var searches = new ArrayList<Future<List<Extent>>>();
+      for (int from = 0; from < places.size(); from += stretch) {
+        List<Place> own = places.subList(from, Math.min(places.size(), from + stretch));
+        searches.add(threads.submit(() -> find(own, isDecoded)));
+      }
+      for (Future<List<Extent>> search : searches) {
+        ranges.addAll(Futures.await(search));
+      }
+    }
+  }
+
+  private static List<Extent> find(List<Place> places, Predicate<Tile.Encoded> isDecoded)
+      throws IOException {
+    var ranges = new ArrayList<Extent>();
+    for (Place place : places) {
+      if (place.tiles.find(place.position) instanceof Tile.Encoded encoded
+          && !isDecoded.test(encoded)) {
+        encoded.extent().ifPresent(ranges::add);
+      }
+    }
+    return ranges;
+  }
+}

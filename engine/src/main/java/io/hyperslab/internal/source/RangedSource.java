@@ -1,0 +1,179 @@
+package io.hyperslab.internal.source;
+
+import static java.util.Objects.requireNonNull;
+
+import io.hyperslab.HyperslabException;
+import io.hyperslab.internal.ranks.vote.Agreement.Task;
+import io.hyperslab.internal.source.RangeRequest.Passing;
+import io.hyperslab.internal.source.RangeRequest.Version;
+import io.hyperslab.source.ByteSource;
+import io.hyperslab.source.RemoteOptions;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.ByteBuffer;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An object that is read by range requests, all of one version. The first request learns the size
+ * and the version, and brings the start. From a server that ignores ranges it is fetched once,
+ * whole.
+ */
+public final class RangedSource implements ByteSource {
+  private static final int HEAD_BYTES = 128 << 10;
+  private static final long FIRST_PAUSE_MILLIS = 100;
+  private static final long LONGEST_PAUSE_MILLIS = 5000;
+
+  /** Carries requests to the server, from any thread. */
+  public interface Link {
+    /** Sends a request once, and hands it the answer. */
+    void send(RangeRequest request) throws IOException;
+  }
+
+  private final String name;
+  private final Link link;
+  private final RemoteOptions options;
+  private volatile ByteBuffer head = ByteBuffer.allocate(0);
+  private volatile @Nullable Version version;
+  private volatile @Nullable Spool whole;
+  private volatile boolean isClosed;
+
+  private RangedSource(String name, Link link, RemoteOptions options) {
+    this.name = name;
+    this.link = link;
+    this.options = options;
+  }
+
+  /** Opens an object. Its name must hold no secret. */
+  public static ByteSource open(String name, Link link, RemoteOptions options) throws IOException {
+    var source = new RangedSource(name, link, options);
+    ByteBuffer start = ByteBuffer.allocate(HEAD_BYTES);
+    if (source.persist(() -> source.learn(start.clear()))) {
+      source.head = start.flip();
+    } else {
+      source.fetchWhole();
+    }
+    return source;
+  }
+
+  private boolean learn(ByteBuffer start) throws IOException {
+    version = send(0, start, null);
+    return version != null;
+  }
+
+  /** Returns a text that is equal for the same state of the object. */
+  public String version() {
+    Version own = requireNonNull(version);
+    return own.tag().isEmpty() ? own.modified() : own.tag();
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public long sizeBytes() {
+    return requireNonNull(version).sizeBytes();
+  }
+
+  @Override
+  public boolean isRemote() {
+    return true;
+  }
+
+  @Override
+  public void read(long offsetBytes, ByteBuffer target) throws IOException {
+    long originBytes = offsetBytes - target.position();
+    if (offsetBytes < head.limit()) {
+      int at = (int) offsetBytes;
+      target.put(head.slice(at, Math.min(target.remaining(), head.limit() - at)));
+    }
+    if (!persist(() -> readRanges(originBytes, target))) {
+      fetchWhole().read(originBytes + target.position(), target);
+    }
+  }
+
+  /** Tells whether the server has sent all by ranges, of which it may shorten each. */
+  private boolean readRanges(long originBytes, ByteBuffer target) throws IOException {
+    while (target.hasRemaining()) {
+      // Of an answer that fails nothing is kept: its length may have been its only flaw to show.
+      ByteBuffer part = target.slice();
+      if (whole != null || send(originBytes + target.position(), part, null) == null) {
+        return false;
+      }
+      target.position(target.position() + part.position());
+    }
+    return true;
+  }
+
+  private synchronized Spool fetchWhole() throws IOException {
+    Spool copy = whole;
+    if (copy == null) {
+      copy = persist(this::download);
+      whole = copy;
+    }
+    if (isClosed) {
+      copy.close();
+    }
+    return copy;
+  }
+
+  private Spool download() throws IOException {
+    var copy = new Spool(name);
+    try {
+      Version found = requireNonNull(send(0, null, copy));
+      if (version == null) {
+        version = new Version(copy.sizeBytes(), found.tag(), found.modified());
+      } else if (copy.sizeBytes() != sizeBytes()) {
+        throw new Passing(
+            "the answer has %s bytes, not %s".formatted(copy.sizeBytes(), sizeBytes()));
+      }
+      return copy;
+    } catch (IOException | RuntimeException e) {
+      copy.close();
+      throw e;
+    }
+  }
+
+  private @Nullable Version send(long startBytes, @Nullable ByteBuffer target, @Nullable Spool copy)
+      throws IOException {
+    var request = new RangeRequest(name, options.timeout(), version, startBytes, target, copy);
+    try {
+      link.send(request);
+    } finally {
+      request.abandon();
+    }
+    return request.result();
+  }
+
+  /** Repeats a task after passing failures, with pauses that grow and differ between threads. */
+  private <T> T persist(Task<T> task) throws IOException {
+    for (int tries = 1; ; tries++) {
+      try {
+        return task.call();
+      } catch (Passing e) {
+        if (tries > options.retries()) {
+          throw new HyperslabException(
+              name + ": " + e.getMessage() + (tries > 1 ? " (tried " + tries + " times)" : ""), e);
+        }
+      }
+      long most = Math.min(LONGEST_PAUSE_MILLIS, FIRST_PAUSE_MILLIS << Math.min(tries, 10));
+      try {
+        Thread.sleep(ThreadLocalRandom.current().nextLong(most / 2, most));
+      } catch (InterruptedException _) {
+        Thread.currentThread().interrupt();
+        throw new InterruptedIOException(name + ": interrupted");
+      }
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    isClosed = true;
+    Spool copy = whole;
+    if (copy != null) {
+      copy.close();
+    }
+  }
+}
