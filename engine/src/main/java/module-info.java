@@ -24,6 +24,8 @@ module io.hyperslab.engine {
       io.hyperslab.h5;
   exports io.hyperslab.internal.arrays.request to
       io.hyperslab.h5;
+  exports io.hyperslab.internal.arrays.span to
+      io.hyperslab.h5;
   exports io.hyperslab.internal.arrays.convert to
       io.hyperslab.cdf,
       io.hyperslab.h5;

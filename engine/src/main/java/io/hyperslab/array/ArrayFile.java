@@ -169,6 +169,34 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
     return new ArrayFile(Opening.open(source, options));
   }
 
+  /** Opens one of the files to join. */
+  @FunctionalInterface
+  public interface Opener<T> {
+    /** Returns a newly opened, read-only file for one rank. Any thread may call, and often. */
+    ArrayFile open(T input) throws IOException;
+  }
+
+  /**
+   * Opens files as one, joined along a dimension; see {@link #openJoined(List, String, Opener)}.
+   */
+  public static ArrayFile openJoined(List<Path> paths, String dimension) throws IOException {
+    return JoinedFiles.open(List.copyOf(paths), dimension, (Path path) -> open(path));
+  }
+
+  /**
+   * Opens files as one, to read, for one rank. Variables that have the dimension run on through the
+   * files, in the order given; all else is the first file's. Each file is checked now, and opened
+   * again only when a read needs it. A variable whose packing, missing values or units of time
+   * differ between files holds physical values, as doubles, in the first file's units.
+   *
+   * @param inputs paths, addresses, or whatever else the opener takes
+   * @throws io.hyperslab.HyperslabException naming the earliest file that does not fit
+   */
+  public static <T> ArrayFile openJoined(List<T> inputs, String dimension, Opener<? super T> opener)
+      throws IOException {
+    return JoinedFiles.open(List.copyOf(inputs), dimension, opener);
+  }
+
   /** Opens a file to write, which must hold the schema's variables, or creates it; for one rank. */
   public static ArrayFile openOrCreate(Path path, Format format, Schema schema) throws IOException {
     return openOrCreate(Communicator.self(), path, format, schema, FileOptions.defaults());

@@ -1,8 +1,10 @@
 package io.hyperslab.array;
 
 import io.hyperslab.internal.arrays.format.ReadLimits;
+import io.hyperslab.internal.arrays.format.TileMap;
 import io.hyperslab.internal.arrays.request.ArrayRequest;
 import io.hyperslab.internal.arrays.request.Regions;
+import io.hyperslab.internal.arrays.span.Mosaic;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Slab;
 import io.hyperslab.schema.Values;
@@ -281,11 +283,15 @@ public abstract sealed class ArrayReader extends Contents permits ArrayWriter {
     int count = arrayLength(variable, region);
     try (Session.Entry _ = session.enter(false)) {
       Variable own = session.variable(variable.path());
-      int elementBytes = session.container().tiles(own).element().sizeBytes();
+      TileMap tiles = session.container().tiles(own);
+      int elementBytes = tiles.element().sizeBytes();
       if (count > ReadLimits.HEAP_BYTES / elementBytes) {
         throw ReadLimits.tooLarge(
             path() + ": reading " + region + " of '" + own.path() + "'",
             (long) count * elementBytes);
+      }
+      if (tiles instanceof Mosaic mosaic) {
+        return mosaic.readValues(region);
       }
       byte[] stored = new byte[count * elementBytes];
       session

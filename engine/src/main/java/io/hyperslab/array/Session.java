@@ -14,6 +14,7 @@ import io.hyperslab.internal.arrays.request.Growth;
 import io.hyperslab.internal.arrays.request.LoneChunkWrites;
 import io.hyperslab.internal.arrays.request.Reads;
 import io.hyperslab.internal.arrays.request.Staging;
+import io.hyperslab.internal.arrays.span.ContainerView;
 import io.hyperslab.internal.ranks.trace.Span;
 import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.internal.ranks.vote.Vote;
@@ -52,6 +53,7 @@ final class Session {
   private volatile DiskFile disk;
   private volatile Container container;
   private volatile Reads reads;
+  private @Nullable ContainerView view;
   private @Nullable LoneChunkWrites loneChunks;
   private Growth unshared = new Growth();
   private boolean redefined;
@@ -89,6 +91,12 @@ final class Session {
 
   Container container() {
     return container;
+  }
+
+  /** Puts a view in the place of what the format shows, before any other thread has the file. */
+  void show(ContainerView shown) {
+    container = shown;
+    view = shown;
   }
 
   Communicator ranks() {
@@ -424,7 +432,12 @@ final class Session {
       for (; superseded; superseded = disk.isSuperseded()) {
         DiskFile next = DiskFile.existing(ranks(), disk.location().orElseThrow(), disk.options());
         try {
-          container = Opening.contents(Drivers.recognising(next), next);
+          Container found = Opening.contents(Drivers.recognising(next), next);
+          if (view == null) {
+            container = found;
+          } else {
+            show(view.over(found));
+          }
         } catch (IOException | RuntimeException e) {
           Cleanup.after(e, next);
           throw e;
@@ -452,7 +465,8 @@ final class Session {
         closed = true;
         try (Span _ = trace("ArrayFile.close", 0);
             Communicator _ = ranks();
-            DiskFile _ = disk) {
+            DiskFile _ = disk;
+            ContainerView _ = view) {
           finish(abort);
         }
       }

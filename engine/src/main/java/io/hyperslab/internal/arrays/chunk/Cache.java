@@ -35,6 +35,11 @@ public final class Cache<K, V> {
     weight += valueWeight;
   }
 
+  /** Returns the weight of all the values. */
+  public synchronized long weight() {
+    return weight;
+  }
+
   /** Drops the value under a key, if any. */
   public synchronized void remove(K key) {
     Weighed<V> entry = entries.remove(key);

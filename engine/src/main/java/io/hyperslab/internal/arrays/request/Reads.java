@@ -63,6 +63,12 @@ public final class Reads {
     decoded = null;
   }
 
+  /** Returns what the decoded chunks take on the heap. */
+  public long cachedBytes() {
+    Cache<Object, byte[]> cache = decoded;
+    return cache == null ? 0 : cache.weight();
+  }
+
   /** Notes that the file can be read up to a length, whatever it has now. */
   public void expect(long sizeBytes) {
     presentBytes = sizeBytes;

@@ -3,6 +3,7 @@ package io.hyperslab.internal.arrays.request;
 import io.hyperslab.internal.arrays.chunk.Boxes;
 import io.hyperslab.internal.arrays.chunk.ChunkWalk;
 import io.hyperslab.internal.arrays.format.TileMap;
+import io.hyperslab.internal.arrays.span.Mosaic;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.pack.Slab;
@@ -80,7 +81,7 @@ final class Rounds implements AutoCloseable {
       Region box = request.box(part);
       if ((part.cells() == null && TileWalk.suitsAnyMemory(request.tiles(), box))
           || memory.contiguous().isPresent()) {
-        walks.add(new TileWalk(writing, request, box, part.cells(), memory));
+        walk(request, box, part.cells(), memory, walks);
         partIndex++;
         return true;
       }
@@ -113,12 +114,23 @@ final class Rounds implements AutoCloseable {
       undelivered.add(band);
     }
     Region region = box == null ? whole : Boxes.part(whole, box);
-    walks.add(new TileWalk(writing, request, region, part.cells(), Slab.of(band.buffer())));
+    walk(request, region, part.cells(), Slab.of(band.buffer()), walks);
     if (bands == null || !bands.next()) {
       bands = null;
       partIndex++;
     }
     return true;
+  }
+
+  /** A variable that is put together from others has no tiles to walk, and is read at once. */
+  private void walk(
+      ArrayRequest request, Region box, @Nullable Cells cells, Slab memory, List<TileWalk> walks)
+      throws IOException {
+    if (!writing && request.tiles() instanceof Mosaic mosaic) {
+      MosaicReads.read(request, mosaic, box, cells, memory);
+    } else {
+      walks.add(new TileWalk(writing, request, box, cells, memory));
+    }
   }
 
   /** A band of a filtered variable is whole chunks, so that none is filtered twice. */

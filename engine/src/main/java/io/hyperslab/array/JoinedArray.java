@@ -1,0 +1,151 @@
+package io.hyperslab.array;
+
+import io.hyperslab.internal.arrays.chunk.Boxes;
+import io.hyperslab.internal.arrays.chunk.ChunkWalk;
+import io.hyperslab.internal.arrays.span.Mosaic;
+import io.hyperslab.internal.arrays.span.Pool;
+import io.hyperslab.pack.Region;
+import io.hyperslab.pack.Shape;
+import io.hyperslab.pack.Slab;
+import io.hyperslab.schema.Numbers;
+import io.hyperslab.schema.Values;
+import io.hyperslab.schema.Variable;
+import java.io.Closeable;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.DoubleUnaryOperator;
+
+/** A variable that runs through many files along one of its axes. */
+final class JoinedArray extends Mosaic {
+  private final Variable variable;
+  private final int axis;
+  private final long[] starts;
+  private final boolean isDecoded;
+  private final JoinFit fit;
+  private final Pool<Integer, Part> parts;
+
+  /** One of the files, with those of its variables that were checked since it was opened. */
+  record Part(ArrayFile file, Map<String, Source> sources) implements Closeable {
+    Part(ArrayFile file) {
+      this(file, new ConcurrentHashMap<>());
+    }
+
+    @Override
+    public void close() throws IOException {
+      file.close();
+    }
+  }
+
+  JoinedArray(
+      Variable variable,
+      Shape shape,
+      int axis,
+      long[] starts,
+      boolean isDecoded,
+      JoinFit fit,
+      Pool<Integer, Part> parts) {
+    super(variable, shape);
+    this.variable = variable;
+    this.axis = axis;
+    this.starts = starts;
+    this.isDecoded = isDecoded;
+    this.fit = fit;
+    this.parts = parts;
+  }
+
+  @Override
+  protected void cut(Region region, Pieces pieces) throws IOException {
+    if (region.isEmpty()) {
+      hand(0, region.shape().whole(), region.shape().whole(), pieces);
+      return;
+    }
+    long[] corner = new long[region.rank()];
+    long[] counts = region.shape().lengths();
+    long[] start = new long[corner.length];
+    long[] strides = new long[corner.length];
+    Arrays.setAll(start, region::start);
+    Arrays.setAll(strides, region::stride);
+    for (; corner[axis] < region.count(axis); corner[axis] += counts[axis]) {
+      long index = region.start(axis) + corner[axis] * strides[axis];
+      int file = fileAt(index);
+      start[axis] = index - starts[file];
+      counts[axis] =
+          Math.min(
+              region.count(axis) - corner[axis],
+              Math.ceilDiv(starts[file + 1] - index, strides[axis]));
+      hand(file, Region.of(corner, counts), Region.of(start, counts).strided(strides), pieces);
+    }
+  }
+
+  /** Returns the last file that starts at or before an index, which is never an empty one. */
+  private int fileAt(long index) {
+    int low = 0;
+    for (int high = starts.length - 1; high - low > 1; ) {
+      int middle = (low + high) >>> 1;
+      if (starts[middle] <= index) {
+        low = middle;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
+  private void hand(int file, Region box, Region region, Pieces pieces) throws IOException {
+    parts.use(
+        file,
+        part -> {
+          pieces.accept(box, source(file, part), region);
+          return part;
+        });
+    ChunkCaches.trim(parts.open().stream().map(Part::file).toList());
+  }
+
+  /** The file was closed after the first look at it, and may have changed since. */
+  private Source source(int index, Part part) throws IOException {
+    Source source = part.sources.get(variable.path());
+    if (source == null) {
+      ArrayFile file = part.file;
+      Variable own =
+          fit.recheck(file, variable.path(), starts[index + 1] - starts[index], isDecoded);
+      source =
+          isDecoded
+              ? new Decoded(file, own, fit.toFirstUnits(file, own))
+              : new OtherVariable(file, own, own.type());
+      part.sources.put(variable.path(), source);
+    }
+    return source;
+  }
+
+  /** A variable's physical values, in the first file's units. */
+  private record Decoded(ArrayFile file, Variable variable, DoubleUnaryOperator toUnits)
+      implements Source {
+    private static final int BAND_ELEMENTS = 1 << 21;
+
+    @Override
+    public void read(Region region, Slab target) throws IOException {
+      long doneBytes = 0;
+      Shape band = Boxes.stretch(region.shape(), BAND_ELEMENTS);
+      for (var bands = new ChunkWalk(region.shape().whole(), band); bands.next(); ) {
+        var values = MemorySegment.ofArray(doubles(Boxes.part(region, bands.inRegion())));
+        target.unpack(doneBytes, values, 0, values.byteSize(), ByteOrder.nativeOrder());
+        doneBytes += values.byteSize();
+      }
+    }
+
+    @Override
+    public Values readValues(Region region) throws IOException {
+      return Numbers.of(Slab.of(doubles(region)));
+    }
+
+    private double[] doubles(Region region) throws IOException {
+      double[] values = file.readDecoded(variable, region);
+      Arrays.setAll(values, i -> toUnits.applyAsDouble(values[i]));
+      return values;
+    }
+  }
+}
