@@ -13,6 +13,7 @@ import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Link;
 import io.hyperslab.schema.Node;
+import io.hyperslab.schema.StoredForm;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
@@ -143,6 +144,23 @@ final class JoinedFiles extends ContainerView {
     return isDecoded(owner)
         ? attributes(owner).stream().filter(each -> each.name().equals(name)).findFirst()
         : base.attribute(own(owner, Node.class), name);
+  }
+
+  @Override
+  public List<Attribute> specialAttributes(Node owner) throws IOException {
+    return base.specialAttributes(own(owner, Node.class));
+  }
+
+  @Override
+  public StoredForm storedForm(Variable variable) throws IOException {
+    if (axisOf(variable) < 0) {
+      return base.storedForm(variable);
+    }
+    // All else in a form tells of the first file's own extent, or of a type that may not be kept.
+    StoredForm own = base.storedForm(own(variable, Variable.class));
+    StoredForm form =
+        own.order().map(StoredForm.defaults()::withOrder).orElse(StoredForm.defaults());
+    return isDecoded(variable) ? form : own.namedType().map(form::withNamedType).orElse(form);
   }
 
   @Override

@@ -30,6 +30,11 @@ public abstract class ContainerView implements Container, Closeable {
   }
 
   @Override
+  public final boolean isClassicModel() throws IOException {
+    return base.isClassicModel();
+  }
+
+  @Override
   public final long rootId() {
     return base.rootId();
   }
