@@ -249,9 +249,7 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
         "renameAttribute",
         List.of(owner.path(), oldName, name),
         (editor, stages) -> {
-          if (attribute(owner, oldName).isEmpty()) {
-            throw session.missing("attribute", owner.path() + ":" + oldName);
-          }
+          session.attribute(owner, oldName);
           requireFree(name, attribute(owner, name).isPresent());
           editor.renameAttribute(session.resolve(owner), oldName, name, stages);
         });
@@ -280,9 +278,7 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
         "deleteAttribute",
         List.of(owner.path(), name),
         (editor, stages) -> {
-          Attribute found =
-              attribute(owner, name)
-                  .orElseThrow(() -> session.missing("attribute", owner.path() + ":" + name));
+          Attribute found = session.attribute(owner, name);
           editor.deleteAttribute(session.resolve(owner), found.name(), stages);
         });
   }

@@ -199,6 +199,11 @@ public abstract sealed class ArrayReader extends Contents permits ArrayWriter {
     return readInts(variable, shape(variable).whole());
   }
 
+  /** Reads the whole variable of a name or path as ints. */
+  public int[] readInts(String name) throws IOException {
+    return readInts(variable(name));
+  }
+
   /** Reads a region as longs. */
   public long[] readLongs(Variable variable, Region region) throws IOException {
     long[] values = new long[arrayLength(variable, region)];
@@ -209,6 +214,11 @@ public abstract sealed class ArrayReader extends Contents permits ArrayWriter {
   /** Reads a whole variable as longs. */
   public long[] readLongs(Variable variable) throws IOException {
     return readLongs(variable, shape(variable).whole());
+  }
+
+  /** Reads the whole variable of a name or path as longs. */
+  public long[] readLongs(String name) throws IOException {
+    return readLongs(variable(name));
   }
 
   /** Reads a region as floats. */
@@ -223,6 +233,11 @@ public abstract sealed class ArrayReader extends Contents permits ArrayWriter {
     return readFloats(variable, shape(variable).whole());
   }
 
+  /** Reads the whole variable of a name or path as floats. */
+  public float[] readFloats(String name) throws IOException {
+    return readFloats(variable(name));
+  }
+
   /** Reads a region as doubles. */
   public double[] readDoubles(Variable variable, Region region) throws IOException {
     double[] values = new double[arrayLength(variable, region)];
@@ -233,6 +248,11 @@ public abstract sealed class ArrayReader extends Contents permits ArrayWriter {
   /** Reads a whole variable as doubles. */
   public double[] readDoubles(Variable variable) throws IOException {
     return readDoubles(variable, shape(variable).whole());
+  }
+
+  /** Reads the whole variable of a name or path as doubles. */
+  public double[] readDoubles(String name) throws IOException {
+    return readDoubles(variable(name));
   }
 
   /** Reads one element; a scalar needs no index. */
@@ -260,6 +280,11 @@ public abstract sealed class ArrayReader extends Contents permits ArrayWriter {
     return readDecoded(variable, shape(variable).whole());
   }
 
+  /** Reads the whole variable of a name or path as physical values. */
+  public double[] readDecoded(String name) throws IOException {
+    return readDecoded(variable(name));
+  }
+
   /**
    * Reads UTF-8 text. Of a {@code CHAR} variable, each row along the last axis is one string, which
    * ends at its first NUL.
@@ -276,6 +301,11 @@ public abstract sealed class ArrayReader extends Contents permits ArrayWriter {
   /** Reads all of a variable's text. */
   public List<String> readStrings(Variable variable) throws IOException {
     return readStrings(variable, shape(variable).whole());
+  }
+
+  /** Reads the whole variable of a name or path as text. */
+  public List<String> readStrings(String name) throws IOException {
+    return readStrings(variable(name));
   }
 
   /** Reads a region of any type, compounds and variable-length data included, onto the heap. */

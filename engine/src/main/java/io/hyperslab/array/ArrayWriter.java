@@ -85,6 +85,11 @@ public abstract sealed class ArrayWriter extends ArrayReader permits ArrayFile {
     write(variable, region, encode(variable, values));
   }
 
+  /** Writes all of a variable's physical values, which may grow its one unlimited axis. */
+  public void writeEncoded(Variable variable, double[] values) throws IOException {
+    write(variable, encode(variable, values));
+  }
+
   /** Returns the numbers that {@link #writeEncoded} would store, for any other call that writes. */
   public Slab encode(Variable variable, double[] values) throws IOException {
     return new Decoding(this, variable).encode(values);
@@ -117,9 +122,37 @@ public abstract sealed class ArrayWriter extends ArrayReader permits ArrayFile {
         .run(true, false, () -> session.requests().of(variable, record, cells, source, true));
   }
 
-  /** Writes a whole variable, at its current shape. */
+  /**
+   * Writes a whole variable. If it has one unlimited axis, that grows to hold all of the values; it
+   * never shrinks.
+   */
   public void write(Variable variable, Slab source) throws IOException {
     session.requests().run(true, false, () -> session.requests().whole(variable, source));
+  }
+
+  /** Writes a whole variable from shorts, as {@link #write(Variable, Slab)} does. */
+  public void write(Variable variable, short[] source) throws IOException {
+    write(variable, Slab.of(source));
+  }
+
+  /** Writes a whole variable from ints, as {@link #write(Variable, Slab)} does. */
+  public void write(Variable variable, int[] source) throws IOException {
+    write(variable, Slab.of(source));
+  }
+
+  /** Writes a whole variable from longs, as {@link #write(Variable, Slab)} does. */
+  public void write(Variable variable, long[] source) throws IOException {
+    write(variable, Slab.of(source));
+  }
+
+  /** Writes a whole variable from floats, as {@link #write(Variable, Slab)} does. */
+  public void write(Variable variable, float[] source) throws IOException {
+    write(variable, Slab.of(source));
+  }
+
+  /** Writes a whole variable from doubles, as {@link #write(Variable, Slab)} does. */
+  public void write(Variable variable, double[] source) throws IOException {
+    write(variable, Slab.of(source));
   }
 
   /** Writes one element; a scalar needs no index. */

@@ -12,6 +12,7 @@ import io.hyperslab.schema.Format;
 import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Link;
 import io.hyperslab.schema.Node;
+import io.hyperslab.schema.Numbers;
 import io.hyperslab.schema.Schema;
 import io.hyperslab.schema.StoredForm;
 import io.hyperslab.schema.ValueType;
@@ -164,6 +165,49 @@ public abstract sealed class Contents permits ArrayReader {
       throw new IllegalStateException(path() + ": only a read-only file shows special attributes");
     }
     return session.shared(() -> session.container().specialAttributes(session.resolve(owner)));
+  }
+
+  /**
+   * Returns the text of an attribute that must be there.
+   *
+   * @param owner the path of a variable or group; "/" has the global attributes
+   * @throws IllegalStateException if it holds anything but one text
+   */
+  public String textAttribute(String owner, String name) throws IOException {
+    return session.shared(() -> session.attribute(node(owner), name)).text();
+  }
+
+  /** Returns the text of an attribute, or {@code otherwise} if there is none of that name. */
+  public String textAttribute(String owner, String name, String otherwise) throws IOException {
+    return attribute(node(owner), name).map(Attribute::text).orElse(otherwise);
+  }
+
+  /**
+   * Returns the number of an attribute that must be there.
+   *
+   * @throws IllegalStateException if it holds anything but one number
+   */
+  public double numberAttribute(String owner, String name) throws IOException {
+    return oneNumber(session.shared(() -> session.attribute(node(owner), name)));
+  }
+
+  /** Returns the number of an attribute, or {@code otherwise} if there is none of that name. */
+  public double numberAttribute(String owner, String name, double otherwise) throws IOException {
+    return attribute(node(owner), name).map(Contents::oneNumber).orElse(otherwise);
+  }
+
+  private Node node(String path) throws IOException {
+    Node found = find(path).orElse(null);
+    return found == null ? variable(path) : found;
+  }
+
+  private static double oneNumber(Attribute attribute) {
+    Numbers numbers = attribute.numbers();
+    if (numbers.count() != 1) {
+      throw new IllegalStateException(
+          "attribute '%s' holds %s numbers, not one".formatted(attribute.name(), numbers.count()));
+    }
+    return numbers.getDouble(0);
   }
 
   /** Returns the value that marks unwritten elements: the variable's own, or netCDF's default. */

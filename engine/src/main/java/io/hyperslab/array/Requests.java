@@ -5,6 +5,8 @@ import io.hyperslab.internal.arrays.request.Regions;
 import io.hyperslab.internal.arrays.request.Selection;
 import io.hyperslab.internal.arrays.request.Staging;
 import io.hyperslab.internal.ranks.vote.Agreement;
+import io.hyperslab.pack.Datatype;
+import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.pack.Slab;
@@ -65,10 +67,39 @@ final class Requests {
   }
 
   ArrayRequest whole(Variable variable, Slab source) throws IOException {
-    return make(
-        variable,
-        true,
-        own -> ArrayRequest.of(own, session.container().shape(own).whole(), source, true));
+    return make(variable, true, own -> ArrayRequest.of(own, filledBy(own, source), source, true));
+  }
+
+  /** Returns all of a variable, once its one unlimited axis has grown to hold the memory. */
+  private Region filledBy(Variable variable, Slab memory) throws IOException {
+    Shape shape = session.container().shape(variable);
+    long[] lengths = shape.lengths();
+    Primitive held = memory.primitive().orElse(Primitive.BYTE);
+    Datatype element =
+        held != Primitive.BYTE && variable.type().primitive().isPresent()
+            ? held
+            : variable.type().datatype().orElse(null);
+    long recordBytes = element == null ? 0 : element.sizeBytes();
+    int growing = -1;
+    for (int axis = 0; axis < lengths.length; axis++) {
+      if (!variable.dimensions().get(axis).isUnlimited()) {
+        recordBytes = Math.multiplyExact(recordBytes, lengths[axis]);
+      } else if (growing < 0) {
+        growing = axis;
+      } else {
+        return shape.whole();
+      }
+    }
+    if (growing < 0 || recordBytes == 0) {
+      return shape.whole();
+    }
+    if (memory.sizeBytes() % recordBytes != 0) {
+      throw new IllegalArgumentException(
+          "%s: the memory holds %s bytes, which is no whole number of records of %s bytes"
+              .formatted(variable, memory.sizeBytes(), recordBytes));
+    }
+    lengths[growing] = Math.max(lengths[growing], memory.sizeBytes() / recordBytes);
+    return Shape.of(lengths).whole();
   }
 
   private interface Maker {

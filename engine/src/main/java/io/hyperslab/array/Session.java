@@ -18,6 +18,7 @@ import io.hyperslab.internal.arrays.span.ContainerView;
 import io.hyperslab.internal.ranks.trace.Span;
 import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.internal.ranks.vote.Vote;
+import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Node;
@@ -396,25 +397,34 @@ final class Session {
   Dimension dimension(String path) throws IOException {
     return container
         .dimension(Group.ROOT.resolve(path))
-        .orElseThrow(() -> missing("dimension", path));
+        .orElseThrow(() -> wrongNames().dimension(path));
   }
 
   Variable variable(String path) throws IOException {
     if (find(path).orElse(null) instanceof Variable found) {
       return found;
     }
-    throw missing("variable", path);
+    throw wrongNames().variable(path);
   }
 
   Group group(String path) throws IOException {
     if (find(path).orElse(null) instanceof Group found) {
       return found;
     }
-    throw missing("group", path);
+    throw wrongNames().group(path);
   }
 
-  IllegalArgumentException missing(String kind, String name) {
-    return new IllegalArgumentException(disk.path() + " has no " + kind + " '" + name + "'");
+  Attribute attribute(Node owner, String name) throws IOException {
+    Node own = resolve(owner);
+    Attribute found = container.attribute(own, name).orElse(null);
+    if (found == null) {
+      throw wrongNames().attribute(own, name);
+    }
+    return found;
+  }
+
+  private WrongNames wrongNames() {
+    return new WrongNames(disk.path(), container);
   }
 
   /** Collective. After a failure the reader still has the commit that it had. */

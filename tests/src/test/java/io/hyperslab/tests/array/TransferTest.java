@@ -125,7 +125,7 @@ class TransferTest {
       assertThatThrownBy(() -> file.write(GRID, records(0, 1), new int[5]))
           .hasMessageContaining("24 bytes, but its memory holds 20");
       assertThatThrownBy(() -> file.variable("nothing"))
-          .hasMessageEndingWith("has no variable 'nothing'");
+          .hasMessageContaining("has no variable 'nothing'; it has '");
     }
   }
 
