@@ -1,0 +1,115 @@
+package io.hyperslab.cf;
+
+import io.hyperslab.array.Contents;
+import io.hyperslab.internal.text.NearestNames;
+import io.hyperslab.pack.Primitive;
+import io.hyperslab.schema.Attribute;
+import io.hyperslab.schema.Dimension;
+import io.hyperslab.schema.Group;
+import io.hyperslab.schema.Values;
+import io.hyperslab.schema.Variable;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Optional;
+
+/** How CF's attributes and names tie variables together. */
+final class Conventions {
+  private Conventions() {}
+
+  /** Returns an attribute's text; empty if it has none, or is not there. */
+  static String text(Contents file, Variable variable, String name) throws IOException {
+    return file.attribute(variable, name)
+        .filter(found ->
+            found.values() instanceof Values.Texts(List<String> strings)
+                ? strings.size() == 1
+                : found.type().primitive().orElse(null) == Primitive.CHAR)
+        .map(Attribute::text)
+        // Fortran and C programs leave what follows the NUL in their buffers.
+        .map(text -> text.split("\0", -1)[0].strip())
+        .orElse("");
+  }
+
+  static boolean isPacked(Contents file, Variable variable) throws IOException {
+    return file.attribute(variable, "scale_factor").isPresent()
+        || file.attribute(variable, "add_offset").isPresent();
+  }
+
+  static boolean isLongitude(Contents file, Variable variable) throws IOException {
+    String units = text(file, variable, "units");
+    return units.matches("(?i)deg(ree)?s?[_ ]?e(ast)?")
+        || (units.matches("(?i)(deg(ree)?s?)?")
+            && (text(file, variable, "standard_name").matches("(grid_)?longitude")
+                || variable.name().matches("(?i)lon|longitude")));
+  }
+
+  static Optional<Variable> bounds(Contents file, Variable coordinate) throws IOException {
+    for (String attribute : List.of("bounds", "climatology")) {
+      String name = text(file, coordinate, attribute);
+      Optional<Variable> found =
+          name.isEmpty() ? Optional.empty() : search(file, coordinate.parent(), name);
+      if (found.isPresent()) {
+        return found;
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Returns the coordinate, in the same group, whose bounds a variable holds. */
+  static Optional<Variable> bounded(Contents file, Variable bounds) throws IOException {
+    // Cells in time have two ends. The test spares most variables a search of their group.
+    if (bounds.rank() == 0 || file.shape(bounds).length(bounds.rank() - 1) != 2) {
+      return Optional.empty();
+    }
+    for (Variable other : file.variables(bounds.parent())) {
+      if (other.rank() == bounds.rank() - 1
+          && bounds(file, other).filter(found -> found.path().equals(bounds.path())).isPresent()) {
+        return Optional.of(other);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Follows a path from a group. A bare name may also lie in any group above. */
+  static Optional<Variable> search(Contents file, Group from, String name) throws IOException {
+    var steps = new ArrayDeque<String>();
+    for (String step : ((name.startsWith("/") ? "" : from.path() + "/") + name).split("/", -1)) {
+      if (step.equals("..")) {
+        steps.pollLast();
+      } else if (!step.isEmpty() && !step.equals(".")) {
+        steps.add(step);
+      }
+    }
+    if (file.find("/" + String.join("/", steps)).orElse(null) instanceof Variable found) {
+      return Optional.of(found);
+    }
+    return name.contains("/") || from.equals(Group.ROOT)
+        ? Optional.empty()
+        : search(file, from.parent(), name);
+  }
+
+  /** Returns a dimension's namesake, seen from a group, that lies along it. */
+  static Variable coordinate(Contents file, Group from, Dimension dimension) throws IOException {
+    Variable found = search(file, from, dimension.name()).orElse(null);
+    if (found != null && isAlong(found, dimension)) {
+      return found;
+    }
+    List<String> others =
+        file.variables(from).stream()
+            .filter(each -> isAlong(each, dimension))
+            .map(Variable::name)
+            .toList();
+    throw new IllegalArgumentException(
+        "%s: dimension '%s' has no coordinate variable, so select by index%s"
+            .formatted(
+                file.path(),
+                dimension.path().substring(1),
+                others.isEmpty()
+                    ? ""
+                    : ", or by a variable along it" + NearestNames.hint(dimension.name(), others)));
+  }
+
+  private static boolean isAlong(Variable variable, Dimension dimension) {
+    return variable.rank() == 1 && variable.dimensions().getFirst().path().equals(dimension.path());
+  }
+}
