@@ -2,8 +2,11 @@ package io.hyperslab.array;
 
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.comm.Communicator;
+import io.hyperslab.internal.arrays.format.TileMap;
+import io.hyperslab.internal.arrays.request.FileInternals;
 import io.hyperslab.internal.arrays.request.FirstWrites;
 import io.hyperslab.internal.arrays.request.Regions;
+import io.hyperslab.internal.arrays.request.StoredChunks;
 import io.hyperslab.internal.source.ChannelSource;
 import io.hyperslab.internal.source.SegmentSource;
 import io.hyperslab.pack.Shape;
@@ -41,14 +44,27 @@ import java.util.Map;
  */
 public final class ArrayFile extends ArrayWriter implements Closeable {
   static {
-    FirstWrites.openFilesWith(
-        new FirstWrites.Opener() {
-          @Override
-          public void defineAndWrite(Object file, String call, FirstWrites.Planner planner)
-              throws IOException {
-            ((ArrayFile) file).session.define(call, planner);
-          }
-        });
+    new FileInternals() {
+      @Override
+      protected void defineAndWrite(Object file, String call, FirstWrites.Planner planner)
+          throws IOException {
+        ((ArrayFile) file).session.define(call, planner);
+      }
+
+      @Override
+      protected TileMap tiles(Object file, Variable variable) throws IOException {
+        Session own = ((ArrayFile) file).session;
+        return own.shared(() -> own.container().tiles(own.variable(variable.path())));
+      }
+
+      @Override
+      protected void moveChunks(
+          Object source, Variable from, Object target, Variable to, StoredChunks.Progress progress)
+          throws IOException {
+        new ChunkMove(((ArrayFile) source).session, ((ArrayFile) target).session)
+            .run(from, to, progress);
+      }
+    }.install();
   }
 
   private ArrayFile(Session session) {
@@ -379,6 +395,7 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
             Variable own = session.variable(variable.path());
             if (editor.isFiltered(own)
                 || own.type().primitive().isEmpty()
+                || own.encoding().bitRound().isPresent()
                 || session.container().tiles(own).element().recoder() != null) {
               throw new UnsupportedFeatureException(
                   "%s: a plan needs numbers at fixed places, which %s (%s) does not have"

@@ -220,6 +220,16 @@ public abstract sealed class Contents permits ArrayReader {
     return session.shared(() -> session.container().shape(session.variable(variable.path())));
   }
 
+  /**
+   * Returns the bytes that a variable's elements take in the file, after any filters. It visits
+   * every chunk's index entry. The text of strings is not counted, nor chunks that await a commit.
+   */
+  public long storedBytes(Variable variable) throws IOException {
+    try (Session.Entry _ = session.enter(session.disk().isWritable())) {
+      return session.container().tiles(session.variable(variable.path())).storedBytes();
+    }
+  }
+
   /** Returns the current length of a named dimension. */
   public long length(Dimension dimension) throws IOException {
     return session.shared(() -> session.container().length(session.dimension(dimension.path())));

@@ -344,7 +344,8 @@ final class Session {
 
   synchronized LoneChunkWrites loneChunks() {
     if (loneChunks == null) {
-      loneChunks = new LoneChunkWrites(disk, requireWritable(), reads);
+      loneChunks =
+          new LoneChunkWrites(disk, requireWritable(), reads, container.readLimits().threads());
     }
     return loneChunks;
   }
@@ -491,6 +492,9 @@ final class Session {
     } finally {
       for (Batch batch : batches) {
         batch.cancel();
+      }
+      if (loneChunks != null) {
+        loneChunks.discard();
       }
     }
   }

@@ -5,12 +5,13 @@ import java.nio.ByteBuffer;
 import java.util.List;
 
 /**
- * Undoes one HDF5 filter. To add a filter, implement this and register the class with {@link
- * java.util.ServiceLoader}; the built-in filters cannot be replaced. One instance serves all files,
- * and is called from several threads at once.
+ * Undoes one HDF5 filter, and perhaps applies it. To add a filter, implement this and register the
+ * class with {@link java.util.ServiceLoader}; the built-in filters cannot be replaced, except for
+ * Blosc, bitshuffle and bzip2. One instance serves all files, and is called from several threads at
+ * once.
  */
 public interface Codec {
-  /** Returns the filter's registered number, such as 307 for bzip2. */
+  /** Returns the filter's registered number, such as 32013 for ZFP. */
   int id();
 
   /**
@@ -26,4 +27,23 @@ public interface Codec {
    *     mean the same
    */
   int decode(List<Integer> parameters, ByteBuffer source, ByteBuffer target) throws IOException;
+
+  /**
+   * Tells whether {@link #encode} works with these parameters. If not, chunks are written without
+   * this filter, and marked so.
+   */
+  default boolean canEncode(List<Integer> parameters) {
+    return false;
+  }
+
+  /**
+   * Encodes one chunk. The buffers are as in {@link #decode}.
+   *
+   * @param target has room for the source, a 32nd more, and 1,024 bytes
+   * @return the number of bytes encoded
+   */
+  default int encode(List<Integer> parameters, ByteBuffer source, ByteBuffer target)
+      throws IOException {
+    throw new UnsupportedOperationException("the codec of filter " + id() + " only decodes");
+  }
 }

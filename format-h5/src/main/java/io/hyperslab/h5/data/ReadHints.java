@@ -6,13 +6,17 @@ import io.hyperslab.internal.arrays.format.ReadLimits;
 import java.util.Map;
 import java.util.Set;
 
-/** The hints that say how much a file's reads may use. */
+/** The hints that say how much a file's reads, and the filtering of its writes, may use. */
 public final class ReadHints {
-  private static final String THREADS = "h5_read_threads";
+  private static final String THREADS = "h5_threads";
+
+  /** The name that {@link #THREADS} had while it served only reads. */
+  private static final String READ_THREADS = "h5_read_threads";
+
   private static final String CACHE = "h5_chunk_cache_size";
 
   /** The hints that {@link #of} reads. */
-  public static final Set<String> HINT_KEYS = Set.of(THREADS, CACHE);
+  public static final Set<String> HINT_KEYS = Set.of(THREADS, READ_THREADS, CACHE);
 
   private ReadHints() {}
 
@@ -20,15 +24,17 @@ public final class ReadHints {
   public static ReadLimits of(OpenFile file) {
     int ranks = file.rankCount();
     int processors = Runtime.getRuntime().availableProcessors();
+    long threads = number(file, READ_THREADS, 1, Short.MAX_VALUE, Math.max(1, processors / ranks));
     return new ReadLimits(
-        (int) number(file, THREADS, 1, Short.MAX_VALUE, Math.max(1, processors / ranks)),
+        (int) number(file, THREADS, 1, Short.MAX_VALUE, threads),
         number(file, CACHE, 0, Long.MAX_VALUE, Math.min(64 << 20, Limits.HEAP_BYTES / 2 / ranks)));
   }
 
   /** Returns the hints in effect. */
   public static Map<String, String> inEffect(ReadLimits limits) {
+    String threads = Integer.toString(limits.threads());
     return Map.of(
-        THREADS, Integer.toString(limits.threads()), CACHE, Long.toString(limits.cacheBytes()));
+        THREADS, threads, READ_THREADS, threads, CACHE, Long.toString(limits.cacheBytes()));
   }
 
   private static long number(OpenFile file, String key, long least, long most, long otherwise) {

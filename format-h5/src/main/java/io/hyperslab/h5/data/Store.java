@@ -2,6 +2,7 @@ package io.hyperslab.h5.data;
 
 import io.hyperslab.h5.filter.Pipeline;
 import io.hyperslab.h5.index.ChunkIndex;
+import io.hyperslab.h5.index.ChunkIndexes;
 import io.hyperslab.pack.Shape;
 
 /** Where a dataset's elements are. */
@@ -18,6 +19,11 @@ public sealed interface Store {
    *
    * @param filtersEdges false if chunks that pass the dataset's edge are stored unfiltered
    */
-  record Chunked(Shape chunk, ChunkIndex index, Pipeline pipeline, boolean filtersEdges)
+  record Chunked(
+      Shape chunk,
+      ChunkIndex index,
+      ChunkIndexes.Listing all,
+      Pipeline pipeline,
+      boolean filtersEdges)
       implements Store {}
 }

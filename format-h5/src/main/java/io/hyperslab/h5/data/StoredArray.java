@@ -2,16 +2,19 @@ package io.hyperslab.h5.data;
 
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.disk.Source;
+import io.hyperslab.h5.filter.BitRound;
 import io.hyperslab.h5.filter.Pipeline;
 import io.hyperslab.h5.index.Chunk;
 import io.hyperslab.h5.message.DatatypeMessage;
 import io.hyperslab.h5.value.References;
+import io.hyperslab.h5.value.StoredOrder;
 import io.hyperslab.h5.value.ValueDecoder;
 import io.hyperslab.h5.value.Verbatim;
 import io.hyperslab.internal.arrays.chunk.BoxLayouts;
 import io.hyperslab.internal.arrays.chunk.Boxes;
 import io.hyperslab.internal.arrays.chunk.ChunkBuffer;
 import io.hyperslab.internal.arrays.format.ElementForm;
+import io.hyperslab.internal.arrays.format.StoredChunk;
 import io.hyperslab.internal.arrays.format.Tile;
 import io.hyperslab.internal.arrays.format.TileMap;
 import io.hyperslab.internal.storage.Extent;
@@ -82,6 +85,26 @@ public final class StoredArray implements TileMap {
     stridesBytes = BoxLayouts.denseStrides(chunk == null ? shape : chunk, type.sizeBytes());
   }
 
+  private StoredArray(StoredArray other, ElementForm element) {
+    source = other.source;
+    path = other.path;
+    type = other.type;
+    shape = other.shape;
+    store = other.store;
+    fill = other.fill;
+    chunk = other.chunk;
+    stridesBytes = other.stridesBytes;
+    this.element = element;
+  }
+
+  /** Returns this array for writes that round floats or doubles, but for their fill value. */
+  public StoredArray rounding(int bits, @Nullable Values fillValue) {
+    return element.recoder() != null
+        ? this
+        : new StoredArray(
+            this, ElementForm.bytes(element.sizeBytes(), new BitRound(element, bits, fillValue)));
+  }
+
   /** Returns the stored type. */
   public DatatypeMessage type() {
     return type;
@@ -135,10 +158,8 @@ public final class StoredArray implements TileMap {
     if (found == null) {
       return Tile.ABSENT;
     }
-    long count = chunked.chunk().elementCount();
-    long chunkBytes = count * type.sizeBytes();
-    if (!chunked.pipeline().isEmpty()
-        && (chunked.filtersEdges() || Boxes.held(shape, chunked.chunk(), position) == count)) {
+    long chunkBytes = chunked.chunk().elementCount() * type.sizeBytes();
+    if (passesFilters(chunked, position)) {
       return new Filtered(
           source,
           chunked.pipeline(),
@@ -158,12 +179,73 @@ public final class StoredArray implements TileMap {
     return plain(found.address(), chunkBytes);
   }
 
+  private boolean passesFilters(Store.Chunked chunked, long[] position) {
+    return !chunked.pipeline().isEmpty()
+        && (chunked.filtersEdges()
+            || Boxes.held(shape, chunked.chunk(), position) == chunked.chunk().elementCount());
+  }
+
   private Tile plain(long address, long sizeBytes) throws IOException {
+    return new Tile.Plain(offsetBytes(address, sizeBytes));
+  }
+
+  private long offsetBytes(long address, long sizeBytes) throws IOException {
     if (address < 0 || sizeBytes > Storage.MAX_SIZE_BYTES - source.baseBytes() - address) {
       throw source.corrupt(
           0, "%s has no valid address and size: %s, %s".formatted(label(), address, sizeBytes));
     }
-    return new Tile.Plain(source.baseBytes() + address);
+    return source.baseBytes() + address;
+  }
+
+  @Override
+  public void forEachChunk(StoredChunk.Visitor visitor) throws IOException {
+    if (store instanceof Store.Chunked chunked) {
+      int plainMask = chunked.pipeline().plainMask();
+      chunked
+          .all()
+          .forEach((position, found) -> {
+            int skipped = passesFilters(chunked, position) ? found.skippedFilters() : plainMask;
+            long offsetBytes = offsetBytes(found.address(), found.sizeBytes());
+            visitor.visit(
+                new StoredChunk(
+                    Shape.of(position), offsetBytes, found.sizeBytes(), skipped & plainMask));
+          });
+    }
+  }
+
+  @Override
+  public long storedBytes() throws IOException {
+    if (chunk == null) {
+      return find(new long[shape.rank()]) instanceof Tile.Absent ? 0 : TileMap.super.storedBytes();
+    }
+    long[] sum = {0};
+    forEachChunk(each -> sum[0] += each.sizeBytes());
+    return sum[0];
+  }
+
+  @Override
+  public @Nullable Object chunkForm() {
+    return store instanceof Store.Chunked chunked
+            && isFiltered()
+            && !StoredOrder.holdsPointers(type)
+        ? List.of(bitsOf(type), chunked.chunk(), chunked.pipeline())
+        : null;
+  }
+
+  /** Returns what decides the meaning of an element's bits, without names and labels. */
+  private static Object bitsOf(DatatypeMessage type) {
+    return switch (type) {
+      case DatatypeMessage.Compound compound ->
+          List.of(
+              compound.sizeBytes(),
+              compound.members().stream()
+                  .map(member -> List.of(member.offsetBytes(), bitsOf(member.type())))
+                  .toList());
+      case DatatypeMessage.Array array -> List.of(array.shape(), bitsOf(array.element()));
+      case DatatypeMessage.Enumeration labels -> labels.base();
+      case DatatypeMessage.Text text -> List.of(text.sizeBytes(), text.spacePadded());
+      default -> type;
+    };
   }
 
   /** Turns elements, as they are stored, into the values of the variable that this dataset is. */

@@ -2,24 +2,40 @@ package io.hyperslab.h5.edit;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.encode.ChunkTree;
 import io.hyperslab.h5.encode.CommitWriter;
+import io.hyperslab.h5.filter.Pipeline;
 import io.hyperslab.h5.index.Chunk;
 import io.hyperslab.internal.arrays.chunk.ChunkBuffer;
 import io.hyperslab.internal.arrays.format.ChunkSink;
+import io.hyperslab.internal.arrays.format.StoredChunk;
 import io.hyperslab.pack.Shape;
+import java.io.IOException;
 
 /**
  * Where a dataset's filtered chunks go. A new version of a chunk never overwrites the old one, so a
  * kill cannot tear it.
  */
-record ChunkStore(FillingChunks filling, DatasetNode dataset, CommitWriter commits)
+record ChunkStore(FillingChunks filling, DatasetNode dataset, CommitWriter commits, Source source)
     implements ChunkSink {
   @Override
-  public void encode(long[] position, ChunkBuffer chunk) {
-    if (!filling.staysPlain(dataset, position)) {
-      dataset.pipeline.encode(chunk);
-    }
+  public int skippedFilters(long[] position) {
+    Pipeline pipeline = dataset.pipeline;
+    return filling.staysPlain(dataset, position) ? pipeline.plainMask() : pipeline.skipped();
+  }
+
+  @Override
+  public void encode(ChunkBuffer chunk, int skippedFilters) throws IOException {
+    dataset.pipeline.encode(chunk, skippedFilters);
+  }
+
+  @Override
+  public void decode(ChunkBuffer chunk, int skippedFilters) throws IOException {
+    var stored =
+        new Pipeline.Stored(
+            "a new chunk", 0, chunk.sizeBytes(), skippedFilters, dataset.tileBytes());
+    dataset.pipeline.decode(source, stored, chunk);
   }
 
   @Override
@@ -33,15 +49,23 @@ record ChunkStore(FillingChunks filling, DatasetNode dataset, CommitWriter commi
   }
 
   @Override
-  public void put(long[] position, long offsetBytes, long sizeBytes) {
+  public void put(StoredChunk stored) throws IOException {
     ChunkTree chunks = requireNonNull(dataset.chunks);
+    if (!chunks.canState(stored.sizeBytes())) {
+      throw dataset.model.refusal(
+          dataset.path(),
+          "its filters turn a chunk of %s bytes into %s, more than the index can state"
+              .formatted(dataset.tileBytes(), stored.sizeBytes()));
+    }
+    long[] position = stored.position().lengths();
     Chunk old = chunks.find(position);
-    int skipped =
-        filling.staysPlain(dataset, position)
-            ? FillingChunks.plainMask(dataset)
-            : dataset.pipeline.skipped();
-    chunks.put(position, new Chunk(offsetBytes - commits.baseBytes(), sizeBytes, skipped));
-    filling.stored(dataset, position);
+    var chunk =
+        new Chunk(
+            stored.offsetBytes() - commits.baseBytes(),
+            stored.sizeBytes(),
+            stored.skippedFilters());
+    chunks.put(position, chunk);
+    filling.stored(dataset, position, chunk);
     if (old != null && wasFull(position)) {
       dataset.model.touch(dataset);
     } else {

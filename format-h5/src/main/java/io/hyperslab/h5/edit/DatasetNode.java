@@ -311,7 +311,7 @@ final class DatasetNode extends ObjectNode {
     }
     Store store =
         chunks != null
-            ? new Store.Chunked(tile(), chunks::find, pipeline, true)
+            ? new Store.Chunked(tile(), chunks, chunks, pipeline, true)
             : compact == null ? new Store.Contiguous(address) : new Store.Compact(compact);
     byte[] unwritten =
         open != null && readsStoredFill && !isRefilled ? open.array().fill() : fill.element();

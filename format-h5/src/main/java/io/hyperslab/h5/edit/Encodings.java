@@ -3,11 +3,13 @@ package io.hyperslab.h5.edit;
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.disk.Limits;
 import io.hyperslab.h5.encode.TypeEncoder;
-import io.hyperslab.h5.filter.Filter;
+import io.hyperslab.h5.filter.BitRound;
 import io.hyperslab.h5.filter.Pipeline;
 import io.hyperslab.pack.Shape;
+import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Encoding;
+import io.hyperslab.schema.Filter;
 import io.hyperslab.schema.Variable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,39 +29,72 @@ final class Encodings {
 
   /**
    * Returns the variable with chunks wherever it needs them, and without the filters that cannot
-   * apply: a scalar has no chunks, and pointers do not compress.
+   * apply: a scalar has no chunks, and pointers do not compress, unless their filters were listed.
    */
   static Variable effective(Variable variable) throws UnsupportedFeatureException {
     Encoding asked = variable.encoding();
-    boolean filters = variable.rank() > 0 && variable.type().datatype().isPresent();
-    Encoding result = asked.fills() ? Encoding.defaults() : Encoding.defaults().withoutFill();
-    if (filters) {
-      result = result.withDeflate(asked.deflateLevel().orElse(0));
-      result = asked.shuffles() ? result.withShuffle() : result;
-      result = asked.checksums() ? result.withFletcher32() : result;
-    }
-    boolean filtered = !pipeline(result, 1).isEmpty();
+    requireRoundable(variable);
+    boolean filtered =
+        !asked.filters().isEmpty()
+            && variable.rank() > 0
+            && (asked.listsFilters() || variable.type().datatype().isPresent());
+    Encoding result = filtered ? asked : asked.withFilters(List.of());
     if (filtered || asked.chunk().isPresent() || grows(variable.dimensions())) {
       result = result.withChunk(chunk(variable, filtered));
+    }
+    if (filtered) {
+      result = withoutStale(result, TypeEncoder.sizeBytes(variable.type()));
     }
     return result.equals(asked)
         ? variable
         : new Variable(variable.path(), variable.type(), variable.dimensions(), result);
   }
 
-  /** Returns the filters, in h5py's order: the checksum then guards the stored bytes. */
+  private static void requireRoundable(Variable variable) throws UnsupportedFeatureException {
+    int bits = variable.encoding().bitRound().orElse(0);
+    if (bits > 0 && bits > BitRound.mostBits(variable.type())) {
+      throw new UnsupportedFeatureException(
+          "%s cannot be rounded to %s bits: floats have 23, doubles 52, and other types none"
+              .formatted(variable.type(), bits));
+    }
+  }
+
+  /**
+   * The parameters of n-bit and scale-offset hold the sizes of the chunk and the element. With
+   * those of another variable, the HDF5 library would garble what it appends.
+   */
+  private static Encoding withoutStale(Encoding encoding, long elementBytes) {
+    long count = encoding.chunk().orElseThrow().elementCount();
+    var kept = new ArrayList<Filter>();
+    for (Filter filter : encoding.filters()) {
+      List<Integer> stated = filter.parameters();
+      if ((filter.id() != Filter.NBIT && filter.id() != Filter.SCALE_OFFSET)
+          || stated.size() < 5
+          || (stated.get(2) == count && stated.get(4) == elementBytes)) {
+        kept.add(filter);
+      }
+    }
+    return kept.size() == encoding.filters().size() ? encoding : encoding.withFilters(kept);
+  }
+
+  /** Returns the attributes that state an encoding. */
+  static List<Attribute> attributes(Encoding encoding) {
+    int bits = encoding.bitRound().orElse(0);
+    return bits == 0 ? List.of() : List.of(Attribute.of(Encoding.BIT_ROUND_ATTRIBUTE, bits));
+  }
+
+  /** Returns the filters as they are stored, where a shuffle states the element size. */
   static Pipeline pipeline(Encoding encoding, int elementBytes) {
+    if (encoding.filters().isEmpty()) {
+      return Pipeline.NONE;
+    }
     var filters = new ArrayList<Filter>();
-    if (encoding.shuffles()) {
-      filters.add(Filter.shuffle(elementBytes));
+    for (Filter filter : encoding.filters()) {
+      boolean lacksSize = filter.id() == Filter.SHUFFLE && filter.parameters().isEmpty();
+      filters.add(
+          lacksSize ? new Filter(filter.id(), "", filter.flags(), List.of(elementBytes)) : filter);
     }
-    if (encoding.deflateLevel().isPresent()) {
-      filters.add(Filter.deflate(encoding.deflateLevel().getAsInt()));
-    }
-    if (encoding.checksums()) {
-      filters.add(Filter.fletcher32());
-    }
-    return filters.isEmpty() ? Pipeline.NONE : new Pipeline(filters);
+    return new Pipeline(filters);
   }
 
   private static Shape chunk(Variable variable, boolean filtered)

@@ -6,11 +6,12 @@ import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.disk.Limits;
 import io.hyperslab.h5.encode.Allocator;
 import io.hyperslab.h5.encode.ChunkTree;
-import io.hyperslab.h5.filter.Filter;
+import io.hyperslab.h5.filter.Pipeline;
 import io.hyperslab.h5.index.Chunk;
 import io.hyperslab.internal.arrays.chunk.ChunkWalk;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
+import io.hyperslab.schema.Filter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -76,7 +77,7 @@ final class Extents {
       throw dataset.model.refusal(
           dataset.path(),
           "changing part of a chunk needs %s, which is not built in; add a Codec for it"
-              .formatted(missing.label()));
+              .formatted(Pipeline.label(missing)));
     }
   }
 

@@ -376,14 +376,15 @@ final class FileEditor implements Editor {
     DatasetNode dataset = model.dataset(variable);
     dataset.prepareWrite();
     dataset.hasData = true;
-    return tiles(dataset);
+    int bits = dataset.node().encoding().bitRound().orElse(0);
+    return bits == 0 ? tiles(dataset) : tiles(dataset).rounding(bits, dataset.fill.value());
   }
 
   @Override
   public ChunkSink chunks(Variable variable) throws IOException {
     DatasetNode dataset = model.dataset(variable);
     dataset.prepareWrite();
-    return new ChunkStore(filling, dataset, commits);
+    return new ChunkStore(filling, dataset, commits, source);
   }
 
   @Override

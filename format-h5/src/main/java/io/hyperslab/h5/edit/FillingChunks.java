@@ -3,11 +3,11 @@ package io.hyperslab.h5.edit;
 import static java.util.Objects.requireNonNull;
 
 import io.hyperslab.h5.encode.CommitWriter;
-import io.hyperslab.h5.filter.Filter;
 import io.hyperslab.h5.index.Chunk;
 import io.hyperslab.internal.arrays.chunk.ChunkBuffer;
 import io.hyperslab.internal.arrays.format.OpenFile;
 import io.hyperslab.pack.Shape;
+import io.hyperslab.schema.Filter;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -35,14 +35,9 @@ final class FillingChunks {
     this.commits = commits;
   }
 
-  /** Returns the filter mask of a chunk that has passed through no filter. */
-  static int plainMask(DatasetNode dataset) {
-    return (int) ((1L << dataset.pipeline.filters().size()) - 1);
-  }
-
   /** Tells whether a stored chunk holds its elements as they are. */
   static boolean isPlain(DatasetNode dataset, Chunk chunk) {
-    return (~chunk.skippedFilters() & plainMask(dataset)) == 0
+    return (~chunk.skippedFilters() & dataset.pipeline.plainMask()) == 0
         && chunk.sizeBytes() == dataset.tileBytes();
   }
 
@@ -66,8 +61,8 @@ final class FillingChunks {
   }
 
   /** Notes that a chunk has been stored. */
-  void stored(DatasetNode dataset, long[] position) {
-    if (staysPlain(dataset, position)) {
+  void stored(DatasetNode dataset, long[] position, Chunk chunk) {
+    if (loggers.contains(dataset) && isPlain(dataset, chunk)) {
       plain.add(new Place(dataset, Shape.of(position)));
     } else if (file.rankCount() == 1 && isFilling(dataset, position) && !isChecked(dataset)) {
       becomingLoggers.add(dataset);

@@ -67,6 +67,12 @@ final class SchemaAddition implements Step {
     for (var owned : schema.attributes().entrySet()) {
       add(requireNonNull(find(owned.getKey())), owned.getValue());
     }
+    for (DatasetNode dataset : datasets) {
+      List<Attribute> stated = Encodings.attributes(dataset.node().encoding());
+      if (!stated.isEmpty()) {
+        add(dataset, stated);
+      }
+    }
   }
 
   private @Nullable ObjectNode find(String path) throws IOException {
@@ -207,6 +213,7 @@ final class SchemaAddition implements Step {
         }
       }
     }
+    prepared.addAll(0, attributes.getOrDefault(owner, List.of()));
     attributes.put(owner, prepared);
   }
 

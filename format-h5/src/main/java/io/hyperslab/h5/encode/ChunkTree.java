@@ -6,6 +6,7 @@ import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Limits;
 import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.index.Chunk;
+import io.hyperslab.h5.index.ChunkIndex;
 import io.hyperslab.h5.index.ChunkIndexes;
 import io.hyperslab.h5.message.DataLayoutMessage;
 import io.hyperslab.h5.message.DataspaceMessage;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * record = address [size mask:4] position:8*
  * </pre>
  */
-public final class ChunkTree {
+public final class ChunkTree implements ChunkIndex, ChunkIndexes.Listing {
   private static final int UNFILTERED_TYPE = 10;
   private static final int FILTERED_TYPE = 11;
   private static final int INDEX_CODE = 5;
@@ -47,12 +48,18 @@ public final class ChunkTree {
     return positionAt + Long.BYTES * chunk.rank();
   }
 
+  /** Tells whether an entry has room for a filtered chunk's size. */
+  public boolean canState(long sizeBytes) {
+    return Cursor.widthFor(sizeBytes) <= sizeWidth;
+  }
+
   /** Returns the number of chunks. */
   public long size() {
     return tree.size();
   }
 
   /** Returns the chunk at a position, which is counted in chunks. */
+  @Override
   public @Nullable Chunk find(long[] position) {
     byte[] record = tree.find(key(position));
     return record == null ? null : chunkOf(record);
@@ -92,6 +99,7 @@ public final class ChunkTree {
   }
 
   /** Visits every chunk, in no order. The visitor may change the index. */
+  @Override
   public void forEach(ChunkIndexes.ChunkVisitor visitor) throws IOException {
     for (byte[] record : tree.records()) {
       long[] position = new long[chunk.rank()];

@@ -1,10 +1,10 @@
 package io.hyperslab.h5.encode;
 
 import io.hyperslab.h5.disk.Cursor;
-import io.hyperslab.h5.filter.Filter;
 import io.hyperslab.h5.filter.Pipeline;
 import io.hyperslab.internal.text.Utf8;
 import io.hyperslab.pack.Shape;
+import io.hyperslab.schema.Filter;
 import java.util.Arrays;
 
 /** Writes the bodies of header messages, in the versions that HDF5 1.10 reads. */
@@ -59,11 +59,16 @@ public final class MessageBodies {
     return new Bytes().u8(3).u8(1).u64(address).u64(sizeBytes).toArray();
   }
 
-  /** Returns a filter pipeline of filters that need no name. */
+  /** Returns a filter pipeline. Only filters from number 256 on have a name. */
   public static byte[] pipeline(Pipeline pipeline) {
     Bytes out = new Bytes().u8(2).u8(pipeline.filters().size());
     for (Filter filter : pipeline.filters()) {
-      out.u16(filter.id()).u16(filter.flags()).u16(filter.parameters().size());
+      byte[] name = filter.name().isEmpty() ? new byte[0] : Utf8.encode(filter.name() + "\0");
+      out.u16(filter.id());
+      if (filter.id() >= 256) {
+        out.u16(name.length);
+      }
+      out.u16(filter.flags()).u16(filter.parameters().size()).put(name);
       for (int parameter : filter.parameters()) {
         out.u32(parameter);
       }

@@ -1,7 +1,7 @@
 package io.hyperslab.h5.filter;
 
 import io.hyperslab.h5.codec.Codec;
-import io.hyperslab.internal.arrays.chunk.ChunkBuffer;
+import io.hyperslab.schema.Filter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -16,21 +16,24 @@ final class Deflate implements Codec {
     return Filter.DEFLATE;
   }
 
-  static void encode(ChunkBuffer chunk, int level) {
-    // Above zlib's bound for any settings: an eighth and a sixty-fourth more, and its wrapper.
-    long boundBytes = chunk.sizeBytes() + chunk.sizeBytes() / 7L + 64;
-    byte[] target = chunk.spare((int) Math.min(boundBytes, Integer.MAX_VALUE - 16));
-    try (var deflater = new Deflater(level)) {
-      deflater.setInput(chunk.array(), 0, chunk.sizeBytes());
+  @Override
+  public boolean canEncode(List<Integer> parameters) {
+    return !parameters.isEmpty() && parameters.getFirst() >= 0 && parameters.getFirst() <= 9;
+  }
+
+  @Override
+  public int encode(List<Integer> parameters, ByteBuffer source, ByteBuffer target)
+      throws IOException {
+    try (var deflater = new Deflater(parameters.getFirst())) {
+      deflater.setInput(source);
       deflater.finish();
-      int sizeBytes = 0;
       while (!deflater.finished()) {
-        if (sizeBytes == target.length) {
-          throw new IllegalArgumentException("a deflated chunk must be under 2 GiB");
+        if (!target.hasRemaining()) {
+          throw new IOException("a deflated chunk must be under 2 GiB");
         }
-        sizeBytes += deflater.deflate(target, sizeBytes, target.length - sizeBytes);
+        deflater.deflate(target);
       }
-      chunk.swap(sizeBytes);
+      return target.position();
     }
   }
 

@@ -2,6 +2,7 @@ package io.hyperslab.h5.filter;
 
 import io.hyperslab.h5.codec.Codec;
 import io.hyperslab.h5.disk.Limits;
+import io.hyperslab.schema.Filter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

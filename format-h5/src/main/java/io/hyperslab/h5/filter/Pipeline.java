@@ -1,18 +1,19 @@
 package io.hyperslab.h5.filter;
 
 import io.hyperslab.CorruptFileException;
+import io.hyperslab.HyperslabException;
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.codec.Codec;
 import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Limits;
 import io.hyperslab.h5.disk.Source;
 import io.hyperslab.internal.arrays.chunk.ChunkBuffer;
+import io.hyperslab.schema.Filter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,40 +60,72 @@ public record Pipeline(List<Filter> filters) {
     return filters.isEmpty();
   }
 
-  /** Returns the first filter with a number. */
-  public Optional<Filter> find(int id) {
-    return filters.stream().filter(filter -> filter.id() == id).findFirst();
+  /** Returns the filters as a schema states them, where a shuffle takes the element size. */
+  public List<Filter> stated(int elementBytes) {
+    var stated = new ArrayList<Filter>();
+    for (Filter filter : filters) {
+      boolean usual =
+          filter.id() == Filter.SHUFFLE && filter.parameters().equals(List.of(elementBytes));
+      stated.add(usual ? new Filter(filter.id(), "", filter.flags(), List.of()) : filter);
+    }
+    return stated;
+  }
+
+  /** Returns a filter's number and name, for messages. */
+  public static String label(Filter filter) {
+    String number = "filter " + filter.id();
+    String name = filter.id() == Filter.FLETCHER32 ? "Fletcher32" : filter.shortName();
+    return name.equals(number) ? number : number + " (" + name + ")";
+  }
+
+  /** Returns the mask of a chunk that has passed through no filter. */
+  public int plainMask() {
+    return (int) ((1L << filters.size()) - 1);
   }
 
   /** Applies the filters, in place, but for those of {@link #skipped}, which it returns. */
-  public int encode(ChunkBuffer chunk) {
-    for (Filter filter : filters) {
-      switch (canApply(filter) ? filter.id() : 0) {
-        case Filter.DEFLATE -> Deflate.encode(chunk, filter.parameters().getFirst());
-        case Filter.SHUFFLE -> Shuffle.encode(chunk, filter.parameters().getFirst());
-        case Filter.FLETCHER32 -> Fletcher32.append(chunk);
-        default -> {}
-      }
-    }
-    return skipped();
+  public int encode(ChunkBuffer chunk) throws IOException {
+    int skipped = skipped();
+    encode(chunk, skipped);
+    return skipped;
   }
 
-  /**
-   * Returns the mask of the filters that can only be read: all but deflate, shuffle, Fletcher32.
-   */
+  /** Applies the filters, in place, but for those of a mask that includes {@link #skipped}. */
+  public void encode(ChunkBuffer chunk, int skipped) throws IOException {
+    for (int i = 0; i < filters.size(); i++) {
+      if ((skipped >>> i & 1) == 0) {
+        apply(filters.get(i), chunk);
+      }
+    }
+  }
+
+  private static void apply(Filter filter, ChunkBuffer chunk) throws IOException {
+    Codec codec = Codecs.find(filter.id());
+    if (codec == null) {
+      Fletcher32.append(chunk);
+      return;
+    }
+    int roomBytes = bounded(chunk.sizeBytes() + growthBytes(filter, chunk.sizeBytes()));
+    ByteBuffer target = ByteBuffer.wrap(chunk.spare(roomBytes), 0, roomBytes);
+    try {
+      int sizeBytes = codec.encode(filter.parameters(), chunk.buffer(), target);
+      chunk.swap(Objects.checkIndex(sizeBytes - 1, roomBytes) + 1);
+    } catch (IOException | RuntimeException e) {
+      throw new HyperslabException(label(filter) + " failed to encode a chunk: " + e, e);
+    }
+  }
+
+  /** Returns the mask of the filters that no codec here can apply. */
   public int skipped() {
     int mask = 0;
     for (int i = 0; i < filters.size(); i++) {
-      mask |= canApply(filters.get(i)) ? 0 : 1 << i;
+      Filter filter = filters.get(i);
+      Codec codec = Codecs.find(filter.id());
+      boolean applies =
+          codec == null ? filter.id() == Filter.FLETCHER32 : codec.canEncode(filter.parameters());
+      mask |= applies ? 0 : 1 << i;
     }
     return mask;
-  }
-
-  private static boolean canApply(Filter filter) {
-    int first = filter.parameters().isEmpty() ? -1 : filter.parameters().getFirst();
-    return filter.id() == Filter.FLETCHER32
-        || (filter.id() == Filter.DEFLATE && first >= 0 && first <= 9)
-        || (filter.id() == Filter.SHUFFLE && first > 0);
   }
 
   /** Returns a filter that a chunk with this mask passed through, and that has no codec here. */
@@ -125,6 +158,11 @@ public record Pipeline(List<Filter> filters) {
     chunk.reset((int) stored.storedBytes());
     source.file().source().readBytes(offsetBytes, chunk.buffer());
     source.confirm();
+    decode(source, stored, chunk);
+  }
+
+  /** Undoes the filters of bytes that are in {@code chunk} already. */
+  public void decode(Source source, Stored stored, ChunkBuffer chunk) throws IOException {
     for (int i = filters.size() - 1; i >= 0; i--) {
       if ((stored.skipped() >>> i & 1) == 0) {
         undo(source, stored, i, chunk);
@@ -144,7 +182,7 @@ public record Pipeline(List<Filter> filters) {
     if (codec == null && filter.id() != Filter.FLETCHER32) {
       throw source.unsupported(
           "%s needs %s, which is not built in; add a Codec for it"
-              .formatted(stored.what(), filter.label()));
+              .formatted(stored.what(), label(filter)));
     }
     try {
       if (codec == null) {
@@ -162,7 +200,7 @@ public record Pipeline(List<Filter> filters) {
       String reason = Objects.requireNonNullElse(e.getMessage(), "the data is damaged");
       CorruptFileException failure =
           source.corrupt(
-              stored.address(), "%s fails %s: %s".formatted(stored.what(), filter.label(), reason));
+              stored.address(), "%s fails %s: %s".formatted(stored.what(), label(filter), reason));
       failure.initCause(e);
       throw failure;
     }
@@ -172,13 +210,21 @@ public record Pipeline(List<Filter> filters) {
   private int roomBytes(long decodedBytes, int step) {
     long roomBytes = decodedBytes;
     for (Filter earlier : filters.subList(0, step)) {
-      roomBytes +=
-          switch (earlier.id()) {
-            case Filter.SHUFFLE -> 0;
-            case Filter.FLETCHER32 -> Fletcher32.SIZE_BYTES;
-            default -> decodedBytes / 32 + 1024;
-          };
+      roomBytes += growthBytes(earlier, roomBytes);
     }
-    return (int) Math.min(roomBytes, Integer.MAX_VALUE - 16);
+    return bounded(roomBytes);
+  }
+
+  private static long growthBytes(Filter filter, long sizeBytes) {
+    return switch (filter.id()) {
+      case Filter.SHUFFLE -> 0;
+      case Filter.FLETCHER32 -> Fletcher32.SIZE_BYTES;
+      case Filter.DEFLATE, Filter.LZF -> sizeBytes / 7 + 1024;
+      default -> sizeBytes / 32 + 1024;
+    };
+  }
+
+  private static int bounded(long sizeBytes) {
+    return (int) Math.min(sizeBytes, Integer.MAX_VALUE - 16);
   }
 }

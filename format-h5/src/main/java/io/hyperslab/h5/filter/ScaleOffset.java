@@ -4,6 +4,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.codec.Codec;
+import io.hyperslab.schema.Filter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;

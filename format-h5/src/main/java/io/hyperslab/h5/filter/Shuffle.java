@@ -3,7 +3,7 @@ package io.hyperslab.h5.filter;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.hyperslab.h5.codec.Codec;
-import io.hyperslab.internal.arrays.chunk.ChunkBuffer;
+import io.hyperslab.schema.Filter;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -28,10 +28,18 @@ final class Shuffle implements Codec {
     return Filter.SHUFFLE;
   }
 
-  static void encode(ChunkBuffer chunk, int elementBytes) {
-    int sizeBytes = chunk.sizeBytes();
-    byte[] elements = chunk.array();
-    byte[] planes = chunk.spare(sizeBytes);
+  @Override
+  public boolean canEncode(List<Integer> parameters) {
+    return !parameters.isEmpty() && parameters.getFirst() > 0;
+  }
+
+  @Override
+  public int encode(List<Integer> parameters, ByteBuffer source, ByteBuffer target) {
+    split(source.array(), target.array(), source.limit(), parameters.getFirst());
+    return source.limit();
+  }
+
+  private static void split(byte[] elements, byte[] planes, int sizeBytes, int elementBytes) {
     int count = sizeBytes / elementBytes;
     int tiled = tiledCount(count, elementBytes);
     for (int plane = 0; tiled > 0 && plane < elementBytes; plane += 4) {
@@ -44,7 +52,6 @@ final class Shuffle implements Codec {
     }
     int wholeBytes = count * elementBytes;
     System.arraycopy(elements, wholeBytes, planes, wholeBytes, sizeBytes - wholeBytes);
-    chunk.swap(sizeBytes);
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.hyperslab.h5.filter;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.hyperslab.h5.codec.Codec;
+import io.hyperslab.schema.Filter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;

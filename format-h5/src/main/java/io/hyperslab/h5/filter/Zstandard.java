@@ -3,6 +3,7 @@ package io.hyperslab.h5.filter;
 import io.airlift.compress.v3.zstd.ZstdNativeDecompressor;
 import io.hyperslab.h5.codec.Codec;
 import io.hyperslab.h5.filter.zstd.FrameDecoder;
+import io.hyperslab.schema.Filter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;

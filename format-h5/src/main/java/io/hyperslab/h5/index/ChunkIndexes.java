@@ -25,6 +25,13 @@ public final class ChunkIndexes {
     void visit(long[] position, Chunk chunk) throws IOException;
   }
 
+  /** All the chunks of one dataset. */
+  @FunctionalInterface
+  public interface Listing {
+    /** Visits each of them. */
+    void forEach(ChunkVisitor visitor) throws IOException;
+  }
+
   /** Visits the chunks that lie within a dataset's extent. A tree is walked, however sparse. */
   public static void forEach(
       Source source,
@@ -33,6 +40,9 @@ public final class ChunkIndexes {
       boolean filtered,
       ChunkVisitor visitor)
       throws IOException {
+    if (layout.indexAddress() == Source.UNDEFINED) {
+      return;
+    }
     Shape chunk = layout.chunk();
     ChunkIndex index = open(source, layout, space, filtered);
     ChunkVisitor inside =

@@ -4,7 +4,6 @@ import io.hyperslab.h5.data.Store;
 import io.hyperslab.h5.data.StoredArray;
 import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Source;
-import io.hyperslab.h5.filter.Filter;
 import io.hyperslab.h5.filter.Pipeline;
 import io.hyperslab.h5.index.ChunkIndexes;
 import io.hyperslab.h5.message.DataLayoutMessage;
@@ -83,21 +82,7 @@ public record Dataset(
     if (!(layout instanceof DataLayoutMessage.Chunked chunked)) {
       return encoding;
     }
-    encoding = encoding.withChunk(chunked.chunk());
-    for (Filter filter : pipeline.filters()) {
-      encoding =
-          switch (filter.id()) {
-            case Filter.SHUFFLE -> encoding.withShuffle();
-            case Filter.FLETCHER32 -> encoding.withFletcher32();
-            case Filter.DEFLATE ->
-                encoding.withDeflate(
-                    filter.parameters().isEmpty()
-                        ? 0
-                        : Math.clamp(filter.parameters().getFirst(), 0, 9));
-            default -> encoding;
-          };
-    }
-    return encoding;
+    return encoding.withChunk(chunked.chunk()).withFilters(pipeline.stated(type.sizeBytes()));
   }
 
   /**
@@ -129,6 +114,8 @@ public record Dataset(
               new Store.Chunked(
                   chunked.chunk(),
                   ChunkIndexes.open(source, chunked, space, !pipeline.isEmpty()),
+                  visitor ->
+                      ChunkIndexes.forEach(source, chunked, space, !pipeline.isEmpty(), visitor),
                   pipeline,
                   chunked.filtersEdges());
         };

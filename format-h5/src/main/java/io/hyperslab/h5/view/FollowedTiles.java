@@ -3,6 +3,7 @@ package io.hyperslab.h5.view;
 import io.hyperslab.StaleReaderException;
 import io.hyperslab.internal.arrays.chunk.ChunkBuffer;
 import io.hyperslab.internal.arrays.format.ElementForm;
+import io.hyperslab.internal.arrays.format.StoredChunk;
 import io.hyperslab.internal.arrays.format.Tile;
 import io.hyperslab.internal.arrays.format.TileMap;
 import io.hyperslab.internal.storage.Extent;
@@ -111,5 +112,20 @@ final class FollowedTiles implements TileMap {
   @Override
   public byte[] fill() {
     return first.fill();
+  }
+
+  @Override
+  public void forEachChunk(StoredChunk.Visitor visitor) throws IOException {
+    first.forEachChunk(visitor);
+  }
+
+  @Override
+  public long storedBytes() throws IOException {
+    return follower.ask(now -> now.variable(variable).array().storedBytes());
+  }
+
+  @Override
+  public @Nullable Object chunkForm() {
+    return first.chunkForm();
   }
 }

@@ -2,6 +2,8 @@ package io.hyperslab.h5.view;
 
 import io.hyperslab.h5.data.StoredArray;
 import io.hyperslab.h5.disk.Cursor;
+import io.hyperslab.h5.filter.BitRound;
+import io.hyperslab.h5.message.AttributeMessage;
 import io.hyperslab.h5.message.DataspaceMessage;
 import io.hyperslab.h5.message.DatatypeMessage;
 import io.hyperslab.h5.object.Dataset;
@@ -12,6 +14,7 @@ import io.hyperslab.internal.arrays.format.DefaultFill;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Dimension;
+import io.hyperslab.schema.Encoding;
 import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Numbers;
 import io.hyperslab.schema.ValueType;
@@ -52,7 +55,25 @@ public final class OpenVariable {
             && text.sizeBytes() == 1
             && (text.isCString() || view == Conventions.NETCDF4);
     ValueType type = isCharacter ? ValueType.of(Primitive.CHAR) : ValueTypes.of(dataset.type());
-    variable = new Variable(path, type, axes, dataset.encoding());
+    int bits = view.hasDimensions() ? keptBits(object, type) : 0;
+    variable = new Variable(path, type, axes, dataset.encoding().withBitRound(bits));
+  }
+
+  /** Returns the bits to which netCDF's attribute says that writes round, or else 0. */
+  private static int keptBits(H5Object object, ValueType type) throws IOException {
+    int most = BitRound.mostBits(type);
+    AttributeMessage stated =
+        most == 0 ? null : object.attributes().find(Encoding.BIT_ROUND_ATTRIBUTE);
+    if (stated != null
+        && stated.type() instanceof DatatypeMessage.FixedPoint
+        && new AttributeDecoder(object.source(), Long::toString, Conventions.OWN).values(stated)
+            instanceof Numbers bits
+        && bits.count() == 1
+        && bits.getDouble(0) > 0
+        && bits.getDouble(0) <= most) {
+      return (int) bits.getLong(0);
+    }
+    return 0;
   }
 
   /** Returns what the attributes say about dimensions. */

@@ -1,6 +1,5 @@
 package io.hyperslab.h5.view;
 
-import io.hyperslab.h5.filter.Filter;
 import io.hyperslab.h5.message.AttributeMessage;
 import io.hyperslab.h5.message.DataLayoutMessage;
 import io.hyperslab.h5.message.DatatypeMessage;
@@ -8,6 +7,7 @@ import io.hyperslab.h5.object.Dataset;
 import io.hyperslab.h5.object.H5Object;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Encoding;
+import io.hyperslab.schema.Filter;
 import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Node;
 import io.hyperslab.schema.Variable;

@@ -76,11 +76,9 @@ public final class ChunkBuffer {
     sizeBytes = newSizeBytes;
   }
 
-  /** Returns another buffer that holds the same chunk. */
-  public ChunkBuffer copy() {
-    var copy = new ChunkBuffer();
-    System.arraycopy(bytes, 0, copy.reset(sizeBytes), 0, sizeBytes);
-    return copy;
+  /** Takes a copy of another buffer's chunk. */
+  public void copyFrom(ChunkBuffer other) {
+    System.arraycopy(other.bytes, 0, reset(other.sizeBytes), 0, other.sizeBytes);
   }
 
   /** Sets the start of an array to one element over and over, or with no element to zeros. */

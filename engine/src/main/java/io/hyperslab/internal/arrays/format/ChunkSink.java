@@ -5,8 +5,14 @@ import java.io.IOException;
 
 /** Takes the new chunks of one filtered variable. None overwrites its earlier version. */
 public interface ChunkSink {
-  /** Applies the filters in place. Any thread may call. */
-  void encode(long[] position, ChunkBuffer chunk);
+  /** Returns the filters that a chunk encoded now leaves out: bit i stands for filter i. */
+  int skippedFilters(long[] position);
+
+  /** Applies the other filters, in place. Any thread may call, at any time. */
+  void encode(ChunkBuffer chunk, int skippedFilters) throws IOException;
+
+  /** Undoes {@link #encode}. Any thread may call, at any time. */
+  void decode(ChunkBuffer chunk, int skippedFilters) throws IOException;
 
   /**
    * Returns where a lone rank may write a chunk's elements in place, because the format keeps it
@@ -18,5 +24,5 @@ public interface ChunkSink {
   long allocate(long sizeBytes);
 
   /** Notes that a chunk has been written to its place. Every rank does, in the same order. */
-  void put(long[] position, long offsetBytes, long sizeBytes) throws IOException;
+  void put(StoredChunk chunk) throws IOException;
 }

@@ -5,7 +5,8 @@ import io.hyperslab.UnsupportedFeatureException;
 /**
  * How much a file's reads may use.
  *
- * @param threads how many threads one read may use, the caller included
+ * @param threads how many threads one read, or the filtering of writes, may use, the caller
+ *     included
  * @param cacheBytes the room for decoded chunks
  */
 public record ReadLimits(int threads, long cacheBytes) {

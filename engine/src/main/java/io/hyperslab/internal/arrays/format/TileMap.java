@@ -34,4 +34,20 @@ public interface TileMap {
 
   /** Finds the tile at a position inside the shape, counted in tiles along each axis. */
   Tile find(long[] position) throws IOException;
+
+  /** Visits the chunks that are stored, in the same order on every rank. */
+  default void forEachChunk(StoredChunk.Visitor visitor) throws IOException {}
+
+  /** Returns the bytes that the elements take in the file, after any filters. */
+  default long storedBytes() throws IOException {
+    return shape().elementCount() * element().sizeBytes();
+  }
+
+  /**
+   * Returns a value that is equal where the same filtered chunk means the same elements, in any
+   * file; or null if there are no filters, or the elements point into their file.
+   */
+  default @Nullable Object chunkForm() {
+    return null;
+  }
 }

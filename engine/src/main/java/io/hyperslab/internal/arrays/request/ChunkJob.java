@@ -44,6 +44,9 @@ final class ChunkJob {
   /** Whether one transfer replaces all that the chunk can ever hold. */
   boolean isReplaced;
 
+  /** Whether one transfer sets every byte of the chunk, so that it needs no fill values. */
+  boolean isCovered;
+
   int owner;
 
   ChunkJob(Id id) {
@@ -69,7 +72,12 @@ final class ChunkJob {
         }
         ChunkJob job = jobs.computeIfAbsent(id, ChunkJob::new);
         job.transfers.add(walk.transfer(0));
-        job.isReplaced |= job.transfers.getLast().sizeBytes() == roomBytes(walk, position);
+        long sizeBytes = job.transfers.getLast().sizeBytes();
+        job.isReplaced |= sizeBytes == roomBytes(walk, position);
+        job.isCovered |=
+            sizeBytes
+                == requireNonNull(walk.tiles.chunk()).elementCount()
+                    * walk.tiles.element().sizeBytes();
       }
     }
     return jobs;

@@ -29,6 +29,8 @@ record FilteredVariable(TileMap tiles, ChunkSink sink) {
     } else if (tile instanceof Tile.Plain plain) {
       target.reset(chunkBytes());
       source.readBytes(plain.offsetBytes(), target.buffer());
+    } else if (job.isCovered) {
+      target.reset(chunkBytes());
     } else {
       ChunkBuffer.spread(tiles.fill(), target.reset(chunkBytes()), chunkBytes());
     }

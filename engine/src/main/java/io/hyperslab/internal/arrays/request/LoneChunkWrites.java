@@ -1,7 +1,6 @@
 package io.hyperslab.internal.arrays.request;
 
 import io.hyperslab.internal.arrays.chunk.ChunkBuffer;
-import io.hyperslab.internal.arrays.format.ChunkSink;
 import io.hyperslab.internal.arrays.format.Editor;
 import io.hyperslab.internal.arrays.format.ElementForm;
 import io.hyperslab.internal.arrays.format.OpenFile;
@@ -10,13 +9,10 @@ import io.hyperslab.internal.arrays.format.Tile;
 import io.hyperslab.internal.arrays.format.TileMap;
 import io.hyperslab.internal.storage.Transfer;
 import io.hyperslab.pack.Shape;
-import io.hyperslab.pack.Slab;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,49 +20,42 @@ import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A lone rank's writes to filtered variables. It filters on several threads, and holds back chunks
- * that are partly written, so that writing row by row filters each chunk once. A chunk is let go
- * only once it is stored. Any thread may call.
+ * A lone rank's writes to filtered variables. It holds back chunks that are partly written, so that
+ * writing row by row filters each chunk once, and hands the others to a {@link ChunkQueue}. A chunk
+ * is let go only once it is stored. Any thread may call.
  */
 public final class LoneChunkWrites {
   private static final long HELD_BYTES = Math.min(256 << 20, ReadLimits.HEAP_BYTES / 2);
-  private static final long ROUND_BYTES =
-      Math.min(HELD_BYTES / 2, (4L << 20) * Runtime.getRuntime().availableProcessors());
 
   private final OpenFile file;
   private final Editor editor;
   private final Reads reads;
+  private final ChunkQueue queue;
   private final SequencedMap<ChunkJob.Id, ChunkBuffer> held = new LinkedHashMap<>();
   private long heldBytes;
 
-  private record Ready(ChunkJob.Id id, ChunkSink sink, ChunkBuffer chunk) {}
-
-  /** Starts with no chunk held. */
-  public LoneChunkWrites(OpenFile file, Editor editor, Reads reads) {
+  /** Starts with no chunk held, and filters on up to so many threads. */
+  public LoneChunkWrites(OpenFile file, Editor editor, Reads reads, int threads) {
     this.file = file;
     this.editor = editor;
     this.reads = reads;
+    queue = new ChunkQueue(file, reads, threads);
   }
 
-  /** Writes placed requests. */
+  /** Writes placed requests. Their last chunks may still be on their way when it returns. */
   public synchronized void write(List<ArrayRequest> requests, Staging.Meter meter)
       throws IOException {
-    var spare = new ArrayDeque<ChunkBuffer>();
-    var ready = new ArrayList<Ready>();
     try (var rounds = new Rounds(true, requests, meter)) {
       while (rounds.hasMore()) {
-        long readyBytes = 0;
         for (ChunkJob job : writeInPlace(rounds.take())) {
-          readyBytes += assemble(job, spare, ready);
-          if (readyBytes >= ROUND_BYTES) {
-            store(ready, spare);
-            readyBytes = 0;
+          assemble(job);
+          while (heldBytes > HELD_BYTES && held.size() > 1) {
+            releaseOldest();
           }
-          release(HELD_BYTES);
         }
-        store(ready, spare);
       }
     }
+    queue.pause();
   }
 
   /** Writes to the chunks that the format keeps unfiltered, and returns the jobs of the others. */
@@ -79,6 +68,7 @@ public final class LoneChunkWrites {
               long offsetBytes = editor.chunks(id.variable()).plainOffsetBytes(walk.position());
               return offsetBytes >= 0
                   && !held.containsKey(id)
+                  && queue.find(id) == null
                   && plain.add(walk.transfer(offsetBytes));
             });
     if (!plain.isEmpty()) {
@@ -88,74 +78,54 @@ public final class LoneChunkWrites {
     return jobs.values();
   }
 
-  /** Copies a job's data into its chunk, and returns the bytes that this makes ready to store. */
-  private int assemble(ChunkJob job, Deque<ChunkBuffer> spare, List<Ready> ready)
-      throws IOException {
+  /** Copies a job's data into its chunk. */
+  private void assemble(ChunkJob job) throws IOException {
     ChunkBuffer chunk = held.get(job.id);
     boolean wasHeld = chunk != null;
     var variable = FilteredVariable.of(job.id.variable(), editor);
     if (chunk == null) {
-      chunk = spare.isEmpty() ? new ChunkBuffer() : spare.pop();
-      variable.load(job, file.source(), chunk);
+      chunk = queue.makeRoom(variable.chunkBytes());
+      Tile.Encoded queued = job.isReplaced ? null : queue.find(job.id);
+      if (queued == null) {
+        variable.load(job, file.source(), chunk);
+      } else {
+        queued.load(chunk);
+      }
     }
     for (Transfer transfer : job.transfers) {
       transfer.copy(true, chunk.segment(), 0);
     }
     if (job.isReplaced && !wasHeld) {
-      ready.add(new Ready(job.id, variable.sink(), chunk));
-      return chunk.sizeBytes();
+      queue.add(job.id, variable.sink(), chunk);
+    } else {
+      held.putLast(job.id, chunk);
+      heldBytes += wasHeld ? 0 : chunk.sizeBytes();
     }
-    held.putLast(job.id, chunk);
-    heldBytes += wasHeld ? 0 : chunk.sizeBytes();
-    return 0;
   }
 
-  /** Stores the chunks that were held back. */
+  /** Stores every chunk that is held back or on its way. */
   public synchronized void flush() throws IOException {
-    release(0);
+    while (!held.isEmpty()) {
+      releaseOldest();
+    }
+    queue.drain();
   }
 
-  /** Stores the oldest chunks, until those held back take at most {@code keptBytes} or are one. */
-  private void release(long keptBytes) throws IOException {
-    while (heldBytes > keptBytes && (keptBytes == 0 || held.size() > 1)) {
-      var ready = new ArrayList<Ready>();
-      long readyBytes = 0;
-      for (var oldest : held.entrySet()) {
-        if (readyBytes >= Math.min(ROUND_BYTES, heldBytes - keptBytes)) {
-          break;
-        }
-        // Filters work in place, and the values must outlive a full disk.
-        ChunkJob.Id id = oldest.getKey();
-        ready.add(new Ready(id, editor.chunks(id.variable()), oldest.getValue().copy()));
-        readyBytes += oldest.getValue().sizeBytes();
-      }
-      int count = ready.size();
-      store(ready, new ArrayDeque<>());
-      for (int i = 0; i < count; i++) {
-        held.pollFirstEntry();
-      }
-      heldBytes -= readyBytes;
-    }
+  /** Forgets every chunk that is not stored, since the file is closing. */
+  public synchronized void discard() {
+    held.clear();
+    heldBytes = 0;
+    queue.discard();
   }
 
-  private void store(List<Ready> ready, Deque<ChunkBuffer> spare) throws IOException {
-    (ready.size() > 1 ? ready.parallelStream() : ready.stream())
-        .forEach(each -> each.sink().encode(each.id().position().lengths(), each.chunk()));
-    long[] offsetsBytes = new long[ready.size()];
-    var transfers = new ArrayList<Transfer>();
-    for (int i = 0; i < offsetsBytes.length; i++) {
-      Ready each = ready.get(i);
-      offsetsBytes[i] = each.sink().allocate(each.chunk().sizeBytes());
-      transfers.add(Transfer.of(offsetsBytes[i], Slab.of(each.chunk().segment())));
-    }
-    file.store().write(transfers);
-    for (int i = 0; i < offsetsBytes.length; i++) {
-      Ready each = ready.get(i);
-      reads.forget();
-      each.sink().put(each.id().position().lengths(), offsetsBytes[i], each.chunk().sizeBytes());
-      spare.push(each.chunk());
-    }
-    ready.clear();
+  private void releaseOldest() throws IOException {
+    ChunkJob.Id id = held.firstEntry().getKey();
+    ChunkBuffer chunk = held.firstEntry().getValue();
+    int sizeBytes = chunk.sizeBytes();
+    queue.makeRoom(sizeBytes);
+    queue.add(id, editor.chunks(id.variable()), chunk);
+    held.remove(id);
+    heldBytes -= sizeBytes;
   }
 
   /** Reads placed requests, while no chunk moves, and sees those that are held back. */
@@ -202,8 +172,10 @@ public final class LoneChunkWrites {
 
       @Override
       public Tile find(long[] position) throws IOException {
-        ChunkBuffer chunk = held.get(new ChunkJob.Id(variable, Shape.of(position)));
-        return chunk == null ? stored.find(position) : new Tile.Held(chunk.segment());
+        var id = new ChunkJob.Id(variable, Shape.of(position));
+        ChunkBuffer chunk = held.get(id);
+        Tile unstored = chunk == null ? queue.find(id) : new Tile.Held(chunk.segment());
+        return unstored == null ? stored.find(position) : unstored;
       }
     };
   }

@@ -5,7 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.hyperslab.comm.Communicator;
 import io.hyperslab.comm.Operator;
 import io.hyperslab.internal.arrays.chunk.ChunkBuffer;
+import io.hyperslab.internal.arrays.format.ChunkSink;
 import io.hyperslab.internal.arrays.format.Container;
+import io.hyperslab.internal.arrays.format.ReadLimits;
+import io.hyperslab.internal.arrays.format.StoredChunk;
 import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.internal.ranks.vote.Vote;
 import io.hyperslab.internal.storage.Storage;
@@ -43,8 +46,10 @@ public final class SharedChunkWrites {
   private final Container container;
   private final Map<Variable, FilteredVariable> variables = new HashMap<>();
   private final Deque<ChunkBuffer> spare = new ArrayDeque<>();
+  private final ChunkEncoder encoder;
   private @Nullable TransferPacket packet;
   private @Nullable Exception failure;
+  private long largestBytes;
 
   /** Prepares one write. */
   public SharedChunkWrites(Communicator ranks, Vote vote, Storage storage, Container container) {
@@ -52,10 +57,14 @@ public final class SharedChunkWrites {
     this.vote = vote;
     this.storage = storage;
     this.container = container;
+    encoder = new ChunkEncoder(container.readLimits().threads());
   }
 
   /** Writes this rank's placed requests, which may be none. Collective. */
   public void write(List<ArrayRequest> requests, Staging.Meter meter) throws IOException {
+    int threads = container.readLimits().threads();
+    long wantedBytes = Math.min(ROUND_BYTES * threads, ReadLimits.HEAP_BYTES / 8 / ranks.size());
+    long roundBytes = ranks.allReduce(Math.max(ROUND_BYTES, wantedBytes), Operator.MIN);
     try (var rounds = new Rounds(true, requests, meter);
         Arena arena = Arena.ofShared()) {
       for (boolean more = true; more; ) {
@@ -63,22 +72,33 @@ public final class SharedChunkWrites {
         attempt(() -> mine.putAll(ChunkJob.cut(rounds.take(), null)));
         List<byte[]> lists = ranks.allGather(ChunkJob.encode(mine.values()));
         var plan = new ArrayList<List<ChunkJob>>();
-        attempt(() -> assign(ChunkJob.merge(mine, lists, container), plan));
+        attempt(() -> assign(ChunkJob.merge(mine, lists, container), roundBytes, plan));
         more = settle(rounds.hasMore() ? MORE : 0).has(MORE);
-        for (List<ChunkJob> round : plan) {
-          var chunks = new ArrayList<ChunkBuffer>();
-          for (ChunkJob job : round) {
-            exchange(job, chunks, arena);
-          }
-          store(round, chunks);
-          spare.addAll(chunks);
+        run(plan, roundBytes, arena);
+      }
+    }
+  }
+
+  /** Where the heap allows, helpers filter one round while the round before it is stored. */
+  private void run(List<List<ChunkJob>> plan, long roundBytes, Arena arena) throws IOException {
+    int ahead = roundBytes > ROUND_BYTES && largestBytes <= ROUND_BYTES ? 1 : 0;
+    var assembled = new ArrayDeque<List<ChunkEncoder.Task>>();
+    for (int i = 0; i < plan.size() + ahead; i++) {
+      if (i < plan.size()) {
+        assembled.add(new ArrayList<>());
+        for (ChunkJob job : plan.get(i)) {
+          exchange(job, assembled.getLast(), arena);
         }
+      }
+      if (i >= ahead) {
+        store(plan.get(i - ahead), assembled.remove());
       }
     }
   }
 
   /** Gives each job an owner and a round, in which that has one chunk or as many as fit. */
-  private void assign(Collection<ChunkJob> jobs, List<List<ChunkJob>> plan) throws IOException {
+  private void assign(Collection<ChunkJob> jobs, long roundBytes, List<List<ChunkJob>> plan)
+      throws IOException {
     long[] loads = new long[ranks.size()];
     long[] inRound = new long[ranks.size()];
     int[] rounds = new int[ranks.size()];
@@ -92,7 +112,7 @@ public final class SharedChunkWrites {
         owner = loads[writer] < loads[owner] ? writer : owner;
       }
       long chunkBytes = variableOf(job).chunkBytes();
-      if (inRound[owner] > 0 && inRound[owner] + chunkBytes > ROUND_BYTES) {
+      if (inRound[owner] > 0 && inRound[owner] + chunkBytes > roundBytes) {
         rounds[owner]++;
         inRound[owner] = 0;
       }
@@ -101,6 +121,7 @@ public final class SharedChunkWrites {
       }
       plan.get(rounds[owner]).add(job);
       job.owner = owner;
+      largestBytes = Math.max(largestBytes, chunkBytes);
       loads[owner] += chunkBytes;
       inRound[owner] += chunkBytes;
     }
@@ -110,10 +131,11 @@ public final class SharedChunkWrites {
    * Does this rank's part in assembling a chunk. All take the jobs in one order, so none waits in
    * vain.
    */
-  private void exchange(ChunkJob job, List<ChunkBuffer> chunks, Arena arena) throws IOException {
+  private void exchange(ChunkJob job, List<ChunkEncoder.Task> chunks, Arena arena)
+      throws IOException {
     if (job.owner == ranks.rank()) {
       ChunkBuffer chunk = spare.isEmpty() ? new ChunkBuffer() : spare.pop();
-      chunks.add(chunk);
+
       attempt(() -> variableOf(job).load(job, storage, chunk));
       for (int writer : job.writers) {
         if (writer == job.owner) {
@@ -126,6 +148,7 @@ public final class SharedChunkWrites {
           attempt(() -> copy(theirs.transfers(0), chunk));
         } while (!theirs.isLast());
       }
+      attempt(() -> chunks.add(encoder.submit(job.id, variableOf(job).sink(), chunk)));
     } else if (!job.transfers.isEmpty()) {
       TransferPacket own = packet(arena);
       own.begin(job.transfers, 0);
@@ -154,14 +177,14 @@ public final class SharedChunkWrites {
   /**
    * Filters this rank's chunks of a round, and stores them where all ranks then know them to be.
    */
-  private void store(List<ChunkJob> round, List<ChunkBuffer> chunks) throws IOException {
+  private void store(List<ChunkJob> round, List<ChunkEncoder.Task> chunks) throws IOException {
     long[] sizesBytes = new long[round.size()];
-    for (int i = 0, own = 0; i < sizesBytes.length; i++) {
-      ChunkJob job = round.get(i);
-      if (job.owner == ranks.rank()) {
-        ChunkBuffer chunk = chunks.get(own++);
-        attempt(() -> variableOf(job).sink().encode(job.id.position().lengths(), chunk));
-        sizesBytes[i] = chunk.sizeBytes();
+    for (ChunkEncoder.Task task : chunks) {
+      attempt(() -> encoder.finish(task));
+    }
+    for (int i = 0, own = 0; failure == null && i < sizesBytes.length; i++) {
+      if (round.get(i).owner == ranks.rank()) {
+        sizesBytes[i] = chunks.get(own++).chunk.sizeBytes();
       }
     }
     settle(0);
@@ -172,7 +195,7 @@ public final class SharedChunkWrites {
       offsetsBytes[i] = variableOf(round.get(i)).sink().allocate(sizesBytes[i]);
       if (round.get(i).owner == ranks.rank()) {
         transfers.add(
-            Transfer.of(offsetsBytes[i], Slab.of(chunks.get(transfers.size()).segment())));
+            Transfer.of(offsetsBytes[i], Slab.of(chunks.get(transfers.size()).chunk.segment())));
       }
     }
     storage.writeAll(transfers);
@@ -181,7 +204,12 @@ public final class SharedChunkWrites {
     settle(0);
     for (int i = 0; i < sizesBytes.length; i++) {
       ChunkJob job = round.get(i);
-      variableOf(job).sink().put(job.id.position().lengths(), offsetsBytes[i], sizesBytes[i]);
+      ChunkSink sink = variableOf(job).sink();
+      int skipped = sink.skippedFilters(job.id.position().lengths());
+      sink.put(new StoredChunk(job.id.position(), offsetsBytes[i], sizesBytes[i], skipped));
+    }
+    for (ChunkEncoder.Task task : chunks) {
+      spare.push(task.chunk);
     }
   }
 

@@ -33,8 +33,9 @@ public final class Staging {
     this.meter = meter;
   }
 
+  /** Returns a buffer that is valid until {@link #release}. */
   @SuppressWarnings("MustBeClosedChecker") // The arena outlives the call: close() ends it.
-  MemorySegment allocate(long sizeBytes) {
+  public MemorySegment allocate(long sizeBytes) {
     if (sizeBytes <= HEAP_LIMIT_BYTES - heapBytes) {
       heapBytes += sizeBytes;
       return MemorySegment.ofArray(new byte[(int) sizeBytes]);

@@ -1,0 +1,37 @@
+package io.hyperslab.internal.arrays.request;
+
+import static java.util.Objects.requireNonNull;
+
+import io.hyperslab.internal.arrays.format.TileMap;
+import io.hyperslab.schema.Variable;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Reaches inside an array file, which users cannot. That class installs the one instance. */
+public abstract class FileInternals {
+  private static volatile @Nullable FileInternals instance;
+
+  /** For the one subclass. */
+  protected FileInternals() {}
+
+  /** Makes this the instance. */
+  public final void install() {
+    instance = this;
+  }
+
+  static FileInternals get() {
+    return requireNonNull(instance);
+  }
+
+  /** See {@link FirstWrites#defineAndWrite}. */
+  protected abstract void defineAndWrite(Object file, String call, FirstWrites.Planner planner)
+      throws IOException;
+
+  /** Returns where a variable's elements lie. They stay there until the file is changed. */
+  protected abstract TileMap tiles(Object file, Variable variable) throws IOException;
+
+  /** See {@link StoredChunks#move}. */
+  protected abstract void moveChunks(
+      Object source, Variable from, Object target, Variable to, StoredChunks.Progress progress)
+      throws IOException;
+}
