@@ -78,7 +78,8 @@ final class ReferenceList implements StoredAttribute.Encoder {
     added.clear();
     encoded = out;
     byte[] space = MessageBodies.dataspace(Shape.of(all.size()));
-    return MessageBodies.attribute(
-        NetCdfNames.REFERENCE_LIST, TypeEncoder.scaleUser(), space, out.toArray());
+    return out.behind(
+        MessageBodies.attribute(
+            NetCdfNames.REFERENCE_LIST, TypeEncoder.scaleUser(), space, new byte[0]));
   }
 }

@@ -91,6 +91,13 @@ public final class Bytes {
     return Arrays.copyOf(bytes, size);
   }
 
+  /** Returns a copy of the structure that follows some other bytes. */
+  public byte[] behind(byte[] first) {
+    byte[] both = Arrays.copyOf(first, Math.addExact(first.length, size));
+    System.arraycopy(bytes, 0, both, first.length, size);
+    return both;
+  }
+
   private int advance(int lengthBytes) {
     int at = size;
     size = Math.addExact(size, lengthBytes);

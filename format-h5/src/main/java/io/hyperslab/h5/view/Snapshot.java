@@ -253,8 +253,10 @@ public final class Snapshot {
   }
 
   private boolean isPlaceholder(H5Object object) throws IOException {
+    // Few datasets have that attribute, and the other marks cost reads of the global heap.
     return view.hasDimensions()
         && object.kind() == H5Object.Kind.DATASET
+        && object.attributes().find(NetCdfNames.NAME) != null
         && ScaleMarks.of(object, view).isPlaceholder();
   }
 }
