@@ -1,5 +1,6 @@
 package io.hyperslab.h5.filter;
 
+import com.ning.compress.lzf.LZFEncoder;
 import com.ning.compress.lzf.impl.VanillaChunkDecoder;
 import io.hyperslab.h5.codec.Codec;
 import io.hyperslab.schema.Filter;
@@ -11,10 +12,40 @@ import java.util.List;
 @SuppressWarnings("ByteBufferBackingArray") // a codec's buffers start where their arrays do
 final class Lzf implements Codec {
   private static final int LONG_MATCH = 7;
+  private static final int LONGEST_LITERALS = 32;
 
   @Override
   public int id() {
     return Filter.LZF;
+  }
+
+  @Override
+  public boolean canEncode(List<Integer> parameters) {
+    return true;
+  }
+
+  /**
+   * The library frames each 64 KiB as {@code "ZV" isCompressed:1 size:2 [plainSize:2]}. Without
+   * that the blocks join up, if one that it left plain becomes runs of literals.
+   */
+  @Override
+  public int encode(List<Integer> parameters, ByteBuffer source, ByteBuffer target) {
+    var framed = ByteBuffer.wrap(LZFEncoder.safeEncode(source.array(), 0, source.limit()));
+    while (framed.hasRemaining()) {
+      boolean compressed = framed.get(framed.position() + 2) != 0;
+      int left = framed.getChar(framed.position() + 3);
+      framed.position(framed.position() + (compressed ? 7 : 5));
+      while (left > 0) {
+        int run = compressed ? left : Math.min(left, LONGEST_LITERALS);
+        if (!compressed) {
+          target.put((byte) (run - 1));
+        }
+        target.put(framed.array(), framed.position(), run);
+        framed.position(framed.position() + run);
+        left -= run;
+      }
+    }
+    return target.position();
   }
 
   @Override

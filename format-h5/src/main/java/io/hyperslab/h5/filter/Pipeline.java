@@ -197,7 +197,9 @@ public record Pipeline(List<Filter> filters) {
       throw new UnsupportedFeatureException(
           "%s: %s: %s".formatted(source.file().path(), stored.what(), e.getMessage()), e);
     } catch (IOException | RuntimeException e) {
-      String reason = Objects.requireNonNullElse(e.getMessage(), "the data is damaged");
+      // What a bounds check says would mean nothing to a user.
+      boolean speaks = e.getMessage() != null && !(e instanceof IndexOutOfBoundsException);
+      String reason = speaks ? e.getMessage() : "the data is damaged";
       CorruptFileException failure =
           source.corrupt(
               stored.address(), "%s fails %s: %s".formatted(stored.what(), label(filter), reason));

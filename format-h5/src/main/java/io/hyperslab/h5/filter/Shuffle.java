@@ -61,24 +61,24 @@ final class Shuffle implements Codec {
       throw new IOException("it has no element size");
     }
     int sizeBytes = Codecs.fitting(source.limit(), target);
-    join(source.array(), target.array(), sizeBytes, parameters.getFirst());
+    join(source.array(), target.array(), 0, sizeBytes, parameters.getFirst());
     return sizeBytes;
   }
 
-  /** Turns planes back into elements. */
-  static void join(byte[] planes, byte[] elements, int sizeBytes, int elementBytes) {
+  /** Turns planes back into elements, which start at a place in their array. */
+  static void join(byte[] planes, byte[] elements, int at, int sizeBytes, int elementBytes) {
     int count = sizeBytes / elementBytes;
     int tiled = tiledCount(count, elementBytes);
     for (int plane = 0; tiled > 0 && plane < elementBytes; plane += 4) {
-      joinFourPlanes(planes, elements, plane, count, elementBytes);
+      joinFourPlanes(planes, elements, at, plane, count, elementBytes);
     }
     for (int plane = 0; tiled < count && plane < elementBytes; plane++) {
       for (int i = tiled; i < count; i++) {
-        elements[i * elementBytes + plane] = planes[plane * count + i];
+        elements[at + i * elementBytes + plane] = planes[plane * count + i];
       }
     }
     int wholeBytes = count * elementBytes;
-    System.arraycopy(planes, wholeBytes, elements, wholeBytes, sizeBytes - wholeBytes);
+    System.arraycopy(planes, wholeBytes, elements, at + wholeBytes, sizeBytes - wholeBytes);
   }
 
   /** Returns how many elements go by tiles: two 4 by 4 byte transposes side by side in longs. */
@@ -87,14 +87,14 @@ final class Shuffle implements Codec {
   }
 
   private static void joinFourPlanes(
-      byte[] planes, byte[] elements, int plane, int count, int elementBytes) {
+      byte[] planes, byte[] elements, int at, int plane, int count, int elementBytes) {
     for (int i = 0; i < (count & -8); i += 8) {
       int from = plane * count + i;
       long a = (long) LONG.get(planes, from);
       long b = (long) LONG.get(planes, from + count);
       long c = (long) LONG.get(planes, from + 2 * count);
       long d = (long) LONG.get(planes, from + 3 * count);
-      int to = i * elementBytes + plane;
+      int to = at + i * elementBytes + plane;
       scatter(elements, to, elementBytes, column(a, b, c, d, 0));
       scatter(elements, to + elementBytes, elementBytes, column(a, b, c, d, 1));
       scatter(elements, to + 2 * elementBytes, elementBytes, column(a, b, c, d, 2));

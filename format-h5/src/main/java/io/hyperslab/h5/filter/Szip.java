@@ -70,7 +70,7 @@ final class Szip implements Codec {
       }
     }
     if (planar) {
-      Shuffle.join(samples, target.array(), sizeBytes, pixelBits / 8);
+      Shuffle.join(samples, target.array(), 0, sizeBytes, pixelBits / 8);
     }
     return sizeBytes;
   }

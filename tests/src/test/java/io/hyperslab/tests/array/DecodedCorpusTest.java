@@ -4,7 +4,6 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.schema.Attribute;
@@ -56,8 +55,6 @@ class DecodedCorpusTest {
           }
           compared++;
         }
-      } catch (UnsupportedFeatureException e) {
-        assertThat(e).hasMessageContaining("blosc");
       }
     }
     assertThat(compared).isGreaterThan(4000);

@@ -31,4 +31,19 @@ class Hdf5FuzzTest {
     assertThat(new Fuzzing(FileFuzzer.class, "io.hyperslab.h5", 256, MOST_BYTES).run(seeds, RUNS))
         .contains("Instrumented io.hyperslab.h5.message.ObjectHeader");
   }
+
+  /** Jazzer has native access, so libdeflate and libzstd take part. */
+  @Test
+  void damagedChunksUnderEveryCodecGiveOnlyClearErrors() throws IOException {
+    Path fixtures = Shared.project().resolve("format-h5/src/test/resources/io/hyperslab/h5");
+    Path template =
+        Files.copy(fixtures.resolve(ChunkFuzzer.TEMPLATE), folder.resolve(ChunkFuzzer.TEMPLATE));
+    Path seeds = Files.createDirectory(folder.resolve("seeds"));
+    ChunkFuzzer.writeSeeds(template, seeds);
+    var fuzzing = new Fuzzing(ChunkFuzzer.class, "io.hyperslab.h5.filter", 256, 4 << 10);
+    assertThat(fuzzing.run(seeds, RUNS / 2))
+        .contains(
+            "Instrumented io.hyperslab.h5.filter.MatchStream",
+            "Instrumented io.hyperslab.h5.filter.Libdeflate");
+  }
 }

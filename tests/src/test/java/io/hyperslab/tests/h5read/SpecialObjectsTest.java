@@ -45,7 +45,7 @@ class SpecialObjectsTest {
     "virtual, is a virtual dataset",
     "external, has external storage",
     "outside, external link 'outside' to 'other.h5:/data'",
-    "blosc, filter 32001 (blosc)",
+    "blosc2, filter 32026 (blosc2)",
     "regions, dataset region reference",
     "loop, more than 16 soft links"
   })

@@ -195,12 +195,12 @@ class SharedWithPythonTest {
         layout = h5py.VirtualLayout((1,), 'i8')
         layout[:] = h5py.VirtualSource(f['fine'])
         f.create_virtual_dataset('virtual', layout)
-        f.create_dataset('blosc', data=np.zeros(999, 'i4'), chunks=(900,), maxshape=(None,), **hdf5plugin.Blosc())
+        f.create_dataset('blosc', data=np.zeros(999, 'i4'), chunks=(900,), maxshape=(None,), **hdf5plugin.Blosc2())
         """);
     byte[] before = Files.readAllBytes(path());
     var reasons =
         Map.of(
-            "mixed", "only be read", "outside", "external", "virtual", "virtual", "blosc", "32001");
+            "mixed", "only be read", "outside", "external", "virtual", "virtual", "blosc", "32026");
     try (ArrayFile file = ArrayFile.open(path(), WRITABLE)) {
       for (var reason : reasons.entrySet()) {
         Variable variable = file.variable(reason.getKey());

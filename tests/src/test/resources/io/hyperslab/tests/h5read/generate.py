@@ -288,7 +288,7 @@ def special():
         file.create_virtual_dataset("virtual", layout).attrs["units"] = "K"
         file["outside"] = h5py.ExternalLink("other.h5", "/data")
         file.create_dataset("external", data=[1, 2, 3], external=[("raw.bin", 0, 24)])
-        file.create_dataset("blosc", data=np.zeros(1000), **hdf5plugin.Blosc())
+        file.create_dataset("blosc2", data=np.zeros(1000), **hdf5plugin.Blosc2())
         inverted = file.create_dataset("inverted", (4,), "u1", chunks=(4,), compression=300, compression_opts=(255,), allow_unknown_filter=True)
         inverted.id.write_direct_chunk((0,), bytes([254, 253, 252, 251]))
         file.create_dataset("regions", (1,), h5py.regionref_dtype)[0] = file["good"].regionref[1:]

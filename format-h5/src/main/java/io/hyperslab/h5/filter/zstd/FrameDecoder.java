@@ -16,28 +16,29 @@ import net.jpountz.xxhash.XXHashFactory;
 public final class FrameDecoder {
   static final int BLOCK_BYTES = 128 * 1024;
 
-  private static final long MAGIC = 0xfd2fb528L;
+  static final long MAGIC = 0xfd2fb528L;
   private static final long SKIPPABLE = 0x184d2a50L;
-  private static final int SINGLE_SEGMENT = 0x20;
+  static final int SINGLE_SEGMENT = 0x20;
   private static final int RESERVED = 0x08;
   private static final int HAS_CHECKSUM = 0x04;
 
   private FrameDecoder() {}
 
-  /** Decodes all of a heap buffer into at most {@code limit} bytes, and returns their number. */
-  public static int decode(ByteBuffer source, byte[] target, int limit) throws IOException {
+  /** Decodes all of a heap buffer into part of an array, and returns the size decoded. */
+  public static int decode(ByteBuffer source, byte[] target, int start, int roomBytes)
+      throws IOException {
     ByteBuffer in = source.slice();
-    int at = 0;
+    int at = start;
     while (in.hasRemaining()) {
       long magic = unsigned(in, 4);
       if ((magic & ~15L) == SKIPPABLE) {
         take(in, (int) unsigned(in, 4));
       } else {
         require(magic == MAGIC, "a frame lacks the signature");
-        at = frame(in, target, at, limit);
+        at = frame(in, target, at, start + roomBytes);
       }
     }
-    return at;
+    return at - start;
   }
 
   private static int frame(ByteBuffer in, byte[] target, int start, int limit) throws IOException {

@@ -11,10 +11,10 @@ import java.util.Arrays;
 
 /** The first section of a block: the bytes that no match gives, plain or in a Huffman code. */
 final class Literals {
-  private static final int RAW = 0;
-  private static final int REPEATED = 1;
-  private static final int NEW_CODE = 2;
-  private static final int LONGEST_CODE_BITS = 11;
+  static final int RAW = 0;
+  static final int REPEATED = 1;
+  static final int NEW_CODE = 2;
+  static final int LONGEST_CODE_BITS = 11;
 
   private byte[] bytes = new byte[0];
   private int count;

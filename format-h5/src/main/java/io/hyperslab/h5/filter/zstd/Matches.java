@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
  * tables of numbers are those of RFC 8878, one digit of base 36 each, and "-" for -1.
  */
 final class Matches {
-  private static final int[] LITERAL_BITS = digits("0".repeat(16) + "1111223346789abcdefg");
-  private static final int[] MATCH_BITS = digits("0".repeat(32) + "11112233445789abcdefg");
-  private static final int[] LITERAL_BASES = bases(0, LITERAL_BITS);
-  private static final int[] MATCH_BASES = bases(3, MATCH_BITS);
+  static final int[] LITERAL_BITS = digits("0".repeat(16) + "1111223346789abcdefg");
+  static final int[] MATCH_BITS = digits("0".repeat(32) + "11112233445789abcdefg");
+  static final int[] LITERAL_BASES = bases(0, LITERAL_BITS);
+  static final int[] MATCH_BASES = bases(3, MATCH_BITS);
   private static final StateTable USUAL_LITERALS =
       new StateTable(6, digits("43222222222221112222222223211111----"));
   private static final StateTable USUAL_OFFSETS =
@@ -24,7 +24,7 @@ final class Matches {
       new StateTable(6, digits("143222222" + "1".repeat(37) + "-------"));
 
   /** A larger offset would lie before any array. */
-  private static final int OFFSET_CODES = 31;
+  static final int OFFSET_CODES = 31;
 
   private final byte[] target;
   private final int frameStart;

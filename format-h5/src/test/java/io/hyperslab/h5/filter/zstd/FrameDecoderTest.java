@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.airlift.compress.v3.Compressor;
 import io.airlift.compress.v3.zstd.ZstdJavaCompressor;
 import io.airlift.compress.v3.zstd.ZstdNativeCompressor;
+import io.airlift.compress.v3.zstd.ZstdNativeDecompressor;
 import java.io.IOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
@@ -26,11 +27,34 @@ class FrameDecoderTest {
           encode(level == 0 ? new ZstdJavaCompressor() : new ZstdNativeCompressor(level), data);
       ByteBuffer twice = ByteBuffer.allocate(2 * frame.length).put(frame).put(frame).flip();
       byte[] decoded = new byte[2 * data.length];
-      assertThat(FrameDecoder.decode(twice, decoded, decoded.length)).isEqualTo(decoded.length);
+      assertThat(FrameDecoder.decode(twice, decoded, 0, decoded.length)).isEqualTo(decoded.length);
       assertThat(Arrays.mismatch(data, 0, data.length, decoded, data.length, decoded.length))
           .as("seed %s", seed)
           .isEqualTo(-1);
     }
+  }
+
+  @Test
+  void libzstdReadsWhatOurEncoderWritesAndItIsAboutAsSmall() throws IOException {
+    long oursBytes = 0;
+    long theirsBytes = 0;
+    for (int seed = 0; seed < Integer.getInteger("hyperslab.seeds", 600); seed++) {
+      Random random = new Random(new SplittableRandom(seed).nextLong());
+      byte[] data = data(random, 1 + random.nextInt(1 << random.nextInt(20)));
+      byte[] frame = new byte[data.length + 64];
+      int size = FrameEncoder.encode(data, data.length, frame);
+      byte[] decoded = new byte[2 * data.length];
+      new ZstdNativeDecompressor().decompress(frame, 0, size, decoded, 0, data.length);
+      FrameDecoder.decode(ByteBuffer.wrap(frame, 0, size), decoded, data.length, data.length);
+      assertThat(
+              Arrays.mismatch(
+                  decoded, ByteBuffer.allocate(decoded.length).put(data).put(data).array()))
+          .as("seed %s", seed)
+          .isEqualTo(-1);
+      oursBytes += size;
+      theirsBytes += encode(new ZstdNativeCompressor(1), data).length;
+    }
+    assertThat(oursBytes).isLessThan(theirsBytes * 11 / 10);
   }
 
   @Test
@@ -43,7 +67,7 @@ class FrameDecoderTest {
       frame[random.nextInt(frame.length)] ^= (byte) (1 << random.nextInt(8));
       byte[] decoded = new byte[data.length];
       try {
-        FrameDecoder.decode(ByteBuffer.wrap(frame), decoded, decoded.length);
+        FrameDecoder.decode(ByteBuffer.wrap(frame), decoded, 0, decoded.length);
         assertThat(decoded).isEqualTo(data);
       } catch (IOException | IndexOutOfBoundsException | BufferUnderflowException _) {
         noticed++;
@@ -55,7 +79,7 @@ class FrameDecoderTest {
   @Test
   void outputStopsAtItsLimit() {
     byte[] frame = encode(new ZstdJavaCompressor(), data(new Random(2), 1000));
-    assertThatThrownBy(() -> FrameDecoder.decode(ByteBuffer.wrap(frame), new byte[2000], 999))
+    assertThatThrownBy(() -> FrameDecoder.decode(ByteBuffer.wrap(frame), new byte[2000], 0, 999))
         .hasMessageContaining("expands past");
   }
 
