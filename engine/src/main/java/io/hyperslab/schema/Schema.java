@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.SequencedMap;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * Immutable definitions for a new file, or to add to an open one. An addition may use the file's
@@ -85,6 +86,16 @@ public final class Schema {
     builder.userBlock = userBlock;
     builder.isClassicModel = isClassicModel;
     return builder;
+  }
+
+  /** Returns the same definitions, with the encoding that a function picks for each variable. */
+  public Schema withEncodings(Function<Variable, Encoding> encodings) {
+    Builder builder = toBuilder();
+    for (Variable each : variables) {
+      builder.replace(
+          new Variable(each.path(), each.type(), each.dimensions(), encodings.apply(each)));
+    }
+    return builder.build();
   }
 
   /** Returns the paths of all groups, variables, types and aliases, in the order of definition. */

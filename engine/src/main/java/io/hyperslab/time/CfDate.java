@@ -121,9 +121,13 @@ public final class CfDate implements Comparable<CfDate> {
     return day.day();
   }
 
-  /** Returns the day of the year, from 1. */
+  /** Returns the day of the year, from 1. As in cftime, the days that 1582 skipped count. */
   public int dayOfYear() {
-    return (int) (dayNumber - calendar.number(day.year(), 1, 1)) + 1;
+    int days = day();
+    for (int earlier = 1; earlier < month(); earlier++) {
+      days += calendar.lastDayOfMonth(day.year(), earlier);
+    }
+    return days;
   }
 
   /** Returns the time of day. */

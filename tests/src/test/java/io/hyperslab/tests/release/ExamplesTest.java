@@ -2,6 +2,7 @@ package io.hyperslab.tests.release;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.hyperslab.tests.cf.DailyFiles;
 import io.hyperslab.tests.support.Cli;
 import io.hyperslab.tests.support.Jvm;
 import io.hyperslab.tests.support.Shared;
@@ -24,6 +25,7 @@ class ExamplesTest {
       Map.ofEntries(
           Map.entry("Quickstart", "1440 values of 288.15 K"),
           Map.entry("TimeSeries", "5 hours: [11.5, 11.25, 10.75, 10.5, 10.25]"),
+          Map.entry("MonthlyMean", "3 months of 7 x 11 cells"),
           Map.entry("Checkpoint", "the last cell is rank 3's"),
           Map.entry("MeshOutput", "[10.0, 11.0, 12.0, 13.0, 14.0, 15.0]"),
           Map.entry("DetachedWriting", "[0, 0, 1, -1, 2, -2]"),
@@ -78,12 +80,35 @@ class ExamplesTest {
         .isEqualTo("10.25 °C Harbour weather station\n");
   }
 
+  @Test
+  @Tag("reference")
+  void theMonthlyMeanIsXarraysOwn() throws IOException {
+    run("MonthlyMean").ok();
+    String script =
+        """
+        import glob, sys, numpy, xarray
+        days = [xarray.load_dataset(name) for name in sorted(glob.glob(sys.argv[1] + "/tas_*.nc"))]
+        tas = xarray.concat([each.tas for each in days], "time")
+        tas = tas.assign_coords(lon=(tas.lon + 180) % 360 - 180).sortby("lon")
+        wanted = tas.sel(lat=slice(65, 35), lon=slice(-10, 40)).resample(time="MS").mean()
+        ours = xarray.load_dataset(sys.argv[1] + "/monthly.nc")
+        xarray.testing.assert_equal(ours.tas, wanted.astype("float32"))
+        print(ours.tas.units, ours.tas.encoding["zlib"], int(numpy.isnan(ours.tas).sum()))
+        print(ours.time_bnds.values[-1, 1], ours.time.encoding["calendar"])
+        """;
+    assertThat(Tools.python(script, folder)).isEqualTo("K True 1\n2001-04-01 00:00:00 360_day\n");
+  }
+
+  private List<Object> arguments(String name) throws IOException {
+    return name.equals("MonthlyMean") ? List.of("monthly.nc", DailyFiles.write(folder)) : List.of();
+  }
+
   private Tools.Result run(String name) throws IOException {
     Path source = source(name);
     ProcessBuilder command =
         Files.readString(source).contains("Job.join()")
             ? Cli.command("run", "-np", 4, source)
-            : Jvm.command(List.of(), source);
+            : Jvm.command(List.of(), source, arguments(name));
     return Tools.run(command.directory(folder.toFile()));
   }
 }
