@@ -35,6 +35,7 @@
     <module>transport-aeron</module>
     <module>format-cdf5</module>
     <module>format-h5</module>
+    <module>store-s3</module>
     <module>bom</module>
     <module>bench</module>
     <module>cli</module>
@@ -85,6 +86,11 @@
       <dependency>
         <groupId>io.hyperslab</groupId>
         <artifactId>hyperslab-format-h5</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.hyperslab</groupId>
+        <artifactId>hyperslab-store-s3</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -38,6 +38,11 @@
         <artifactId>hyperslab-format-h5</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>io.hyperslab</groupId>
+        <artifactId>hyperslab-store-s3</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

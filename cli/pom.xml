@@ -16,6 +16,11 @@
       <artifactId>hyperslab-bench</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.hyperslab</groupId>
+      <artifactId>hyperslab-store-s3</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -16,6 +16,22 @@
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>
+      <excludes>
+        <exclude>io.hyperslab:hyperslab-store-s3</exclude>
+        <exclude>software.amazon.*:*</exclude>
+        <exclude>org.apache.httpcomponents.*:*</exclude>
+        <exclude>org.reactivestreams:*</exclude>
+      </excludes>
+    </dependencySet>
+    <dependencySet>
+      <!-- Apart, since a JVM opens every jar of its class path when it looks for a format. -->
+      <outputDirectory>lib/s3</outputDirectory>
+      <includes>
+        <include>io.hyperslab:hyperslab-store-s3</include>
+        <include>software.amazon.*:*</include>
+        <include>org.apache.httpcomponents.*:*</include>
+        <include>org.reactivestreams:*</include>
+      </includes>
     </dependencySet>
   </dependencySets>
 </assembly>

@@ -41,7 +41,8 @@ module io.hyperslab.engine {
       io.hyperslab.h5;
   exports io.hyperslab.internal.storage to
       io.hyperslab.cdf,
-      io.hyperslab.h5;
+      io.hyperslab.h5,
+      io.hyperslab.s3;
   exports io.hyperslab.internal.ranks.transport to
       io.hyperslab.aeron;
 

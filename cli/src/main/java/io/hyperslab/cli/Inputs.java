@@ -63,6 +63,11 @@ final class Inputs {
         : name;
   }
 
+  /** Takes passwords and queries out of the addresses in a text, such as the parser's complaint. */
+  static String withoutSecrets(String text) {
+    return text.replaceAll("://\\S*@", "://").replaceAll("(://[^?#]*)[?#][^\\s']*", "$1");
+  }
+
   /** Returns the options to open an input with. */
   FileOptions options() {
     return FileOptions.defaults().withRemote(remote());

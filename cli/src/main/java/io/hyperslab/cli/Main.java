@@ -102,7 +102,7 @@ public final class Main {
     String name = misuse.getCommandLine().getCommandSpec().qualifiedName();
     System.err.println(
         "hyperslab: "
-            + Terminal.safe(String.valueOf(misuse.getMessage()))
+            + Terminal.safe(Inputs.withoutSecrets(String.valueOf(misuse.getMessage())))
             + " (see '"
             + name
             + " --help')");

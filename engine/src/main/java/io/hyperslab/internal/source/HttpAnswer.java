@@ -1,7 +1,7 @@
 package io.hyperslab.internal.source;
 
 import io.hyperslab.HyperslabException;
-import io.hyperslab.internal.source.RangeRequest.Passing;
+import io.hyperslab.internal.source.Retries.Passing;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.ConnectException;

@@ -74,7 +74,6 @@ final class HttpServerLink implements RangedSource.Link {
     return builder.build();
   }
 
-  @SuppressWarnings("UnusedException") // The cause repeats the address, which may be signed.
   private URI follow(URI from, String location) throws HyperslabException {
     URI to;
     try {

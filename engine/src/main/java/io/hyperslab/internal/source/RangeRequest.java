@@ -1,5 +1,6 @@
 package io.hyperslab.internal.source;
 
+import io.hyperslab.internal.source.Retries.Passing;
 import io.hyperslab.HyperslabException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -23,16 +24,6 @@ public final class RangeRequest {
 
   private static final Pattern CONTENT_RANGE =
       Pattern.compile("(?i)bytes[ =](\\d{1,18})-(\\d{1,18})/(\\d{1,18}|\\*)");
-
-  /** A failure after which the same request may succeed. Its message does not name the object. */
-  public static final class Passing extends IOException {
-    private static final long serialVersionUID = 1L;
-
-    /** Says what went wrong. */
-    public Passing(String problem) {
-      super(problem);
-    }
-  }
 
   /**
    * What tells one state of an object from the next.
@@ -186,23 +177,13 @@ public final class RangeRequest {
 
   /** Returns the failure of an answer that makes no progress. */
   public Passing late() {
-    return new Passing("the server passed the time limit of " + timeout.toMillis() + " ms");
+    return Retries.late(timeout);
   }
 
   /** Returns the failure that a status stands for; {@code detail} follows the number. */
   public IOException refusal(int status, String detail) {
-    String answer = "the server answers with status " + status + detail;
-    return switch (status) {
-      case 404, 410, 412, 416 ->
-          expected != null
-              ? changed()
-              : status > 410
-                  ? new HyperslabException(name + ": " + answer)
-                  : new NoSuchFileException(name, null, "no such file: " + answer);
-      case 401, 403 -> new AccessDeniedException(name, null, "access is denied: " + answer);
-      case 408, 429, 500, 502, 503, 504 -> new Passing(answer);
-      default -> new HyperslabException(name + ": " + answer);
-    };
+    boolean isGone = status == 404 || status == 410 || status == 412 || status == 416;
+    return expected != null && isGone ? changed() : Retries.refusal(name, status, detail);
   }
 
   private HyperslabException changed() {

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.hyperslab.HyperslabException;
 import io.hyperslab.internal.ranks.vote.Agreement.Task;
-import io.hyperslab.internal.source.RangeRequest.Passing;
+import io.hyperslab.internal.source.Retries.Passing;
 import io.hyperslab.internal.source.RangeRequest.Version;
 import io.hyperslab.source.ByteSource;
 import io.hyperslab.source.RemoteOptions;
@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RangedSource implements ByteSource {
   private static final int HEAD_BYTES = 128 << 10;
-  private static final long FIRST_PAUSE_MILLIS = 100;
-  private static final long LONGEST_PAUSE_MILLIS = 5000;
 
   /** Carries requests to the server, from any thread. */
   public interface Link {
@@ -147,25 +145,8 @@ public final class RangedSource implements ByteSource {
     return request.result();
   }
 
-  /** Repeats a task after passing failures, with pauses that grow and differ between threads. */
-  private <T> T persist(Task<T> task) throws IOException {
-    for (int tries = 1; ; tries++) {
-      try {
-        return task.call();
-      } catch (Passing e) {
-        if (tries > options.retries()) {
-          throw new HyperslabException(
-              name + ": " + e.getMessage() + (tries > 1 ? " (tried " + tries + " times)" : ""), e);
-        }
-      }
-      long most = Math.min(LONGEST_PAUSE_MILLIS, FIRST_PAUSE_MILLIS << Math.min(tries, 10));
-      try {
-        Thread.sleep(ThreadLocalRandom.current().nextLong(most / 2, most));
-      } catch (InterruptedException _) {
-        Thread.currentThread().interrupt();
-        throw new InterruptedIOException(name + ": interrupted");
-      }
-    }
+  private <T> T persist(Retries.Attempt<T> attempt) throws IOException {
+    return Retries.persist(name, options, attempt);
   }
 
   @Override

@@ -47,6 +47,7 @@ class StructureTest {
                 .anyMatch(type ->
                     !type.isPrimitive()
                         && !type.getPackageName().startsWith("java.")
+                        && !type.getPackageName().equals("software.amazon.awssdk.services.s3")
                         && !isVisible(type, exported)))
         .isEmpty();
   }
@@ -59,7 +60,7 @@ class StructureTest {
 
   private static Set<String> exportedPackages() throws IOException {
     var packages = new HashSet<String>();
-    for (String module : List.of("pack", "engine", "transport-aeron", "format-cdf5", "format-h5")) {
+    for (String module : List.of("pack", "engine", "transport-aeron", "format-cdf5", "format-h5", "store-s3")) {
       Path descriptor = Shared.project().resolve(module + "/src/main/java/module-info.java");
       EXPORT
           .matcher(Files.readString(descriptor))
