@@ -26,7 +26,14 @@ final class Drivers {
   private static List<Driver> load() {
     var drivers = new ArrayList<Driver>();
     for (Driver driver : ServiceLoader.load(Driver.class, Driver.class.getClassLoader())) {
-      drivers.add(driver);
+      // In the order of their names, whatever the class path's. Classic netCDF then comes before
+      // HDF5, whose search for a signature reads all over the file.
+      String name = driver.getClass().getName();
+      int at = drivers.size();
+      while (at > 0 && drivers.get(at - 1).getClass().getName().compareTo(name) > 0) {
+        at--;
+      }
+      drivers.add(at, driver);
     }
     return List.copyOf(drivers);
   }

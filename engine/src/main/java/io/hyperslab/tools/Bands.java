@@ -33,7 +33,12 @@ final class Bands {
       throws IOException {
     Primitive element = variable.type().primitive().orElseThrow();
     Shape shape = file.shape(variable);
-    Shape band = band(shape, variable, element.sizeBytes(), MAX_BAND_BYTES);
+    // From an address each read costs a round trip, so small blocks would wait most of the time.
+    boolean isAddress = file.location().filter(place -> place.path().isEmpty()).isPresent();
+    Shape band =
+        isAddress && variable.encoding().chunk().isEmpty()
+            ? Boxes.stretch(shape, 16 * BLOCK_BYTES / element.sizeBytes())
+            : band(shape, variable, element.sizeBytes(), MAX_BAND_BYTES);
     long blockBytes = band.elementCount() * element.sizeBytes();
     // Closing a shared arena is slow, and a file may hold a great many small variables.
     try (Arena arena = blockBytes > BLOCK_BYTES ? Arena.ofShared() : Arena.ofConfined()) {

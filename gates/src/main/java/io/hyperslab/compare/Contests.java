@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /** Every comparison, with its peers and its targets. */
 final class Contests {
@@ -38,6 +39,7 @@ final class Contests {
     history();
     h5block();
     h5read();
+    remote();
     add(
         "logger",
         "logger -np 1 a.nc",
@@ -177,6 +179,33 @@ final class Contests {
           name -> name.matches(".*\\.(whole|regions)") ? rival.getValue() : NONE;
       contests.add(new Contest("h5read", title, ours, List.of(rival.getKey()), target, maker));
     }
+  }
+
+  private void remote() {
+    String classPath = System.getProperty("java.class.path");
+    List<String> server =
+        List.of(JAVA, "-Xmx1g", "-cp", classPath, DistantServer.class.getName(), Contest.INPUT);
+    List<String> ours =
+        List.of(
+            JAVA,
+            "--enable-native-access=ALL-UNNAMED",
+            "-cp",
+            classPath,
+            RemoteRead.class.getName());
+    List<String> theirs = peer("", "h5py", 1, "remote read").command();
+    contests.add(
+        new Contest(
+            "remote",
+            "HTTP, 30 ms a request",
+            new Contender(
+                "Hyperslab", Map.of(), Stream.of(server, ours).flatMap(List::stream).toList()),
+            List.of(
+                new Contender(
+                    "h5py over fsspec",
+                    Map.of(),
+                    Stream.of(server, theirs).flatMap(List::stream).toList())),
+            name -> name.equals("list.time") ? 1 : name.endsWith(".time") ? 3 : NONE,
+            List.of(peer("h5py", "h5py", 1, "remote make " + Contest.INPUT))));
   }
 
   private void scaling() {

@@ -29,7 +29,7 @@ public final class DistantServer {
   private final AtomicLong sentBytes = new AtomicLong();
 
   private DistantServer(Path folder) throws IOException {
-    try (var paths = Files.newDirectoryStream(folder)) {
+    try (var paths = Files.newDirectoryStream(folder, "*.nc")) {
       for (Path path : paths) {
         files.put("/" + path.getFileName(), Files.readAllBytes(path));
       }

@@ -1,11 +1,9 @@
 package io.hyperslab.internal.source;
 
-import io.hyperslab.internal.source.Retries.Passing;
 import io.hyperslab.HyperslabException;
+import io.hyperslab.internal.source.Retries.Passing;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;

@@ -2,16 +2,12 @@ package io.hyperslab.internal.source;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hyperslab.HyperslabException;
-import io.hyperslab.internal.ranks.vote.Agreement.Task;
-import io.hyperslab.internal.source.Retries.Passing;
 import io.hyperslab.internal.source.RangeRequest.Version;
+import io.hyperslab.internal.source.Retries.Passing;
 import io.hyperslab.source.ByteSource;
 import io.hyperslab.source.RemoteOptions;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -32,7 +32,9 @@ public final class Retries {
 
   private Retries() {}
 
-  /** Repeats an attempt after passing failures, with pauses that grow and differ between threads. */
+  /**
+   * Repeats an attempt after passing failures, with pauses that grow and differ between threads.
+   */
   public static <T> T persist(String name, RemoteOptions options, Attempt<T> attempt)
       throws IOException {
     for (int tries = 1; ; tries++) {

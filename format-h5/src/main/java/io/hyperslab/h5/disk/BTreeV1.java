@@ -58,6 +58,14 @@ public record BTreeV1(Source source, long rootAddress, int type, int keyBytes) {
       throws IOException {
     Node node = node(address, level);
     trail.enter(address, node.entries().remaining());
+    // The leaves of a group's tree lead to more metadata, and those of a chunk index to data.
+    if (source.isRemote() && (node.level() > 0 || type == 0)) {
+      long[] children = new long[node.count()];
+      for (int i = 0; i < children.length; i++) {
+        children[i] = entry(node, i).address();
+      }
+      source.expect(children);
+    }
     for (int i = 0; i < node.count(); i++) {
       Entry entry = entry(node, i);
       boolean more =

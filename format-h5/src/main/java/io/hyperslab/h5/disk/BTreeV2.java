@@ -3,6 +3,7 @@ package io.hyperslab.h5.disk;
 import io.hyperslab.CorruptFileException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +58,11 @@ public final class BTreeV2 {
     }
   }
 
+  /** Returns where the top node lies. */
+  public long rootAddress() {
+    return rootAddress;
+  }
+
   /** Returns the size of each record. */
   public int recordBytes() {
     return recordBytes;
@@ -100,7 +106,11 @@ public final class BTreeV2 {
       Cursor in = source.cachedChecked(address, sizeBytes, NODE);
       in.signature(level == 0 ? "BTLF" : "BTIN").version(0, 0);
       in.require(in.u8() == type, "belongs to another kind of tree");
-      for (long i = firstNotBefore(in, count); ; i++) {
+      long first = firstNotBefore(in, count);
+      if (level > 0 && source.isRemote()) {
+        expectChildren(in, pointersAt, pointerBytes[level], first, count);
+      }
+      for (long i = first; ; i++) {
         if (level > 0) {
           long child = in.seek(pointersAt + i * pointerBytes[level]).address();
           if (!node(child, level - 1, in.unsigned(countBytes))) {
@@ -112,6 +122,18 @@ public final class BTreeV2 {
         }
         if (!visitor.visit(record(in, i))) {
           return false;
+        }
+      }
+    }
+
+    private void expectChildren(Cursor in, long pointersAt, int stepBytes, long first, long count)
+        throws IOException {
+      var children = LongStream.builder();
+      for (long i = first; ; i++) {
+        children.add(in.seek(pointersAt + i * stepBytes).address());
+        if (i == count || probe.compareTo(record(in, i)) != 0) {
+          source.expect(children.build().toArray());
+          return;
         }
       }
     }

@@ -188,6 +188,20 @@ public final class Source {
     return bytes;
   }
 
+  /** Tells whether each read costs a round trip, so that it pays to {@link #expect} structures. */
+  public boolean isRemote() {
+    return file.source().isRemote();
+  }
+
+  /** Starts to fetch structures that will be read one after another. Any address is harmless. */
+  public void expect(long... addresses) {
+    if (isRemote()) {
+      file.source()
+          .expectMetadata(
+              Arrays.stream(addresses).filter(at -> at >= 0).map(at -> baseBytes + at).toArray());
+    }
+  }
+
   /** Checks that bytes which were just read past this class belong to the commit that it shows. */
   public void confirm() throws IOException {
     if (overlay != null) {

@@ -24,6 +24,7 @@ public final class FractalHeap {
   private static final String HEADER = "a fractal heap header";
   private static final String DIRECT = "a fractal heap direct block";
   private static final String OBJECT = "a fractal heap object";
+  private static final int MOST_EXPECTED_BLOCKS = 256;
   private static final int LONGEST_SHORT_ID_BYTES = 18;
 
   private record Block(long address, long storedBytes, int skippedFilters) {}
@@ -77,6 +78,19 @@ public final class FractalHeap {
       }
       default -> throw id.corrupt("is of no known kind");
     };
+  }
+
+  /** Starts to fetch the root's direct blocks, for a caller that will read every object. */
+  public void expectAll() throws IOException {
+    if (source.isRemote()) {
+      int count = Math.min(rootRows, table.directRows()) * table.width();
+      long[] addresses = new long[Math.min(count, MOST_EXPECTED_BLOCKS)];
+      for (int i = 0; i < addresses.length; i++) {
+        addresses[i] =
+            child(root.address(), rootRows, i / table.width(), i % table.width()).address();
+      }
+      source.expect(addresses);
+    }
   }
 
   private Cursor managed(long offsetBytes, long sizeBytes, Cursor id) throws IOException {

@@ -29,6 +29,7 @@ final class DenseLinks implements Links {
 
   DenseLinks(Source source, InfoMessage info) throws IOException {
     this.source = source;
+    source.expect(info.heapAddress(), info.nameIndexAddress());
     heap = new FractalHeap(source, info.heapAddress());
     index = new BTreeV2(source, info.nameIndexAddress(), NAME_INDEX);
   }
@@ -45,6 +46,8 @@ final class DenseLinks implements Links {
 
   @Override
   public void forEach(Visitor<LinkMessage> visitor) throws IOException {
+    source.expect(index.rootAddress());
+    heap.expectAll();
     search(_ -> 0, visitor);
   }
 

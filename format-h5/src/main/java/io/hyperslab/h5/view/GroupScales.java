@@ -37,7 +37,7 @@ final class GroupScales {
 
   GroupScales(Hierarchy file, Conventions view, Group group, H5Object object) throws IOException {
     this.view = view;
-    for (LinkMessage link : object.links().list()) {
+    for (LinkMessage link : object.members()) {
       if (link.kind() == LinkMessage.Kind.HARD) {
         try {
           add(group, object, link, file.object(link.address()));

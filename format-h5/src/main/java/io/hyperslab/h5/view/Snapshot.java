@@ -89,7 +89,7 @@ public final class Snapshot {
   public List<Link> links(Group group) throws IOException {
     var links = new ArrayList<Link>();
     H5Object parent = object(group);
-    for (LinkMessage stored : parent.links().list()) {
+    for (LinkMessage stored : parent.members()) {
       Link link = link(group, parent, stored);
       if (link != null) {
         links.add(link);
@@ -112,7 +112,7 @@ public final class Snapshot {
   /** Returns a group's named types. */
   public SequencedMap<String, ValueType> types(Group group) throws IOException {
     var types = new LinkedHashMap<String, ValueType>();
-    for (LinkMessage link : object(group).links().list()) {
+    for (LinkMessage link : object(group).members()) {
       try {
         H5Object member = link.kind() == LinkMessage.Kind.HARD ? file.object(link.address()) : null;
         if (member != null && member.kind() == H5Object.Kind.TYPE) {

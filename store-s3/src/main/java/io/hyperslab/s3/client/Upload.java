@@ -47,7 +47,8 @@ public final class Upload {
     if (Files.isDirectory(file)) {
       throw new HyperslabException(file + " is a folder, not a file");
     }
-    Files.newByteChannel(file).close(); // Later, an unreadable file would pass for a bad connection.
+    Files.newByteChannel(file)
+        .close(); // Later, an unreadable file would pass for a bad connection.
     sizeBytes = Files.size(file);
     unless = replacing ? null : "*";
   }
@@ -67,8 +68,8 @@ public final class Upload {
     }
     String id =
         call(() ->
-                client.createMultipartUpload(create ->
-                    create.bucket(object.bucket()).key(object.key())))
+                client.createMultipartUpload(
+                    create -> create.bucket(object.bucket()).key(object.key())))
             .uploadId();
     // S3 keeps the parts of an upload that nobody ends, and charges for them.
     Thread onExit = new Thread(() -> abort(id), "hyperslab-upload-abort");
@@ -153,8 +154,8 @@ public final class Upload {
 
   private @Nullable IOException abort(String id) {
     try {
-      client.abortMultipartUpload(abort ->
-          abort.bucket(object.bucket()).key(object.key()).uploadId(id));
+      client.abortMultipartUpload(
+          abort -> abort.bucket(object.bucket()).key(object.key()).uploadId(id));
       return null;
     } catch (SdkException e) {
       return new HyperslabException(

@@ -60,7 +60,8 @@ class StructureTest {
 
   private static Set<String> exportedPackages() throws IOException {
     var packages = new HashSet<String>();
-    for (String module : List.of("pack", "engine", "transport-aeron", "format-cdf5", "format-h5", "store-s3")) {
+    for (String module :
+        List.of("pack", "engine", "transport-aeron", "format-cdf5", "format-h5", "store-s3")) {
       Path descriptor = Shared.project().resolve(module + "/src/main/java/module-info.java");
       EXPORT
           .matcher(Files.readString(descriptor))

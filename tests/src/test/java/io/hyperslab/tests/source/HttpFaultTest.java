@@ -133,7 +133,8 @@ class HttpFaultTest {
 
   @Test
   void shortAndLongRangesAreUsed() throws IOException {
-    server.fault = answer -> answer.range(answer.start, Math.min(answer.end, answer.start + 50_001));
+    server.fault =
+        answer -> answer.range(answer.start, Math.min(answer.end, answer.start + 50_001));
     assertThat(read(retrying(0))).isEqualTo(Samples.values(1));
     server.fault = answer -> answer.range(answer.start, answer.end + 777);
     assertThat(read(retrying(0))).isEqualTo(Samples.values(1));

@@ -166,7 +166,8 @@ class S3Test {
   void theCommandTakesItsSettingsFromTheEnvironment() throws IOException {
     Path path = Samples.write(folder, NetCdf4.FORMAT, 1);
     Location.parse("s3://data/command.nc").upload(path, false, USUAL);
-    Tools.Result result = Tools.run(settings.applyTo(Cli.command("digest", "s3://data/command.nc")));
+    Tools.Result result =
+        Tools.run(settings.applyTo(Cli.command("digest", "s3://data/command.nc")));
     String digest = Samples.digests(() -> ArrayFile.open(path)).get("/packed");
     assertThat(result.ok()).contains(digest + "\ts3://data/command.nc\t/packed\n");
     assertThat(result.err()).isEmpty();

@@ -109,12 +109,13 @@ final class WebServer implements AutoCloseable {
         exchange.getRequestMethod() + " " + exchange.getRequestURI() + " " + asked.entrySet());
     byte[] file = files.get(exchange.getRequestURI().getPath());
     var answer = new Answer(exchange, count.incrementAndGet(), file == null ? new byte[0] : file);
-    String tag =
-        tags.computeIfAbsent(answer.file, bytes -> "\"" + Arrays.hashCode(bytes) + "-1\"");
+    String tag = tags.computeIfAbsent(answer.file, bytes -> "\"" + Arrays.hashCode(bytes) + "-1\"");
     answer.headers.set("ETag", tag);
     if (file == null) {
       answer.refuse(404);
-    } else if (obeysIfMatch && asked.containsKey("If-Match") && !tag.equals(asked.getFirst("If-Match"))) {
+    } else if (obeysIfMatch
+        && asked.containsKey("If-Match")
+        && !tag.equals(asked.getFirst("If-Match"))) {
       answer.refuse(412);
     } else if (asked.containsKey("Range")) {
       String[] ends = asked.getFirst("Range").split("[=-]");
@@ -131,8 +132,8 @@ final class WebServer implements AutoCloseable {
         busy.decrementAndGet();
       }
       if (!answer.isSent) {
- send(answer);
-}
+        send(answer);
+      }
     } catch (InterruptedException _) {
       // The server is closing.
     }
