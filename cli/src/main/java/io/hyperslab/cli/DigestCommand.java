@@ -4,6 +4,7 @@ import static io.hyperslab.internal.text.Terminal.field;
 
 import io.hyperslab.HyperslabException;
 import io.hyperslab.array.ArrayFile;
+import io.hyperslab.schema.Link;
 import io.hyperslab.tools.Digests;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -55,6 +56,14 @@ final class DigestCommand implements Callable<Integer> {
         // Unchecked, so that it ends the command and is not taken for one file's fault.
         throw new UncheckedIOException(e);
       }
+    }
+
+    @Override
+    public void skipped(Link link) {
+      Main.fail(
+          new HyperslabException(
+              "skipped %s of %s: it is an external link to '%s', which --follow-links follows"
+                  .formatted(field(link.path()), field(file), link.detail())));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.hyperslab.cli;
 
+import io.hyperslab.HyperslabException;
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.array.FileOptions;
 import io.hyperslab.comm.Communicator;
@@ -41,6 +42,18 @@ final class Inputs {
       description = "Repeat a failed request this often; 3 by default.")
   @Nullable Integer retries;
 
+  @Option(
+      names = "--follow-links",
+      description =
+          "Follow external links, virtual datasets and external storage, within the input's folder.")
+  boolean followsLinks;
+
+  @Option(
+      names = "--link-folder",
+      paramLabel = "FOLDER",
+      description = "Follow links, and let them lead into this folder too.")
+  List<String> linkFolders = new ArrayList<>();
+
   /** Opens an input for one rank. */
   ArrayFile open(String name) throws IOException {
     return open(Communicator.self(), name);
@@ -70,7 +83,13 @@ final class Inputs {
 
   /** Returns the options to open an input with. */
   FileOptions options() {
-    return FileOptions.defaults().withRemote(remote());
+    FileOptions options = FileOptions.defaults().withRemote(remote());
+    if (!followsLinks && linkFolders.isEmpty()) {
+      return options;
+    }
+    return options
+        .followingLinks(linkFolders.stream().map(this::location).toArray(Location[]::new))
+        .reportingMissingSources(source -> Main.fail(new HyperslabException("warning: " + source)));
   }
 
   /** Returns the options to reach an address with. */

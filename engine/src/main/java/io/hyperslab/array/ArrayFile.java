@@ -69,6 +69,9 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
 
   private ArrayFile(Session session) {
     super(session);
+    if (session.disk().options().has(FileOptions.Choice.FOLLOW_LINKS)) {
+      LinkedFiles.install(this);
+    }
   }
 
   /** Creates a file for one rank. It must not exist. */

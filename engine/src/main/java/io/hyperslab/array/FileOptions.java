@@ -1,30 +1,43 @@
 package io.hyperslab.array;
 
 import io.hyperslab.hint.Hints;
+import io.hyperslab.source.Location;
 import io.hyperslab.source.RemoteOptions;
 import java.util.EnumSet;
+import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Immutable choices for creating or opening an {@link ArrayFile}; the same on every rank. */
 public final class FileOptions {
   private static final FileOptions DEFAULTS =
-      new FileOptions(EnumSet.noneOf(Choice.class), Hints.none(), null);
+      new FileOptions(EnumSet.noneOf(Choice.class), Hints.none(), null, List.of(), null);
 
   enum Choice {
     WRITABLE,
     REPLACING,
     PUBLISH_ON_COMMIT,
-    NO_FILL
+    NO_FILL,
+    FOLLOW_LINKS
   }
 
   private final EnumSet<Choice> choices;
   private final Hints hints;
   private final @Nullable RemoteOptions remote;
+  private final List<Location> linkFolders;
+  private final @Nullable Consumer<String> missingSources;
 
-  private FileOptions(EnumSet<Choice> choices, Hints hints, @Nullable RemoteOptions remote) {
+  private FileOptions(
+      EnumSet<Choice> choices,
+      Hints hints,
+      @Nullable RemoteOptions remote,
+      List<Location> linkFolders,
+      @Nullable Consumer<String> missingSources) {
     this.choices = choices;
     this.hints = hints;
     this.remote = remote;
+    this.linkFolders = linkFolders;
+    this.missingSources = missingSources;
   }
 
   /** Returns the options that open read-only, never replace a file, and store fill values. */
@@ -65,17 +78,51 @@ public final class FileOptions {
 
   /** Replaces all hints. */
   public FileOptions withHints(Hints replacement) {
-    return new FileOptions(choices, replacement, remote);
+    return new FileOptions(choices, replacement, remote, linkFolders, missingSources);
   }
 
   /** Sets how an address is reached: headers, time limits, retries. Ranks may differ in these. */
   public FileOptions withRemote(RemoteOptions replacement) {
-    return new FileOptions(choices, hints, replacement);
+    return new FileOptions(choices, hints, replacement, linkFolders, missingSources);
   }
 
   /** Returns how an address is reached. */
   public RemoteOptions remote() {
     return remote == null ? RemoteOptions.defaults() : remote;
+  }
+
+  /**
+   * Lets a read-only HDF5 file follow its external links, virtual datasets and external storage. A
+   * name is looked up beside the file that holds it, and must lead into the folder of the file that
+   * was opened, into one of these, or below.
+   */
+  public FileOptions followingLinks(Location... otherFolders) {
+    return new FileOptions(
+        with(Choice.FOLLOW_LINKS).choices, hints, remote, List.of(otherFolders), missingSources);
+  }
+
+  /**
+   * Tells a listener, once for each, of the sources that a read of a virtual dataset finds missing.
+   * Fill values stand in for them, unless the listener throws.
+   */
+  public FileOptions reportingMissingSources(Consumer<String> listener) {
+    return new FileOptions(choices, hints, remote, linkFolders, listener);
+  }
+
+  List<Location> linkFolders() {
+    return linkFolders;
+  }
+
+  void reportMissing(String message) {
+    if (missingSources != null) {
+      missingSources.accept(message);
+    }
+  }
+
+  FileOptions without(Choice choice) {
+    EnumSet<Choice> fewer = EnumSet.copyOf(choices);
+    fewer.remove(choice);
+    return new FileOptions(fewer, hints, remote, linkFolders, missingSources);
   }
 
   boolean has(Choice choice) {
@@ -89,7 +136,7 @@ public final class FileOptions {
   private FileOptions with(Choice choice) {
     EnumSet<Choice> more = EnumSet.copyOf(choices);
     more.add(choice);
-    return new FileOptions(more, hints, remote);
+    return new FileOptions(more, hints, remote, linkFolders, missingSources);
   }
 
   @Override

@@ -81,6 +81,15 @@ final class JoinedArray extends Mosaic {
     }
   }
 
+  @Override
+  public long storedBytes() throws IOException {
+    long sizeBytes = 0;
+    for (int file = 0; file < starts.length - 1; file++) {
+      sizeBytes += parts.use(file, part -> part.file.storedBytes(variable));
+    }
+    return sizeBytes;
+  }
+
   /** Returns the last file that starts at or before an index, which is never an empty one. */
   private int fileAt(long index) {
     int low = 0;

@@ -17,7 +17,7 @@ public record Link(String path, Kind kind, long objectId, String detail) {
     VARIABLE,
     /** Another path in the same file, which may not exist. */
     SOFT,
-    /** Something in another file, which Hyperslab never opens. */
+    /** Something in another file, which is not opened unless the caller follows links. */
     EXTERNAL,
     /** An object whose description is damaged or unsupported. */
     UNREADABLE

@@ -31,6 +31,9 @@ public final class Digests {
 
     /** Receives the reason why something could not be read. */
     void failed(String path, String reason) throws IOException;
+
+    /** Receives an external link that was not followed, which is no failure. */
+    default void skipped(Link link) throws IOException {}
   }
 
   private Digests() {}
@@ -54,6 +57,8 @@ public final class Digests {
       }
       if (digest.isPresent()) {
         listener.digested(link.path(), digest.get());
+      } else if (link.kind() == Link.Kind.EXTERNAL) {
+        listener.skipped(link);
       }
     }
     return complete;

@@ -47,8 +47,8 @@ public sealed interface DataLayoutMessage {
       int singleSkippedFilters)
       implements DataLayoutMessage {}
 
-  /** Elements drawn from other datasets. */
-  record Virtual() implements DataLayoutMessage {}
+  /** Elements drawn from other datasets, by the mappings in an object of the global heap. */
+  record Virtual(long heapAddress, long heapIndex) implements DataLayoutMessage {}
 
   /** Reads the message. */
   static DataLayoutMessage read(Cursor in) throws IOException {
@@ -61,7 +61,7 @@ public sealed interface DataLayoutMessage {
       case 0 -> new Compact(in.slice(in.u16(), "compact data"));
       case 1 -> new Contiguous(in.address(), in.length());
       case 2 -> version == 3 ? withOldIndex(in.u8(), in) : withNewIndex(in);
-      case 3 -> new Virtual();
+      case 3 -> new Virtual(in.address(), in.u32());
       default -> throw in.corrupt("has the unknown class " + layoutClass);
     };
   }

@@ -11,8 +11,10 @@ import java.io.IOException;
  * @param creationOrder the link's place among its group's, if the group tracks that; else 0
  * @param address a hard link's object header; else undefined
  * @param target a soft link's path, an external link's "file:path", or a description
+ * @param file an external link's file, whose name may hold a colon too; else empty
  */
-public record LinkMessage(String name, long creationOrder, Kind kind, long address, String target) {
+public record LinkMessage(
+    String name, long creationOrder, Kind kind, long address, String target, String file) {
   /** What a link leads to. */
   public enum Kind {
     HARD,
@@ -25,6 +27,16 @@ public record LinkMessage(String name, long creationOrder, Kind kind, long addre
   private static final int HAS_TYPE = 0x08;
   private static final int HAS_CHARACTER_SET = 0x10;
   private static final int EXTERNAL_TYPE = 64;
+
+  /** Describes a link that stays within the file. */
+  public LinkMessage(String name, long creationOrder, Kind kind, long address, String target) {
+    this(name, creationOrder, kind, address, target, "");
+  }
+
+  /** Returns an external link's path in its file. */
+  public String externalPath() {
+    return target.substring(file.length() + 1);
+  }
 
   /** Reads the message. */
   public static LinkMessage read(Cursor in) throws IOException {
@@ -43,8 +55,9 @@ public record LinkMessage(String name, long creationOrder, Kind kind, long addre
           name, order, Kind.SOFT, Source.UNDEFINED, value.text(value.remaining()));
     }
     if (type == EXTERNAL_TYPE) {
-      String target = value.skip(1).terminatedText(1) + ":" + value.text(value.remaining());
-      return new LinkMessage(name, order, Kind.EXTERNAL, Source.UNDEFINED, target);
+      String file = value.skip(1).terminatedText(1);
+      String target = file + ":" + value.text(value.remaining());
+      return new LinkMessage(name, order, Kind.EXTERNAL, Source.UNDEFINED, target, file);
     }
     return new LinkMessage(
         name, order, Kind.USER_DEFINED, Source.UNDEFINED, "a user-defined link of type " + type);

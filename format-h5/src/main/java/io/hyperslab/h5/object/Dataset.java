@@ -123,6 +123,6 @@ public record Dataset(
   }
 
   private IOException refusal(String path, String reason) {
-    return source.unsupported("dataset '%s' %s, which is not supported".formatted(path, reason));
+    return source.unsupported("dataset '%s' %s, %s".formatted(path, reason, OuterData.REMEDY));
   }
 }

@@ -136,8 +136,8 @@ public final class Hierarchy {
       throws UnsupportedFeatureException {
     if (link.kind() == LinkMessage.Kind.EXTERNAL) {
       throw source.unsupported(
-          "'%s' leads through the external link '%s' to '%s'; other files are never opened"
-              .formatted(path, link.name(), link.target()));
+          "'%s' leads through the external link '%s' to '%s', %s"
+              .formatted(path, link.name(), link.target(), OuterData.REMEDY));
     }
     if (link.kind() != LinkMessage.Kind.SOFT) {
       throw source.unsupported(

@@ -4,12 +4,14 @@ import io.hyperslab.h5.data.ReadHints;
 import io.hyperslab.h5.journal.CommitView;
 import io.hyperslab.h5.message.ObjectHeader;
 import io.hyperslab.h5.object.Hierarchy;
+import io.hyperslab.h5.object.OuterData;
 import io.hyperslab.internal.arrays.format.Container;
 import io.hyperslab.internal.arrays.format.Editor;
 import io.hyperslab.internal.arrays.format.OpenFile;
 import io.hyperslab.internal.arrays.format.ReadLimits;
 import io.hyperslab.internal.arrays.format.Stages;
 import io.hyperslab.internal.arrays.format.TileMap;
+import io.hyperslab.internal.arrays.span.Referrer;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
@@ -28,9 +30,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
+import org.jspecify.annotations.Nullable;
 
 /** One rank's handle on an HDF5 or netCDF-4 file that it only reads. */
-public final class ReadOnlyFile implements Container {
+public final class ReadOnlyFile implements Container, Referrer {
   private final OpenFile file;
   private final Conventions view;
   private final ReadLimits limits;
@@ -150,6 +153,25 @@ public final class ReadOnlyFile implements Container {
   public TileMap tiles(Variable variable) throws IOException {
     Follower own = follower;
     return own.ask(snapshot -> new FollowedTiles(own, snapshot, variable));
+  }
+
+  @Override
+  public @Nullable Exit exit(String path) throws IOException {
+    return follower
+        .ask(snapshot -> Optional.ofNullable(OuterData.exit(snapshot.file(), path)))
+        .orElse(null);
+  }
+
+  @Override
+  public long objectId(String path) throws IOException {
+    return follower.ask(snapshot -> snapshot.object(new Group(path)).address());
+  }
+
+  @Override
+  public Optional<Elsewhere> elsewhere(Variable variable) throws IOException {
+    return follower.ask(snapshot ->
+        Optional.ofNullable(
+            OuterData.elsewhere(snapshot.file(), snapshot.variable(variable).dataset(), variable)));
   }
 
   @Override

@@ -1,7 +1,9 @@
 package io.hyperslab.internal.arrays.span;
 
 import io.hyperslab.internal.arrays.chunk.BoxLayouts;
+import io.hyperslab.internal.arrays.chunk.ChunkWalk;
 import io.hyperslab.internal.arrays.format.ElementForm;
+import io.hyperslab.internal.arrays.format.StoredChunk;
 import io.hyperslab.internal.arrays.format.Tile;
 import io.hyperslab.internal.arrays.format.TileMap;
 import io.hyperslab.pack.Datatype;
@@ -116,6 +118,21 @@ public abstract class Mosaic implements TileMap {
   public final ElementForm element() {
     return element;
   }
+
+  /** Any chunk may have values, so all are listed, with no place in a file. */
+  @Override
+  public final void forEachChunk(StoredChunk.Visitor visitor) throws IOException {
+    Shape chunk = variable.encoding().chunk().orElse(null);
+    if (chunk != null) {
+      long sizeBytes = chunk.elementCount() * element.sizeBytes();
+      for (var walk = new ChunkWalk(shape.whole(), chunk); walk.next(); ) {
+        visitor.visit(new StoredChunk(Shape.of(walk.position()), -1, sizeBytes, 0));
+      }
+    }
+  }
+
+  @Override
+  public abstract long storedBytes() throws IOException;
 
   @Override
   public final Tile find(long[] position) {
