@@ -18,43 +18,32 @@ void main(String[] args) throws IOException {
   try (var in = ArrayFile.openJoined(Stream.of(args).skip(1).map(Path::of).toList(), "time")) {
     Subset box = Subset.of(in, "tas").between("lat", 35, 65).between("lon", -10, 40);
     Axis days = box.axis("time");
-    Axis lats = box.axis("lat");
-    Axis lons = box.axis("lon");
+    Axis lat = box.axis("lat");
+    Axis lon = box.axis("lon");
 
     var schema = Schema.builder();
     var t = schema.unlimited("time");
-    var y = schema.dimension("lat", lats.length());
-    var x = schema.dimension("lon", lons.length());
-    var time = schema.variable("time", FLOAT64, t);
+    var time = Times.define(schema, t, days.timeUnits());
     var bounds = schema.variable("time_bnds", FLOAT64, t, schema.dimension("ends", 2));
-    var lat = schema.variable("lat", FLOAT64, y);
-    var lon = schema.variable("lon", FLOAT64, x);
-    var tas = schema.variable("tas", FLOAT32, Encoding.defaults().withDeflate(4), t, y, x);
-    schema
-        .attribute(Group.ROOT, "Conventions", "CF-1.11")
-        .attribute(time, "units", days.timeUnits().toString())
-        .attribute(time, "calendar", days.timeUnits().calendar().toString())
-        .attribute(time, "bounds", "time_bnds")
-        .attribute(lat, "units", "degrees_north")
-        .attribute(lon, "units", "degrees_east")
-        .attribute(tas, "units", in.textAttribute("tas", "units"))
-        .attribute(tas, "cell_methods", "time: mean")
-        .fillValue(tas, Double.NaN);
+    var small = Encoding.defaults().withShuffle().withDeflate(4);
+    var tas = schema.variable("tas", FLOAT32, small, t, lat.define(schema), lon.define(schema));
+    schema.attribute(Group.ROOT, "Conventions", "CF-1.11").attribute(time, "bounds", "time_bnds");
+    schema.attribute(tas, "units", in.textAttribute("tas", "units"));
+    schema.attribute(tas, "cell_methods", "time: mean").fillValue(tas, Double.NaN);
 
     try (var out = ArrayFile.create(Path.of(args[0]), NetCdf4.FORMAT, schema.build())) {
-      out.write(lat, lats.values());
-      out.write(lon, lons.values());
+      lat.write(out);
+      lon.write(out);
       for (var month : days.groupBy(CfDate::startOfMonth).entrySet()) {
         CfDate start = month.getKey();
         double[] values = box.where(month.getValue()).readDecoded();
         out.append()
             .set(time, Times.encode(out, time, List.of(start)))
             .set(bounds, Times.encode(out, bounds, List.of(start, start.plusMonths(1))))
-            .set(tas, mean(values, lats.length() * lons.length()))
+            .set(tas, mean(values, lat.length() * lon.length()))
             .commit();
       }
-      IO.println(
-          out.recordCount() + " months of " + lats.length() + " x " + lons.length() + " cells");
+      IO.println(out.recordCount() + " months, of shape " + out.shape(tas));
     }
   }
 }

@@ -2,10 +2,14 @@ package io.hyperslab.cf;
 
 import io.hyperslab.HyperslabException;
 import io.hyperslab.array.ArrayReader;
+import io.hyperslab.array.ArrayWriter;
 import io.hyperslab.internal.text.CdlNumbers;
+import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
+import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Group;
+import io.hyperslab.schema.Schema;
 import io.hyperslab.schema.Variable;
 import io.hyperslab.time.CfCalendar;
 import io.hyperslab.time.CfDate;
@@ -291,41 +295,40 @@ public final class Axis {
     return groups;
   }
 
+  /**
+   * Defines a fixed dimension of this length, and its coordinate, in the root group of another
+   * file. The coordinate keeps its attributes, except those that name bounds, a range or a packing.
+   */
+  public Dimension define(Schema.Builder schema) throws IOException {
+    Dimension dimension = schema.dimension(variable().name(), length());
+    Variable copy = schema.variable(variable().name(), coordinate.decodedType(), dimension);
+    for (Attribute attribute : coordinate.file.attributes(variable())) {
+      if (Conventions.describes(attribute)) {
+        schema.attribute(copy, attribute);
+      }
+    }
+    return dimension;
+  }
+
+  /** Writes the values to the coordinate that {@link #define} made. */
+  public void write(ArrayWriter target) throws IOException {
+    Variable copy = target.variable(variable().name());
+    if (coordinate.decodedType() == Primitive.INT64) {
+      long[] whole = new long[length()];
+      Arrays.setAll(whole, i -> coordinate.readings.whole(picks.index(i)) + (long) picks.shift(i));
+      target.write(copy, whole);
+    } else {
+      target.write(copy, values());
+    }
+  }
+
   private Axis narrowed(Picks found, String from, String to, double near, boolean asDates) {
     if (found.count() > 0) {
       return new Axis(coordinate, found);
     }
-    var range = Arrays.stream(values()).filter(Double::isFinite).summaryStatistics();
-    if (range.getCount() == 0) {
-      throw coordinate.refusal("has no values to select from");
-    }
-    String where =
-        from.isEmpty()
-            ? "up to " + to
-            : to.isEmpty()
-                ? "from " + from + " on"
-                : from.equals(to)
-                    ? (asDates ? "in " : "at ") + to
-                    : "between " + from + " and " + to;
-    String extent =
-        coordinate.spell(range.getMin(), asDates)
-            + " to "
-            + coordinate.spell(range.getMax(), asDates);
-    if (coordinate.isTime() && !asDates) {
-      extent +=
-          " (%s to %s)"
-              .formatted(
-                  coordinate.spell(range.getMin(), true), coordinate.spell(range.getMax(), true));
-    }
-    boolean inside = near > range.getMin() && near < range.getMax();
-    throw coordinate.refusal(
-        "has no value %s: it runs from %s%s"
-            .formatted(
-                where,
-                extent,
-                inside
-                    ? ", and the nearest is " + coordinate.spell(value(closest(near)), asDates)
-                    : ""));
+    int closest = closest(near);
+    throw new Emptiness(coordinate, values(), asDates)
+        .refusal(from, to, near, closest < 0 ? Double.NaN : value(closest));
   }
 
   private static String spell(double end) {

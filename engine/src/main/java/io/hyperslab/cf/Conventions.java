@@ -35,6 +35,14 @@ final class Conventions {
         || file.attribute(variable, "add_offset").isPresent();
   }
 
+  /** Tells whether an attribute is still true of some of a coordinate's decoded values. */
+  static boolean describes(Attribute attribute) {
+    return !attribute
+        .name()
+        .matches(
+            "_.*|scale_factor|add_offset|missing_value|valid_(min|max|range)|actual_range|bounds|climatology");
+  }
+
   static boolean isLongitude(Contents file, Variable variable) throws IOException {
     String units = text(file, variable, "units");
     return units.matches("(?i)deg(ree)?s?[_ ]?e(ast)?")

@@ -61,6 +61,11 @@ final class Coordinate {
     return readings.value(index);
   }
 
+  /** Returns a type that holds every decoded value. */
+  Primitive decodedType() {
+    return single ? Primitive.FLOAT32 : readings.isWhole() ? Primitive.INT64 : Primitive.FLOAT64;
+  }
+
   boolean isTime() {
     return units != null;
   }

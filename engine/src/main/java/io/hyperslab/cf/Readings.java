@@ -8,6 +8,8 @@ import io.hyperslab.time.CfDate;
 import io.hyperslab.time.TimeUnits;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Decoded numbers that keep every digit of 64-bit integers, as nanoseconds since 1970 need. */
@@ -41,6 +43,15 @@ final class Readings {
   /** Returns NaN for a missing value. */
   double value(int index) {
     return values[index];
+  }
+
+  /** Tells whether the values are 64-bit integers, and none is missing. */
+  boolean isWhole() {
+    return whole != null && Arrays.stream(values).noneMatch(Double::isNaN);
+  }
+
+  long whole(int index) {
+    return Objects.requireNonNull(whole)[index];
   }
 
   CfDate date(int index, TimeUnits units) {

@@ -9,6 +9,8 @@ import io.hyperslab.internal.arrays.convert.Elements;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Slab;
+import io.hyperslab.schema.Dimension;
+import io.hyperslab.schema.Schema;
 import io.hyperslab.schema.Variable;
 import io.hyperslab.time.CfCalendar;
 import io.hyperslab.time.CfDate;
@@ -54,6 +56,16 @@ public final class Times {
   /** Returns the variable that a coordinate names as its {@code bounds} or {@code climatology}. */
   public static Optional<Variable> bounds(Contents file, Variable coordinate) throws IOException {
     return Conventions.bounds(file, coordinate);
+  }
+
+  /** Defines a dimension's coordinate: doubles, with these units and their calendar. */
+  public static Variable define(Schema.Builder schema, Dimension dimension, TimeUnits units) {
+    Variable time = schema.variable(dimension.path(), Primitive.FLOAT64, dimension);
+    schema
+        .attribute(time, "standard_name", "time")
+        .attribute(time, "units", units.toString())
+        .attribute(time, "calendar", units.calendar().toString());
+    return time;
   }
 
   /** Reads all of a variable's dates. */

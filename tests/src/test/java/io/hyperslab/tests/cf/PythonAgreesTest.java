@@ -79,6 +79,7 @@ class PythonAgreesTest {
     for (String part : List.of("cdf", "h5", "field", "e3sm")) {
       files.addAll(Shared.files("corpus/" + part));
     }
+    files.removeIf(path -> path.endsWith("COPYRIGHT"));
     List<String[]> cases = answers("corpus", files);
     assertThat(cases).hasSizeGreaterThan(30);
     var differences = new TreeMap<String, String>();

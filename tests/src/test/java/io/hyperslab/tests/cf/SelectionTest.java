@@ -260,6 +260,26 @@ class SelectionTest {
   }
 
   @Test
+  void aSelectedAxisGoesIntoAnotherFile() throws IOException {
+    long[] nanos = {1_700_000_000_000_000_001L, 1_700_000_000_000_000_002L};
+    file.write(axis("ns", INT64, "ns since 1970-01-01", 2, _ -> 0), nanos);
+    file.define(file.variable("lon"), Attribute.of("valid_range", 0f, 360f));
+    List<Axis> axes = List.of(Axis.of(file, "lon").between(-10, 10), Axis.of(file, "ns"));
+    var schema = Schema.builder();
+    for (Axis axis : axes) {
+      axis.define(schema);
+    }
+    try (var out = ArrayFile.create(folder.resolve("out.nc"), NetCdf4.FORMAT, schema.build())) {
+      for (Axis axis : axes) {
+        axis.write(out);
+      }
+      assertThat(out.readDecoded("lon")).containsExactly(-10, 0, 10);
+      assertThat(out.textAttribute("lon", "units")).isEqualTo("degrees_east");
+      assertThat(out.readLongs("ns")).isEqualTo(nanos);
+    }
+  }
+
+  @Test
   void boundsTurnWithTheirLongitudes() throws IOException {
     var schema = Schema.builder();
     Variable ends =
