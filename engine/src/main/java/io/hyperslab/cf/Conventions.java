@@ -66,7 +66,9 @@ final class Conventions {
   /** Returns the coordinate, in the same group, whose bounds a variable holds. */
   static Optional<Variable> bounded(Contents file, Variable bounds) throws IOException {
     // Cells in time have two ends. The test spares most variables a search of their group.
-    if (bounds.rank() == 0 || file.shape(bounds).length(bounds.rank() - 1) != 2) {
+    if (bounds.rank() == 0
+        || bounds.dimensions().getLast().isAnonymous()
+        || file.shape(bounds).length(bounds.rank() - 1) != 2) {
       return Optional.empty();
     }
     for (Variable other : file.variables(bounds.parent())) {

@@ -10,6 +10,7 @@ import io.hyperslab.time.TimeUnits;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.function.IntPredicate;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** All values of a one-dimensional coordinate, and how closely an end must match one. */
@@ -85,18 +86,26 @@ final class Coordinate {
 
   /** Returns the test for dates from one to another. */
   IntPredicate during(CfDate start, CfDate end, boolean withEnd) {
-    BigDecimal exactLow = units().exactValue(start);
-    BigDecimal exactHigh = units().exactValue(end);
-    double low = stored(exactLow.doubleValue());
-    double high = stored(exactHigh.doubleValue());
+    IntUnaryOperator fromStart = comparedWith(start);
+    IntUnaryOperator fromEnd = comparedWith(end);
     return index -> {
-      if (Double.isNaN(value(index))) {
-        return false;
-      }
-      int fromStart = readings.compare(index, low, exactLow);
+      int order = Double.isNaN(value(index)) ? -1 : fromStart.applyAsInt(index);
       // A short period's start and end may be one float.
-      return fromStart == 0
-          || (fromStart > 0 && readings.compare(index, high, exactHigh) < (withEnd ? 1 : 0));
+      return order == 0 || (order > 0 && fromEnd.applyAsInt(index) < (withEnd ? 1 : 0));
+    };
+  }
+
+  /** A value is a date if it is the nearest that its type has, or if it decodes to that date. */
+  private IntUnaryOperator comparedWith(CfDate date) {
+    TimeUnits time = units();
+    BigDecimal exact = time.exactValue(date);
+    double nearest = stored(exact.doubleValue());
+    double rounding = 1000.0 / (double) time.unit().toNanos();
+    return index -> {
+      int order = readings.compare(index, nearest, exact);
+      return order != 0 && Math.abs(value(index) - nearest) <= rounding
+          ? readings.date(index, time).compareTo(date)
+          : order;
     };
   }
 

@@ -54,6 +54,7 @@ class SelectionTest {
     axis("time", FLOAT64, "days since 2000-01-01", 4 * 3653, i -> i / 4.0);
     axis("hours", FLOAT32, "days since 2000-01-01", 48, i -> i / 24.0);
     axis("steps", INT32, "hours since 2000-01-01", 5000, i -> i);
+    axis("summed", FLOAT64, "days since 2000-01-01", 30, i -> i / 10.0 - 1e-13);
     axis("months", FLOAT64, "months since 2000-01-01", 5, i -> i);
     axis("mixed", FLOAT64, "m", 6, i -> new double[] {3, 9, 1, Double.NaN, 2, 2}[i]);
   }
@@ -121,6 +122,7 @@ class SelectionTest {
           hours   | 2000-01-01T01..2000-01-01T07 | 1-7
           hours   | 2000-01-02T17:00:00.000      | 41-41
           steps   | 2000-01-01T00:01..2000-01-01 | 1-23
+          summed  | 2000-01-02                   | 10-19
           months  | 1..2                         | 1-2
           """)
   void takesRangesAsPeopleTypeThem(String name, String range, String runs) throws IOException {
