@@ -36,6 +36,15 @@ def virtual(file, name, dtype, shape, mappings, fill=None, maxshape=None):
                space(shape, maxshape=maxshape), dcpl=plist)
 
 
+def read(dataset):
+    """HDF5 leaves gaps unfilled if overlapping mappings add up to as many elements as are read."""
+    if not dataset.is_virtual or dataset.dtype.kind not in 'iuf' or not dataset.size:
+        return dataset[()]
+    values = np.full(dataset.shape, dataset.fillvalue, dataset.dtype)
+    dataset.read_direct(values)
+    return values
+
+
 def record(folder, names):
     """Copies every dataset that h5py can reach, as values."""
     def visit(group, out):
@@ -44,7 +53,7 @@ def record(folder, names):
             if isinstance(item, h5py.Group):
                 visit(item, out.create_group(name))
             elif item is not None:
-                out.create_dataset(name, data=item[()], dtype=item.dtype)
+                out.create_dataset(name, data=read(item), dtype=item.dtype)
 
     with h5py.File(os.path.join(folder, 'expected.h5'), 'w', libver='v110') as out:
         for name in names:
