@@ -40,6 +40,7 @@ final class JoinFit {
   private static final List<String> FLAGS = List.of("flag_values", "flag_masks", "flag_meanings");
 
   private final String firstName;
+  private final boolean isRemote;
   private final Catalog first;
   private final Dimension along;
   private final Map<String, Variable> variables = new LinkedHashMap<>();
@@ -49,6 +50,7 @@ final class JoinFit {
   JoinFit(ArrayFile file, Dimension along) throws IOException {
     this.along = along;
     firstName = file.path().toString();
+    isRemote = file.session.disk().source().isRemote();
     first = file.session.container();
     for (Variable variable : file.variables()) {
       variables.put(variable.path(), variable);
@@ -69,6 +71,10 @@ final class JoinFit {
 
   Dimension along() {
     return along;
+  }
+
+  boolean isRemote() {
+    return isRemote;
   }
 
   long firstLength() throws IOException {

@@ -14,19 +14,28 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.DoubleUnaryOperator;
 
 /** A variable that runs through many files along one of its axes. */
 final class JoinedArray extends Mosaic {
+  private static final int FILES_AHEAD = Pool.MOST_IDLE / 2;
+
   private final Variable variable;
   private final int axis;
   private final long[] starts;
   private final boolean isDecoded;
   private final JoinFit fit;
   private final Pool<Integer, Part> parts;
+
+  /** A box of a read, and the region of one file that fills it. */
+  private record Piece(int file, Region box, Region region) {}
 
   /** One of the files, with those of its variables that were checked since it was opened. */
   record Part(ArrayFile file, Map<String, Source> sources) implements Closeable {
@@ -60,15 +69,39 @@ final class JoinedArray extends Mosaic {
   @Override
   protected void cut(Region region, Pieces pieces) throws IOException {
     if (region.isEmpty()) {
-      hand(0, region.shape().whole(), region.shape().whole(), pieces);
+      hand(new Piece(0, region.shape().whole(), region.shape().whole()), pieces);
       return;
     }
+    List<Piece> all = piecesOf(region);
+    // Opening an address is mostly waiting, so the next files open while one is read.
+    try (ExecutorService ahead =
+        fit.isRemote() && all.size() > 1 ? Executors.newVirtualThreadPerTaskExecutor() : null) {
+      for (int i = 0, begun = 1; i < all.size(); i++) {
+        for (; ahead != null && begun < Math.min(all.size(), i + FILES_AHEAD); begun++) {
+          int file = all.get(begun).file;
+          ahead.execute(() -> prepare(file));
+        }
+        hand(all.get(i), pieces);
+      }
+    }
+  }
+
+  private void prepare(int file) {
+    try {
+      parts.use(file, part -> source(file, part));
+    } catch (IOException | RuntimeException _) {
+      // The read tries again when it comes to the file, and reports what it finds.
+    }
+  }
+
+  private List<Piece> piecesOf(Region region) {
     long[] corner = new long[region.rank()];
     long[] counts = region.shape().lengths();
     long[] start = new long[corner.length];
     long[] strides = new long[corner.length];
     Arrays.setAll(start, region::start);
     Arrays.setAll(strides, region::stride);
+    var pieces = new ArrayList<Piece>();
     for (; corner[axis] < region.count(axis); corner[axis] += counts[axis]) {
       long index = region.start(axis) + corner[axis] * strides[axis];
       int file = fileAt(index);
@@ -77,8 +110,10 @@ final class JoinedArray extends Mosaic {
           Math.min(
               region.count(axis) - corner[axis],
               Math.ceilDiv(starts[file + 1] - index, strides[axis]));
-      hand(file, Region.of(corner, counts), Region.of(start, counts).strided(strides), pieces);
+      pieces.add(
+          new Piece(file, Region.of(corner, counts), Region.of(start, counts).strided(strides)));
     }
+    return pieces;
   }
 
   @Override
@@ -104,11 +139,11 @@ final class JoinedArray extends Mosaic {
     return low;
   }
 
-  private void hand(int file, Region box, Region region, Pieces pieces) throws IOException {
+  private void hand(Piece piece, Pieces pieces) throws IOException {
     parts.use(
-        file,
+        piece.file,
         part -> {
-          pieces.accept(box, source(file, part), region);
+          pieces.accept(piece.box, source(piece.file, part), piece.region);
           return part;
         });
     ChunkCaches.trim(parts.open().stream().map(Part::file).toList());

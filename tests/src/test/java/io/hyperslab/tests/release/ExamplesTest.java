@@ -26,6 +26,7 @@ class ExamplesTest {
           Map.entry("Quickstart", "1440 values of 288.15 K"),
           Map.entry("TimeSeries", "5 hours: [11.5, 11.25, 10.75, 10.5, 10.25]"),
           Map.entry("MonthlyMean", "3 months, of shape [3, 7, 11]"),
+          Map.entry("ManyFiles", "[0.0, 0.5, 1.0, 1.5, 2.0, 2.5]\n6 hours"),
           Map.entry("Checkpoint", "the last cell is rank 3's"),
           Map.entry("MeshOutput", "[10.0, 11.0, 12.0, 13.0, 14.0, 15.0]"),
           Map.entry("DetachedWriting", "[0, 0, 1, -1, 2, -2]"),

@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.management.UnixOperatingSystemMXBean;
+import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.SimpleFileServer;
 import io.hyperslab.HyperslabException;
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.array.Decomposition;
@@ -33,6 +35,9 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -98,6 +103,30 @@ class JoinedFilesTest {
         assertThat(Digests.of(many, field)).isEqualTo(Digests.of(one, field));
         random.longs(300).parallel().forEach(seed -> compare(one, many, field, new Random(seed)));
       }
+    }
+  }
+
+  @Test
+  void addressesJoinToo() throws IOException {
+    var server = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+    server.createContext("/", SimpleFileServer.createFileHandler(folder));
+    server.start();
+    try {
+      URI base = URI.create("http://127.0.0.1:" + server.getAddress().getPort() + "/");
+      var addresses = new ArrayList<URI>();
+      for (int t = 0; t < 20; t++) {
+        addresses.add(base.resolve(series(Cdf.V5, true, t, t + 1).getFileName().toString()));
+      }
+      try (ArrayFile one = ArrayFile.open(series(Cdf.V5, true, 0, 20));
+          ArrayFile many = ArrayFile.openJoined(addresses, "time", ArrayFile::open)) {
+        assertThat(many.readDoubles("field")).isEqualTo(one.readDoubles("field"));
+        Files.delete(folder.resolve("1.nc"));
+        assertThatThrownBy(() -> many.readDoubles("time"))
+            .isInstanceOf(NoSuchFileException.class)
+            .hasMessageContaining(addresses.get(1).toString());
+      }
+    } finally {
+      server.stop(0);
     }
   }
 
