@@ -6,8 +6,8 @@ import io.hyperslab.h5.filter.BitRound;
 import io.hyperslab.h5.filter.Pipeline;
 import io.hyperslab.h5.index.Chunk;
 import io.hyperslab.h5.message.DatatypeMessage;
+import io.hyperslab.h5.value.Pointers;
 import io.hyperslab.h5.value.References;
-import io.hyperslab.h5.value.StoredOrder;
 import io.hyperslab.h5.value.ValueDecoder;
 import io.hyperslab.h5.value.Verbatim;
 import io.hyperslab.internal.arrays.chunk.BoxLayouts;
@@ -225,9 +225,7 @@ public final class StoredArray implements TileMap {
 
   @Override
   public @Nullable Object chunkForm() {
-    return store instanceof Store.Chunked chunked
-            && isFiltered()
-            && !StoredOrder.holdsPointers(type)
+    return store instanceof Store.Chunked chunked && isFiltered() && !Pointers.any(type)
         ? List.of(bitsOf(type), chunked.chunk(), chunked.pipeline())
         : null;
   }

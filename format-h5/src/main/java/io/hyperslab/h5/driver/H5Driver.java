@@ -52,7 +52,7 @@ public final class H5Driver implements Driver {
   @Override
   public Container create(OpenFile file, Format format, Schema schema, Stages stages)
       throws IOException {
-    stages.onRoot(() -> file.guard(0, GUARDED_BYTES));
+    stages.onRoot(() -> file.guard(WritableFile.userBlockBytes(schema), GUARDED_BYTES));
     return WritableFile.create(file, format.equals(NetCdf4.FORMAT), schema, stages);
   }
 

@@ -37,6 +37,9 @@ final class Changes {
   /** New headers come deepest first, so that each is measured before a link needs its address. */
   private record Turn(long number, ObjectNode item) implements Comparable<Turn> {
     static Turn of(ObjectNode item) {
+      if (item instanceof TypeNode && !item.header().isWritten()) {
+        return new Turn(Long.MIN_VALUE, item);
+      }
       boolean isScale = item instanceof DatasetNode dataset && dataset.isScale();
       return item.header().isWritten()
           ? new Turn(item instanceof GroupNode ? 1 : 0, item)

@@ -1,7 +1,6 @@
 package io.hyperslab.h5.edit;
 
 import static io.hyperslab.h5.disk.Source.UNDEFINED;
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.util.Objects.requireNonNull;
 
 import io.hyperslab.CorruptFileException;
@@ -14,23 +13,21 @@ import io.hyperslab.h5.encode.ChunkTree;
 import io.hyperslab.h5.encode.Commit;
 import io.hyperslab.h5.encode.HeaderWriter;
 import io.hyperslab.h5.encode.MessageBodies;
-import io.hyperslab.h5.encode.TypeEncoder;
 import io.hyperslab.h5.filter.Pipeline;
 import io.hyperslab.h5.message.DataLayoutMessage;
 import io.hyperslab.h5.message.DataspaceMessage;
-import io.hyperslab.h5.message.DatatypeMessage;
 import io.hyperslab.h5.message.Message;
 import io.hyperslab.h5.object.Dataset;
 import io.hyperslab.h5.object.H5Object;
-import io.hyperslab.h5.value.StoredOrder;
+import io.hyperslab.h5.value.Pointers;
 import io.hyperslab.h5.view.OpenVariable;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
+import io.hyperslab.schema.StoredForm;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -44,12 +41,16 @@ import org.jspecify.annotations.Nullable;
  * reader does, until {@link #prepareData} takes over its storage.
  */
 final class DatasetNode extends ObjectNode {
-  private static final int CONSTANT = 1;
 
   /** For each axis, its named dimension or null. */
   final List<@Nullable DimensionNode> axes;
 
+  final ElementType type;
   final int elementBytes;
+
+  /** Whether it gets space only where it is written, as a stored one does. */
+  final boolean isSparse;
+
   final Pipeline pipeline;
 
   /** Null unless the dataset is chunked. */
@@ -83,9 +84,8 @@ final class DatasetNode extends ObjectNode {
 
   private final @Nullable OpenVariable open;
   private final long[] maxima;
-  private final byte[] typeMessage;
-  private final @Nullable ByteOrder order;
-  private volatile @Nullable DatatypeMessage type;
+  private final @Nullable StoredForm form;
+  private byte @Nullable [] fillMessage;
   private volatile boolean isPrepared;
   private boolean isRefilled;
   private boolean readsStoredFill;
@@ -94,17 +94,21 @@ final class DatasetNode extends ObjectNode {
   DatasetNode(
       GroupNode parent,
       Variable variable,
+      ElementType type,
+      @Nullable StoredForm form,
       List<@Nullable DimensionNode> axes,
       boolean isPlaceholder)
       throws UnsupportedFeatureException {
-    super(parent.model, parent, variable);
+    super(parent.model, parent, variable, form);
     this.variable = variable;
+    this.type = type;
+    this.form = form;
     this.axes = axes;
     this.isPlaceholder = isPlaceholder;
     open = null;
-    typeMessage = TypeEncoder.encode(variable.type());
-    order = LITTLE_ENDIAN;
-    elementBytes = (int) TypeEncoder.sizeBytes(variable.type());
+    elementBytes = type.sizeBytes;
+    isSparse = form != null && form.isSparse() && !becomesCompact();
+    hasData = isSparse;
     pipeline = Encodings.pipeline(variable.encoding(), elementBytes);
     chunks = newIndex();
     maxima = new long[variable.rank()];
@@ -113,6 +117,9 @@ final class DatasetNode extends ObjectNode {
       maxima[axis] =
           variable.dimensions().get(axis).fixedLength().orElse(DataspaceMessage.UNLIMITED);
       lengths[axis] = Math.max(0, maxima[axis]);
+    }
+    if (form != null) {
+      Dataspaces.apply(form, variable, lengths, maxima);
     }
     shape = Shape.of(lengths);
     isPrepared = true;
@@ -131,8 +138,9 @@ final class DatasetNode extends ObjectNode {
     variable = open.variable();
     Dataset dataset = open.dataset();
     isPlaceholder = open.marks().isPlaceholder();
-    typeMessage = new byte[0];
-    order = StoredOrder.of(dataset.type());
+    type = ElementType.kept(model, dataset.type());
+    form = null;
+    isSparse = true;
     elementBytes = dataset.type().sizeBytes();
     pipeline = variable.encoding().chunk().isPresent() ? dataset.pipeline() : Pipeline.NONE;
     chunks = newIndex();
@@ -202,12 +210,16 @@ final class DatasetNode extends ObjectNode {
       }
     }
     // A fill value that points into the heap cannot be copied: HDF5 frees what it overwrites.
-    boolean points = StoredOrder.holdsPointers(dataset.type());
+    boolean points = Pointers.intoHeap(dataset.type());
     fill =
         new Fill(
-            fillValue().orElse(null), points ? new byte[0] : unwritten, dataset.fill().written());
+            fillValue().orElse(null),
+            points ? new byte[0] : unwritten,
+            dataset.fill().written(),
+            points,
+            Fill.AS_ELEMENT);
     boolean isString = variable.type() instanceof ValueType.VariableString;
-    readsStoredFill = points && (!isString || fill.text() != null);
+    readsStoredFill = points && (!isString || fill.needsHeap());
     if (readsStoredFill
         && (isFiltered() || !isString)
         && !Arrays.equals(unwritten, new byte[unwritten.length])) {
@@ -215,17 +227,21 @@ final class DatasetNode extends ObjectNode {
     }
   }
 
-  /** As {@link #prepareData}, for elements that a caller brings. */
-  void prepareWrite() throws IOException {
-    if (order == null) {
-      throw model.refusal(path(), "its elements are stored in a form that can only be read");
-    }
-    prepareData();
+  /** Takes a new dataset's elements into its header. */
+  void makeCompact(byte[] elements) {
+    compact = elements;
+    address = UNDEFINED;
+    fillMessage = fillMessage == null ? null : MessageBodies.allocatedEarly(fillMessage);
   }
 
-  /** Returns the byte order of the elements, which must be writable. */
-  ByteOrder order() {
-    return requireNonNull(order);
+  /** Returns the form that a new dataset was given, if any. */
+  @Nullable StoredForm form() {
+    return form;
+  }
+
+  /** Tells whether the elements are to move into the header when the file is closed. */
+  boolean becomesCompact() {
+    return form != null && form.isCompact() && variable.encoding().chunk().isEmpty();
   }
 
   Optional<Values> fillValue() throws IOException {
@@ -238,6 +254,7 @@ final class DatasetNode extends ObjectNode {
   void refill(Fill next) {
     fill = next;
     isRefilled = true;
+    fillMessage = null;
     model.touch(this);
   }
 
@@ -294,9 +311,7 @@ final class DatasetNode extends ObjectNode {
     if (chunks == null) {
       return address != UNDEFINED || tileBytes() == 0;
     }
-    return stored == null
-        || isFiltered()
-        || chunks.size() == Extents.grid(this, shape).elementCount();
+    return !isSparse || isFiltered() || chunks.size() == Extents.grid(this, shape).elementCount();
   }
 
   /** Returns the dataset as the reader takes it. */
@@ -304,18 +319,14 @@ final class DatasetNode extends ObjectNode {
     if (open != null && !isPrepared) {
       return open.array();
     }
-    DatatypeMessage parsed = open == null ? type : open.dataset().type();
-    if (parsed == null) {
-      parsed = DatatypeMessage.read(new Cursor(source, typeMessage, 0, "a datatype message"));
-      type = parsed;
-    }
+
     Store store =
         chunks != null
             ? new Store.Chunked(tile(), chunks, chunks, pipeline, true)
             : compact == null ? new Store.Contiguous(address) : new Store.Compact(compact);
     byte[] unwritten =
         open != null && readsStoredFill && !isRefilled ? open.array().fill() : fill.element();
-    return new StoredArray(source, path(), parsed, shape, store, unwritten);
+    return new StoredArray(source, path(), type.parsed(), shape, store, unwritten);
   }
 
   @Override
@@ -340,20 +351,27 @@ final class DatasetNode extends ObjectNode {
   @Override
   void addMessages(Commit commit, List<HeaderWriter.Entry> messages) throws IOException {
     if (replaces(Message.DATASPACE)) {
-      messages.add(
-          new HeaderWriter.Entry(Message.DATASPACE, MessageBodies.dataspace(shape, maxima)));
+      byte[] space =
+          form != null && form.hasNullSpace()
+              ? MessageBodies.nullDataspace()
+              : MessageBodies.dataspace(shape, maxima);
+      messages.add(new HeaderWriter.Entry(Message.DATASPACE, space));
     }
     if (replaces(Message.LAYOUT)) {
       byte[] layout =
-          chunks == null ? MessageBodies.contiguous(address, tileBytes()) : chunks.save(commit);
+          chunks != null
+              ? chunks.save(commit)
+              : compact != null
+                  ? MessageBodies.compact(compact)
+                  : MessageBodies.contiguous(address, tileBytes());
       messages.add(new HeaderWriter.Entry(Message.LAYOUT, layout));
     }
     if (open == null) {
-      messages.add(new HeaderWriter.Entry(Message.DATATYPE, CONSTANT, 0, typeMessage));
+      messages.add(type.entry(commit));
     }
     if (replaces(Message.FILL_VALUE)) {
-      byte[] filling = MessageBodies.fillValue(fill.element(), fill.isStored(), chunks != null);
-      messages.add(new HeaderWriter.Entry(Message.FILL_VALUE, filling));
+      fillMessage = fillMessage == null ? fill.message(commit, this) : fillMessage;
+      messages.add(new HeaderWriter.Entry(Message.FILL_VALUE, fillMessage));
     }
     if (open == null && isFiltered()) {
       messages.add(

@@ -68,7 +68,8 @@ final class Deletion implements Step {
   }
 
   private void lose(@Nullable ObjectNode item, Deque<GroupNode> pending) throws IOException {
-    if (item == null || deleted.contains(item)) {
+    // A named type keeps its space, since objects elsewhere may share it.
+    if (item == null || item instanceof TypeNode || deleted.contains(item)) {
       return;
     }
     item.prepare();

@@ -78,8 +78,7 @@ final class DimensionNumbers {
     return integers(NetCdfNames.COORDINATES, Shape.of(variable.axes.size()), ids);
   }
 
-  private static StoredAttribute integers(String name, Shape shape, Bytes values)
-      throws IOException {
+  static StoredAttribute integers(String name, Shape shape, Bytes values) throws IOException {
     byte[] type = TypeEncoder.encode(ValueType.of(Primitive.INT32));
     return StoredAttribute.hidden(
         MessageBodies.attribute(name, type, MessageBodies.dataspace(shape), values.toArray()));

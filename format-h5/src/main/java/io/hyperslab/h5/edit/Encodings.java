@@ -2,7 +2,6 @@ package io.hyperslab.h5.edit;
 
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.disk.Limits;
-import io.hyperslab.h5.encode.TypeEncoder;
 import io.hyperslab.h5.filter.BitRound;
 import io.hyperslab.h5.filter.Pipeline;
 import io.hyperslab.pack.Shape;
@@ -31,7 +30,8 @@ final class Encodings {
    * Returns the variable with chunks wherever it needs them, and without the filters that cannot
    * apply: a scalar has no chunks, and pointers do not compress, unless their filters were listed.
    */
-  static Variable effective(Variable variable) throws UnsupportedFeatureException {
+  static Variable effective(Variable variable, long elementBytes)
+      throws UnsupportedFeatureException {
     Encoding asked = variable.encoding();
     requireRoundable(variable);
     boolean filtered =
@@ -40,10 +40,10 @@ final class Encodings {
             && (asked.listsFilters() || variable.type().datatype().isPresent());
     Encoding result = filtered ? asked : asked.withFilters(List.of());
     if (filtered || asked.chunk().isPresent() || grows(variable.dimensions())) {
-      result = result.withChunk(chunk(variable, filtered));
+      result = result.withChunk(chunk(variable, elementBytes, filtered));
     }
     if (filtered) {
-      result = withoutStale(result, TypeEncoder.sizeBytes(variable.type()));
+      result = withoutStale(result, elementBytes);
     }
     return result.equals(asked)
         ? variable
@@ -97,9 +97,8 @@ final class Encodings {
     return new Pipeline(filters);
   }
 
-  private static Shape chunk(Variable variable, boolean filtered)
+  private static Shape chunk(Variable variable, long elementBytes, boolean filtered)
       throws UnsupportedFeatureException {
-    long elementBytes = TypeEncoder.sizeBytes(variable.type());
     Shape asked = variable.encoding().chunk().orElse(null);
     long[] lengths = new long[variable.rank()];
     for (int axis = 0; axis < lengths.length; axis++) {

@@ -44,7 +44,7 @@ final class Extents {
     }
     if (dataset.chunks != null && !dataset.isFiltered() && !dataset.isPlaceholder) {
       long missing =
-          dataset.stored == null
+          !dataset.isSparse
               ? 0
               : grid(dataset, dataset.shape).elementCount() - dataset.chunks.size();
       requireIndexable(dataset, shape, grid(dataset, shape).elementCount() - missing);

@@ -5,7 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.data.StoredArray;
 import io.hyperslab.h5.disk.Source;
+import io.hyperslab.h5.encode.Bytes;
 import io.hyperslab.h5.encode.CommitWriter;
+import io.hyperslab.h5.message.DatatypeMessage;
+import io.hyperslab.h5.value.Pointers;
 import io.hyperslab.internal.arrays.chunk.Boxes;
 import io.hyperslab.internal.arrays.chunk.ChunkWalk;
 import io.hyperslab.internal.arrays.format.ChunkSink;
@@ -23,12 +26,10 @@ import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Node;
 import io.hyperslab.schema.Schema;
-import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -93,7 +94,9 @@ final class FileEditor implements Editor {
     });
     Filler filler = filler();
     for (DatasetNode dataset : datasets) {
-      extents.provide(dataset, dataset.shape.whole(), null, filler);
+      if (!dataset.isSparse) {
+        extents.provide(dataset, dataset.shape.whole(), null, filler);
+      }
     }
     filler.plan(stages);
     stages.then(() -> {
@@ -105,7 +108,12 @@ final class FileEditor implements Editor {
   private void link(SchemaAddition addition, Stages stages) throws IOException {
     addition.run();
     for (DatasetNode dataset : addition.datasets()) {
-      fillStrings(dataset, null, stages);
+      if (!dataset.isSparse) {
+        fillStrings(dataset, null, stages);
+      }
+      if (dataset.becomesCompact()) {
+        publisher.compactAtClosing(dataset);
+      }
     }
     for (DatasetNode dataset : addition.datasets()) {
       if (dataset.isScale() && !model.netCdf) {
@@ -146,11 +154,11 @@ final class FileEditor implements Editor {
   }
 
   /**
-   * Fills all of a dataset of strings, or what it has beyond an earlier shape. Each string needs a
-   * heap object of its own, since HDF5 frees the one that it overwrites.
+   * Fills all of a dataset of strings or sequences, or what it has beyond an earlier shape. Each
+   * string needs a heap object of its own, since HDF5 frees the one that it overwrites.
    */
   private void fillStrings(DatasetNode dataset, @Nullable Shape before, Stages stages) {
-    if (dataset.fill.text() != null && file.fills() && dataset.node().encoding().fills()) {
+    if (dataset.fill.needsHeap() && file.fills() && dataset.node().encoding().fills()) {
       for (Region box :
           before == null ? List.of(dataset.shape.whole()) : Extents.beyond(before, dataset.shape)) {
         fillBox(dataset, box, stages);
@@ -159,26 +167,28 @@ final class FileEditor implements Editor {
   }
 
   private void fillBox(DatasetNode dataset, Region box, Stages stages) {
-    String text = dataset.fill.text();
-    if (text != null
-        && dataset.node().type() instanceof ValueType.VariableString
-        && !dataset.isFiltered()) {
+    Values value = dataset.fill.value();
+    if (value != null && !dataset.isFiltered()) {
       var bands = new ChunkWalk(box.shape().whole(), Boxes.stretch(box.shape(), STRINGS_AT_ONCE));
       while (bands.next()) {
         Region band = Boxes.part(box, bands.inRegion());
-        stages.then(() -> fillBand(dataset, band, text, stages));
+        stages.then(() -> fillBand(dataset, band, value, stages));
       }
     }
   }
 
-  private void fillBand(DatasetNode dataset, Region band, String value, Stages stages)
+  private void fillBand(DatasetNode dataset, Region band, Values value, Stages stages)
       throws IOException {
     int count = file.rank() == 0 ? (int) band.elementCount() : 0;
     var elements = new ArrayList<byte[]>(1);
-    storeValues(
-        dataset.node(),
-        new Values.Texts(Collections.nCopies(count, value)),
-        count,
+    store(
+        encoder -> {
+          var copies = new Bytes();
+          for (int i = 0; i < count; i++) {
+            copies.put(encoder.encode(dataset.type.parsed(), value, 1));
+          }
+          return copies.toArray();
+        },
         elements::add,
         stages);
     stages.onRoot(() -> {
@@ -219,7 +229,7 @@ final class FileEditor implements Editor {
   private void declareFill(ObjectNode owner, @Nullable Attribute declared, Stages stages)
       throws IOException {
     if (owner instanceof DatasetNode dataset) {
-      dataset.prepareWrite();
+      dataset.prepareData();
       Fill fill = Fill.of(dataset, declared);
       requireRefillable(dataset, fill);
       stages.then(() -> refill(dataset, fill, stages));
@@ -259,7 +269,7 @@ final class FileEditor implements Editor {
   @Override
   public boolean lacksSpace(Variable variable) throws IOException {
     DatasetNode dataset = model.dataset(variable);
-    dataset.prepareWrite();
+    dataset.prepareData();
     return !dataset.isAllocated()
         || !dataset.visibleShape().equals(dataset.shape)
         || dataset.pipeline.missing(0) != null
@@ -374,7 +384,7 @@ final class FileEditor implements Editor {
   @Override
   public TileMap tilesToWrite(Variable variable) throws IOException {
     DatasetNode dataset = model.dataset(variable);
-    dataset.prepareWrite();
+    dataset.prepareData();
     dataset.hasData = true;
     int bits = dataset.node().encoding().bitRound().orElse(0);
     return bits == 0 ? tiles(dataset) : tiles(dataset).rounding(bits, dataset.fill.value());
@@ -383,7 +393,7 @@ final class FileEditor implements Editor {
   @Override
   public ChunkSink chunks(Variable variable) throws IOException {
     DatasetNode dataset = model.dataset(variable);
-    dataset.prepareWrite();
+    dataset.prepareData();
     return new ChunkStore(filling, dataset, commits, source);
   }
 
@@ -391,8 +401,21 @@ final class FileEditor implements Editor {
   public void storeValues(
       Variable variable, Values values, long count, Stages.Receiver<byte[]> elements, Stages stages)
       throws IOException {
-    model.dataset(variable).prepareWrite();
-    heapValues.store(variable.type(), values, count, publisher.isDurable(), elements, stages);
+    DatasetNode dataset = model.dataset(variable);
+    dataset.prepareData();
+    DatatypeMessage type = dataset.type.parsed();
+    if (Pointers.toRegions(type)) {
+      throw model.refusal(dataset.path(), "region references cannot be written");
+    }
+    var targets = new ReferenceTargets(model, commits);
+    if (Pointers.toObjects(type)) {
+      targets.plan(dataset, values, count, stages);
+    }
+    store(encoder -> encoder.finding(targets).encode(type, values, count), elements, stages);
+  }
+
+  private void store(HeapValues.Encoder encoder, Stages.Receiver<byte[]> elements, Stages stages) {
+    heapValues.store(encoder, publisher.isDurable(), elements, stages);
     // The elements may lie in a committed dataset, where a kill must not leave them dangling.
     stages.then(() -> publisher.claimSpace(stages));
   }

@@ -1,16 +1,15 @@
 package io.hyperslab.h5.edit;
 
-import static java.nio.ByteOrder.BIG_ENDIAN;
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.util.Objects.requireNonNull;
 
 import io.hyperslab.RangeException;
-import io.hyperslab.h5.encode.ValueEncoder;
+import io.hyperslab.h5.encode.Commit;
+import io.hyperslab.h5.encode.MessageBodies;
 import io.hyperslab.internal.arrays.format.DefaultFill;
-import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Primitive;
-import io.hyperslab.pack.Slab;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Numbers;
+import io.hyperslab.schema.StoredForm;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
@@ -26,34 +25,73 @@ import org.jspecify.annotations.Nullable;
  * @param value what marks them, if anything does
  * @param element that value as stored; with no bytes, zeros
  * @param isStored false if the dataset's encoding turns filling off
+ * @param points whether elements hold addresses, and so cannot be copies of one
+ * @param stated what the fill value message holds
  */
 @SuppressWarnings("ArrayRecordComponent") // never changed
-record Fill(@Nullable Values value, byte[] element, boolean isStored) {
-  static final Fill NONE = new Fill(null, new byte[0], true);
+record Fill(@Nullable Values value, byte[] element, boolean isStored, boolean points, int stated) {
+  /** The message holds {@link #element}. */
+  static final int AS_ELEMENT = 0;
+
+  /** The message holds zeros: netCDF-C takes a dataset with no value for one that is not filled. */
+  private static final int AS_ZEROS = 1;
+
+  /** The message holds {@link #value}, which points into the heap. */
+  private static final int IN_HEAP = 2;
+
+  private static final int LARGEST_BYTES = 65_000;
+
+  static final Fill NONE = new Fill(null, new byte[0], true, false, AS_ELEMENT);
 
   /** Returns the fill of a variable that has this {@code _FillValue} attribute, or none. */
   static Fill of(DatasetNode dataset, @Nullable Attribute attribute) throws IOException {
     Variable variable = dataset.node();
     boolean netCdf = dataset.model.netCdf;
     ValueType type = variable.type();
-    boolean stored = variable.encoding().fills();
+    boolean points = dataset.type.points();
+    boolean stored = variable.encoding().fills() || points;
     Values value = attribute == null ? null : single(type, attribute);
-    if (value == null && netCdf) {
-      value =
-          type.primitive().isEmpty() ? null : DefaultFill.of(type.primitive().get()).orElse(null);
+    if (value == null && netCdf && type.primitive().isPresent()) {
+      value = DefaultFill.of(type.primitive().get()).orElse(null);
     }
-    // netCDF-C takes a dataset with no value in its fill message for one that is not filled.
-    if (value == null || type.datatype().isEmpty() || (netCdf && !stored)) {
-      return new Fill(value, NONE.element, stored || type.datatype().isEmpty());
+    if (value == null || points || (netCdf && !stored)) {
+      boolean zeros =
+          netCdf
+              && variable.encoding().fills()
+              && NetCdfRules.isUserDefined(type)
+              && dataset.elementBytes <= LARGEST_BYTES;
+      return new Fill(value, NONE.element, stored, points, zeros ? AS_ZEROS : AS_ELEMENT);
     }
-    byte[] element = ValueEncoder.detached().encode(type, value, 1);
-    if (dataset.order() == BIG_ENDIAN) {
-      Datatype layout = type.datatype().get();
-      Slab little = layout.over(MemorySegment.ofArray(element.clone()), 0, 1);
-      Slab.copy(
-          little, LITTLE_ENDIAN, layout.over(MemorySegment.ofArray(element), 0, 1), BIG_ENDIAN);
+    return new Fill(value, element(dataset, value), stored, false, AS_ELEMENT);
+  }
+
+  /** Returns the fill that a new dataset's form states. */
+  static Fill stated(DatasetNode dataset, StoredForm form) throws IOException {
+    Values value = form.fillValue().orElse(null);
+    boolean points = dataset.type.points();
+    boolean stored = dataset.node().encoding().fills();
+    byte[] element = value == null ? NONE.element : element(dataset, value);
+    return points && value != null
+        ? new Fill(value, NONE.element, stored, true, IN_HEAP)
+        : new Fill(value, element, stored, points, AS_ELEMENT);
+  }
+
+  private static byte[] element(DatasetNode dataset, Values value) throws IOException {
+    if (dataset.elementBytes > LARGEST_BYTES) {
+      throw dataset.model.refusal(
+          dataset.path(), "a fill value takes at most " + LARGEST_BYTES + " bytes");
     }
-    return new Fill(value, element, stored);
+    return dataset.type.encode(value, 1);
+  }
+
+  /** Returns the fill value message. */
+  byte[] message(Commit commit, DatasetNode dataset) throws IOException {
+    byte[] held = stated == AS_ZEROS ? new byte[dataset.elementBytes] : element;
+    if (stated == IN_HEAP) {
+      held = commit.values().encode(dataset.type.parsed(), requireNonNull(value), 1);
+      commit.takeHeapObjects(); // They are no attribute's, and stay for good.
+    }
+    return MessageBodies.fillValue(held, isStored, dataset.chunks != null);
   }
 
   /** Files in the wild have such attributes of other types and lengths; those mark nothing. */
@@ -81,13 +119,29 @@ record Fill(@Nullable Values value, byte[] element, boolean isStored) {
     }
   }
 
-  /** Returns the string that each unwritten element must point to, unless zeros will do. */
-  @Nullable String text() {
-    return element.length == 0
-            && value instanceof Values.Texts(List<String> strings)
-            && !strings.getFirst().isEmpty()
-        ? strings.getFirst()
-        : null;
+  /** Tells whether each unwritten element must point to a value of its own: zeros will not do. */
+  boolean needsHeap() {
+    return points && value != null && !isBlank(value);
+  }
+
+  private static boolean isBlank(Values values) {
+    return switch (values) {
+      case Numbers numbers ->
+          numbers.bits().mismatch(MemorySegment.ofArray(new byte[(int) numbers.bits().byteSize()]))
+              < 0;
+      case Values.Texts(List<String> strings) -> strings.stream().allMatch(String::isEmpty);
+      case Values.Sequences(List<Values> items) -> items.stream().allMatch(Fill::isEmpty);
+      case Values.Records records -> records.columns().values().stream().allMatch(Fill::isBlank);
+    };
+  }
+
+  private static boolean isEmpty(Values values) {
+    return switch (values) {
+      case Numbers numbers -> numbers.count() == 0;
+      case Values.Texts(List<String> strings) -> strings.isEmpty();
+      case Values.Sequences(List<Values> items) -> items.isEmpty();
+      case Values.Records records -> records.columns().values().stream().allMatch(Fill::isEmpty);
+    };
   }
 
   /** Tells whether new space, which holds zeros, has to be written. */

@@ -63,7 +63,7 @@ final class Filler {
    * @param existed whether some of its elements could be read before, and so must not change
    */
   void addTile(DatasetNode dataset, long[] position, long address, boolean existed) {
-    if (existed && dataset.fill.text() != null) {
+    if (existed && dataset.fill.needsHeap()) {
       long[] start = position.clone();
       long[] counts = dataset.tile().lengths();
       for (int axis = 0; axis < start.length; axis++) {

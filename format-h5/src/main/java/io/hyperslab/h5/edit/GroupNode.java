@@ -15,11 +15,14 @@ import io.hyperslab.h5.view.Dimensions;
 import io.hyperslab.h5.view.Scale;
 import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Link;
+import io.hyperslab.schema.StoredForm;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,9 +37,14 @@ final class GroupNode extends ObjectNode {
   private final Map<String, DimensionNode> axesByName = new HashMap<>(0);
   private final Map<String, DimensionNode> axesByOrigin = new HashMap<>(0);
 
-  GroupNode(Model model, @Nullable GroupNode parent, Group group) {
-    super(model, parent, group);
-    links = new Table<>(true, true, model.netCdf);
+  GroupNode(Model model, @Nullable GroupNode parent, Group group, @Nullable StoredForm form) {
+    super(model, parent, group, form);
+    StoredForm.Listing listing = form == null ? null : form.linkListing().orElse(null);
+    links =
+        listing == null
+            ? new Table<>(true, true, model.netCdf)
+            : new Table<>(
+                true, listing != StoredForm.Listing.BY_NAME, listing == StoredForm.Listing.INDEXED);
     axes = new ArrayList<>(0);
   }
 
@@ -63,7 +71,7 @@ final class GroupNode extends ObjectNode {
     return found == null ? null : new KeptLink(found, null);
   }
 
-  /** Returns the group or dataset that one of this group's links leads to, if it is a hard link. */
+  /** Returns the object that one of this group's links leads to, if it is a hard link. */
   @Nullable ObjectNode target(Table.@Nullable Content link) throws IOException {
     if (link instanceof KeptLink kept) {
       return kept.link().kind() == LinkMessage.Kind.HARD ? model.adopt(this, kept.link()) : null;
@@ -92,7 +100,11 @@ final class GroupNode extends ObjectNode {
     }
     for (Table.Row<Table.Content> row : links.rows()) {
       String path = group.resolve(model.shown(row.name()));
-      if (row.content() instanceof KeptLink kept) {
+      if (row.content() instanceof KeptLink kept && kept.stored() == null) {
+        Link.Kind kind =
+            kept.link().kind() == LinkMessage.Kind.SOFT ? Link.Kind.SOFT : Link.Kind.EXTERNAL;
+        listed.add(new Link(path, kind, -1, kept.link().target()));
+      } else if (row.content() instanceof KeptLink kept) {
         Link link = model.base().link(new Group(origin), requireNonNull(stored), kept.link());
         if (link != null) {
           listed.add(moved(link, path));
@@ -104,6 +116,30 @@ final class GroupNode extends ObjectNode {
       }
     }
     return listed;
+  }
+
+  /** Returns the named types that can be read, in order. */
+  SequencedMap<String, TypeNode> types() throws IOException {
+    var all = new LinkedHashMap<String, Table.Content>();
+    if (links == null) {
+      for (LinkMessage link : requireNonNull(stored).links().list()) {
+        all.put(link.name(), new KeptLink(link, null));
+      }
+    } else {
+      links.rows().forEach(row -> all.put(row.name(), row.content()));
+    }
+    var types = new LinkedHashMap<String, TypeNode>();
+    for (var link : all.entrySet()) {
+      try {
+        if (target(link.getValue()) instanceof TypeNode type) {
+          type.shown();
+          types.put(link.getKey(), type);
+        }
+      } catch (CorruptFileException | UnsupportedFeatureException _) {
+        // Its link is listed as unreadable.
+      }
+    }
+    return types;
   }
 
   private static Link moved(Link link, String path) {
@@ -129,6 +165,16 @@ final class GroupNode extends ObjectNode {
   void put(ObjectNode member) {
     requireNonNull(links).put(member.linkName, member);
     model.touch(this);
+  }
+
+  /** Adds a soft or external link, or a further name of a prepared object. */
+  void alias(String storedName, Table.Content link) {
+    requireNonNull(links).put(storedName, link);
+    model.touch(this);
+    if (link instanceof ObjectNode target) {
+      target.header().link();
+      model.touch(target);
+    }
   }
 
   /** Gives a hard or soft link another stored name. */

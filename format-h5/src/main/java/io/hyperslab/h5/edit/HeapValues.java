@@ -7,8 +7,6 @@ import io.hyperslab.h5.encode.ValueEncoder;
 import io.hyperslab.h5.journal.Rewrite;
 import io.hyperslab.internal.arrays.format.OpenFile;
 import io.hyperslab.internal.arrays.format.Stages;
-import io.hyperslab.schema.ValueType;
-import io.hyperslab.schema.Values;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -24,6 +22,11 @@ final class HeapValues {
   HeapValues(OpenFile file, CommitWriter commits) {
     this.file = file;
     this.commits = commits;
+  }
+
+  /** Makes a rank's elements, the same each time that it is called. */
+  interface Encoder {
+    byte[] encode(ValueEncoder values) throws IOException;
   }
 
   /** Hands out consecutive pages; with no output it only measures. */
@@ -60,24 +63,18 @@ final class HeapValues {
    * Plans to check and store each rank's values, and gives it the elements that point there. If
    * {@code durable}, a collection takes in new values only once they are on disk.
    */
-  void store(
-      ValueType type,
-      Values values,
-      long count,
-      boolean durable,
-      Stages.Receiver<byte[]> elements,
-      Stages stages) {
+  void store(Encoder encoder, boolean durable, Stages.Receiver<byte[]> elements, Stages stages) {
     stages.gather(
         () -> {
           var measured = new Run(0, null);
-          new ValueEncoder(heap.copy(), measured).encode(type, values, count);
+          encoder.encode(new ValueEncoder(heap.copy(), measured));
           return ByteBuffer.allocate(Long.BYTES).putLong(measured.next).array();
         },
         sizes -> {
           var output = new Output(file.store(), commits.baseBytes());
           var run = new Run(allocate(sizes), output);
           stages.onEachRank(() -> {
-            elements.accept(new ValueEncoder(heap, run).encode(type, values, count));
+            elements.accept(encoder.encode(new ValueEncoder(heap, run)));
             heap.flush(run);
             output.flush();
             if (durable && !run.links.isEmpty()) {

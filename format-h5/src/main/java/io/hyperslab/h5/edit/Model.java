@@ -3,6 +3,7 @@ package io.hyperslab.h5.edit;
 import static java.util.Objects.requireNonNull;
 
 import io.hyperslab.UnsupportedFeatureException;
+import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.encode.Table;
 import io.hyperslab.h5.message.LinkMessage;
 import io.hyperslab.h5.message.NetCdfNames;
@@ -14,6 +15,8 @@ import io.hyperslab.h5.view.Snapshot;
 import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Node;
+import io.hyperslab.schema.Schema;
+import io.hyperslab.schema.StoredForm;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -43,6 +46,10 @@ final class Model {
   /** Where address 0 lies in the file: the size of the user block. */
   final long baseBytes;
 
+  /** The file's address space, from which nothing may be read: it gives types their sizes. */
+  final Source source;
+
+  private final Map<Long, ObjectNode> referenced = new ConcurrentHashMap<>();
   private final boolean isClassic;
   private final @Nullable Snapshot base;
   private final Map<String, ObjectNode> byPath = new ConcurrentHashMap<>();
@@ -51,22 +58,28 @@ final class Model {
   private volatile int renames;
   private long lastId = FIRST_NEW_ID;
 
-  /** Starts a new file. */
-  Model(boolean netCdf, String fileName) {
+  /**
+   * Starts a new file. A plain one whose root states its listing is modelled on another writer's,
+   * and is then treated as that is.
+   */
+  Model(boolean netCdf, String fileName, Source source, Schema schema) {
     this.netCdf = netCdf;
     this.fileName = fileName;
-    view = netCdf ? Conventions.NETCDF4 : Conventions.OWN;
-    isOwn = true;
-    baseBytes = 0;
-    isClassic = false;
+    this.source = source;
+    StoredForm form = schema.form(Group.ROOT.path()).orElse(null);
+    isOwn = netCdf || form == null || form.linkListing().isEmpty();
+    view = netCdf ? Conventions.NETCDF4 : isOwn ? Conventions.OWN : Conventions.HDF5;
+    baseBytes = source.baseBytes();
+    isClassic = netCdf && schema.isClassicModel();
     base = null;
-    root = new GroupNode(this, null, Group.ROOT);
+    root = new GroupNode(this, null, Group.ROOT, form);
     touch(root);
   }
 
   /** Starts with nothing read but the root group's header. */
   Model(Hierarchy file, String fileName) throws IOException {
     this.fileName = fileName;
+    source = file.source();
     view = Conventions.of(file);
     netCdf = view == Conventions.NETCDF4;
     isOwn = Conventions.isOwn(file);
@@ -115,7 +128,7 @@ final class Model {
     return isDisguised ? linkName.substring(prefix.length()) : linkName;
   }
 
-  /** Looks up a group or variable, following soft links. */
+  /** Looks up a group, variable or named type, following soft links. */
   @Nullable ObjectNode find(String path) throws IOException {
     ObjectNode found = byPath.get(path);
     if (found == null) {
@@ -132,7 +145,7 @@ final class Model {
   /** Returns what users see at a path. */
   @Nullable Node describe(String path) throws IOException {
     ObjectNode found = find(path);
-    if (found == null) {
+    if (found == null || found instanceof TypeNode) {
       return null;
     }
     Node own = found.node();
@@ -152,7 +165,7 @@ final class Model {
       }
       Table.Content link = group.link(linkName);
       if (link instanceof KeptLink kept && kept.link().kind() != LinkMessage.Kind.HARD) {
-        base().file().follow(path, kept.link(), ++softLinks, steps);
+        Hierarchy.follow(source, path, kept.link(), ++softLinks, steps);
         at = kept.link().target().startsWith("/") ? root : at;
       } else {
         at = group.target(link);
@@ -179,16 +192,18 @@ final class Model {
     }
   }
 
-  /** Returns the group or dataset that a stored hard link leads to, or null for a named type. */
+  /** Returns the object that a stored hard link leads to. */
   synchronized @Nullable ObjectNode adopt(GroupNode parent, LinkMessage link) throws IOException {
     ObjectNode item = adopted.get(link.address());
     H5Object object = item == null ? base().file().object(link.address()) : null;
-    if (object == null || object.kind() == H5Object.Kind.TYPE) {
+    if (object == null) {
       return item;
     }
     String origin = new Group(parent.origin).resolve(link.name());
     if (object.kind() == H5Object.Kind.GROUP) {
       item = new GroupNode(this, parent, object, origin, shown(link.name()));
+    } else if (object.kind() == H5Object.Kind.TYPE) {
+      item = new TypeNode(parent, object, origin, link.name());
     } else {
       OpenVariable open = base().describe(origin, object);
       var axes = new ArrayList<@Nullable DimensionNode>();
@@ -242,6 +257,22 @@ final class Model {
 
   DimensionNode axis(Dimension dimension) throws IOException {
     return requireNonNull(findAxis(dimension.path()), dimension.path());
+  }
+
+  /** Notes the address by which elements refer to an object. */
+  void refer(long address, ObjectNode target) {
+    referenced.put(address, target);
+  }
+
+  /** Returns a path of the object that elements refer to by an address, or "" if it has none. */
+  synchronized String pathOf(long address) throws IOException {
+    ObjectNode known = referenced.getOrDefault(address, adopted.get(address));
+    if (known != null && !known.isUnlinked && !known.isDeleted) {
+      return known.path();
+    }
+    return base == null || (known != null && known.isDeleted)
+        ? ""
+        : base.file().references().pathOf(address);
   }
 
   /** Adds a new object to its group, which must be prepared. */

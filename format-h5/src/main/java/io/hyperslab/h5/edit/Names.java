@@ -78,13 +78,17 @@ final class Names {
     }
   }
 
-  /** Checks an attribute's name. */
-  static void requireAttributeName(Model model, String what, String name)
+  /**
+   * Checks an attribute's name, which may be one that the format keeps if it {@code isHarmless}.
+   */
+  static void requireAttributeName(Model model, String what, String name, boolean isHarmless)
       throws UnsupportedFeatureException {
     require(model, what, name);
-    if (model.netCdf
-        ? NetCdfNames.RESERVED.contains(name) || KEPT_BY_NETCDF.contains(name)
-        : name.equals(NetCdfNames.OWN_AXES)) {
+    boolean isKept =
+        model.netCdf
+            ? NetCdfNames.RESERVED.contains(name) || KEPT_BY_NETCDF.contains(name)
+            : name.equals(NetCdfNames.OWN_AXES);
+    if (isKept && !isHarmless) {
       throw model.refusal(what, "the format keeps that name for itself");
     }
   }
@@ -136,8 +140,8 @@ final class Names {
         "a fill value is one value of its variable's type, " + type + ", unlike " + attribute);
   }
 
-  private static void require(Model model, String what, String name)
-      throws UnsupportedFeatureException {
+  /** Checks any name. */
+  static void require(Model model, String what, String name) throws UnsupportedFeatureException {
     if (name.indexOf(0) >= 0 || !(model.netCdf ? Utf8.isUnicode(name) : Utf8.isStorable(name))) {
       throw model.refusal(what, "a name holds no NUL and no lone surrogate");
     }

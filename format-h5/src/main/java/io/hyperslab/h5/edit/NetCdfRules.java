@@ -1,12 +1,19 @@
 package io.hyperslab.h5.edit;
 
 import io.hyperslab.UnsupportedFeatureException;
+import io.hyperslab.h5.message.NetCdfNames;
 import io.hyperslab.pack.Primitive;
+import io.hyperslab.pack.Shape;
+import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
+import io.hyperslab.schema.FloatLayout;
 import io.hyperslab.schema.ValueType;
+import io.hyperslab.schema.Values;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
 
 /**
  * What netCDF-4 cannot hold, and what its classic model, which netCDF-C enforces, cannot either.
@@ -38,17 +45,102 @@ final class NetCdfRules {
     }
   }
 
-  void requireStorable(String what, ValueType type) throws UnsupportedFeatureException {
-    Primitive stored = type instanceof ValueType.Atomic ? type.primitive().orElse(null) : null;
-    boolean isText =
-        type instanceof ValueType.VariableString || type instanceof ValueType.FixedString;
-    if (model.netCdf && !isText && (stored == null || stored == Primitive.FLOAT16)) {
-      throw model.refusal(
-          what, "only netCDF's numbers, characters and strings are written, not " + type);
+  void requireLinks(String what) throws UnsupportedFeatureException {
+    if (model.netCdf) {
+      throw model.refusal(what, "netCDF has no links");
     }
+  }
+
+  /** Tells whether netCDF has a type only under a name. */
+  static boolean isUserDefined(ValueType type) {
+    return !(type instanceof ValueType.Atomic)
+        && (type instanceof ValueType.Compound
+            || type instanceof ValueType.Enumeration
+            || type instanceof ValueType.Sequence
+            || type instanceof ValueType.Opaque);
+  }
+
+  /**
+   * Tells whether an attribute may have a name that dimension scales use. netCDF-C hides it, and
+   * minds it only on a scale.
+   */
+  static boolean isHarmlessLabel(ObjectNode owner, Attribute attribute) {
+    if (owner instanceof DatasetNode dataset && !dataset.axes.isEmpty()) {
+      DimensionNode first = dataset.axes.getFirst();
+      if (first != null && first.folder.equals(dataset.parent) && first.name.equals(dataset.name)) {
+        return false;
+      }
+    }
+    boolean isText =
+        AttributeForms.isText(attribute)
+            || (attribute.values() instanceof Values.Texts(List<String> strings)
+                && strings.size() == 1);
+    return attribute.name().equals(NetCdfNames.NAME)
+        || (attribute.name().equals(NetCdfNames.CLASS)
+            && isText
+            && !attribute.text().startsWith(NetCdfNames.SCALE));
+  }
+
+  /** Returns the type that a variable or attribute is stored with, or refuses. */
+  ValueType storable(String what, ValueType type) throws UnsupportedFeatureException {
+    Primitive stored = type instanceof ValueType.Atomic ? type.primitive().orElse(null) : null;
     if (isClassic
         && (stored == null || stored == Primitive.INT64 || stored.name().startsWith("U"))) {
       throw model.refusal(what, CLASSIC + "no " + type);
+    }
+    boolean isPlain =
+        (stored != null && stored != Primitive.FLOAT16) || type instanceof ValueType.FixedString;
+    return !model.netCdf || isPlain ? type : part(what, type);
+  }
+
+  private ValueType part(String what, ValueType type) throws UnsupportedFeatureException {
+    return switch (type) {
+      case ValueType.Atomic(Primitive stored) when stored != Primitive.FLOAT16 -> type;
+      case ValueType.FixedString(int sizeBytes) when sizeBytes == 1 -> ValueType.of(Primitive.CHAR);
+      case ValueType.VariableString _ -> type;
+      case ValueType.Opaque _ when FloatLayout.of(type).isEmpty() -> type;
+      case ValueType.Sequence(ValueType element) -> new ValueType.Sequence(part(what, element));
+      case ValueType.Enumeration labels -> {
+        for (String label : labels.constants().keySet()) {
+          requireName(what, label);
+        }
+        yield type;
+      }
+      case ValueType.Compound compound -> {
+        var members = new ArrayList<ValueType.Member>();
+        for (ValueType.Member each : compound.members()) {
+          requireName(what, each.name());
+          members.add(
+              new ValueType.Member(
+                  each.name(), each.offsetBytes(), member(what, each.type(), new long[0])));
+        }
+        yield new ValueType.Compound(members, compound.sizeBytes());
+      }
+      default -> throw model.refusal(what, "netCDF has no " + type);
+    };
+  }
+
+  /** Only a member can be an array. A string of fixed size becomes one of characters. */
+  private ValueType member(String what, ValueType type, long[] outer)
+      throws UnsupportedFeatureException {
+    if (type instanceof ValueType.FixedArray(Shape shape, ValueType element)
+        && outer.length == 0
+        && shape.rank() > 0) {
+      return member(what, element, shape.lengths());
+    }
+    if (type instanceof ValueType.FixedString(int sizeBytes) && sizeBytes > 1) {
+      long[] lengths = Arrays.copyOf(outer, outer.length + 1);
+      lengths[outer.length] = sizeBytes;
+      return new ValueType.FixedArray(Shape.of(lengths), ValueType.of(Primitive.CHAR));
+    }
+    return outer.length == 0
+        ? part(what, type)
+        : new ValueType.FixedArray(Shape.of(outer), part(what, type));
+  }
+
+  private void requireName(String what, String name) throws UnsupportedFeatureException {
+    if (!name.isEmpty()) {
+      Names.require(model, what + "', whose type has the name '" + name, name);
     }
   }
 }

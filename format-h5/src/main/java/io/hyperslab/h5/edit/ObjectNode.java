@@ -14,6 +14,7 @@ import io.hyperslab.h5.message.NamedMessage;
 import io.hyperslab.h5.object.H5Object;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Node;
+import io.hyperslab.schema.StoredForm;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -23,11 +24,12 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A group or dataset of a file that is being written: a new one, or a stored one with what has
- * changed in it. A stored one's parts are loaded by the {@code prepare} methods, which come before
- * any change and may refuse it. The parts that are never loaded stay in the header as bytes.
+ * A group, dataset or named type of a file that is being written: a new one, or a stored one with
+ * what has changed in it. A stored one's parts are loaded by the {@code prepare} methods, which
+ * come before any change and may refuse it. The parts that are never loaded stay in the header as
+ * bytes.
  */
-abstract sealed class ObjectNode implements Table.Content permits GroupNode, DatasetNode {
+abstract sealed class ObjectNode implements Table.Content permits GroupNode, DatasetNode, TypeNode {
   final Model model;
 
   /** The object as it was when the file was opened; null if it is newer. */
@@ -66,10 +68,17 @@ abstract sealed class ObjectNode implements Table.Content permits GroupNode, Dat
   private volatile int describedAt;
 
   /** Starts a new object. */
-  ObjectNode(Model model, @Nullable GroupNode parent, Node node) {
+  ObjectNode(Model model, @Nullable GroupNode parent, Node node, @Nullable StoredForm form) {
     this(model, parent, null, "", node.name());
-    header = parent == null ? HeaderWriter.root(model.netCdf) : new HeaderWriter(model.netCdf);
-    attributes = new Table<>(false, true, model.netCdf);
+    StoredForm.Listing listing = form == null ? null : form.attributeListing().orElse(null);
+    boolean tracks = listing == null || listing != StoredForm.Listing.BY_NAME;
+    boolean indexes = listing == null ? model.netCdf : listing == StoredForm.Listing.INDEXED;
+    header =
+        parent == null ? HeaderWriter.root(tracks, indexes) : new HeaderWriter(tracks, indexes);
+    attributes = new Table<>(false, tracks, indexes);
+    if (!tracks) {
+      attributes.preferHeader();
+    }
     description = node;
     describedAt = model.renames();
   }

@@ -3,6 +3,7 @@ package io.hyperslab.h5.edit;
 import static java.util.Objects.requireNonNull;
 
 import io.hyperslab.h5.encode.Table;
+import io.hyperslab.h5.message.NetCdfNames;
 import io.hyperslab.internal.ranks.vote.Agreement.Step;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
@@ -10,6 +11,7 @@ import io.hyperslab.schema.Node;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Plans new names for objects and dimensions. Local, with the same result on every rank. */
@@ -77,7 +79,7 @@ final class Renames {
   /** Checks the new name of an attribute, and returns the attribute under it. */
   StoredAttribute renamed(ObjectNode owner, String oldName, String name) throws IOException {
     String what = owner.path() + ":" + name;
-    Names.requireAttributeName(model, what, name);
+    Names.requireAttributeName(model, what, name, false);
     Table<StoredAttribute> attributes = owner.prepareAttributes();
     if (attributes.get(name) != null) {
       throw model.refusal(what, "the format keeps that name for itself");
@@ -86,7 +88,16 @@ final class Renames {
     if (owner instanceof DatasetNode dataset && name.equals(Attribute.FILL_VALUE)) {
       Attribute value = renamed.value(owner);
       Attribute fitted = Names.fitted(model, what, dataset.node().type(), value);
-      return fitted.equals(value) ? renamed : StoredAttribute.of(fitted, model.netCdf);
+      if (fitted.equals(value)) {
+        return renamed;
+      }
+      if (NetCdfRules.isUserDefined(fitted.type())) {
+        throw model.refusal(what, "a fill value has its variable's type, unlike " + value);
+      }
+      return AttributeForms.isText(fitted)
+          ? AttributeForms.text(model, fitted, null)
+          : AttributeForms.of(
+              model, fitted, ElementType.of(model, fitted.type(), null), null, Map.of());
     }
     return renamed;
   }
@@ -98,9 +109,15 @@ final class Renames {
     String linkName = folder.linkNameOf(member);
     if (namesake != null
         && linkName != null
-        && folder.target(folder.link(linkName)) instanceof DatasetNode dataset
-        && dataset.axes.indexOf(namesake) != 0) {
-      Names.requireRoomForPrefix(model, folder.node().resolve(name), name);
+        && folder.target(folder.link(linkName)) instanceof DatasetNode dataset) {
+      if (dataset.axes.indexOf(namesake) != 0) {
+        Names.requireRoomForPrefix(model, folder.node().resolve(name), name);
+      } else if (model.netCdf
+          && (dataset.visibleAttribute(NetCdfNames.CLASS).isPresent()
+              || dataset.visibleAttribute(NetCdfNames.NAME).isPresent())) {
+        throw model.refusal(
+            folder.node().resolve(name), "a coordinate variable has no attribute CLASS or NAME");
+      }
     }
   }
 }

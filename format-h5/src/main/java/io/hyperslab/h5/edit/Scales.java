@@ -168,7 +168,13 @@ final class Scales {
             List.of(dimension),
             Encoding.defaults());
     var dataset =
-        new DatasetNode(axis.folder, Encodings.effective(variable), Arrays.asList(axis), true);
+        new DatasetNode(
+            axis.folder,
+            Encodings.effective(variable, Float.BYTES),
+            ElementType.of(model, variable.type(), null),
+            null,
+            Arrays.asList(axis),
+            true);
     if (model.netCdf) {
       dataset.shape = Shape.of(axis.length);
     }

@@ -6,17 +6,23 @@ import io.hyperslab.RangeException;
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.disk.Limits;
 import io.hyperslab.h5.encode.Table;
-import io.hyperslab.h5.encode.TypeEncoder;
+import io.hyperslab.h5.message.NetCdfNames;
+import io.hyperslab.h5.value.Pointers;
 import io.hyperslab.internal.ranks.vote.Agreement.Step;
 import io.hyperslab.pack.Shape;
+import io.hyperslab.schema.Alias;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Node;
 import io.hyperslab.schema.Schema;
+import io.hyperslab.schema.StoredForm;
+import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -35,6 +41,13 @@ final class SchemaAddition implements Step {
   private final Model model;
   private final Scales scales;
   private final NetCdfRules rules;
+  private final Schema schema;
+  private @Nullable TypeAddition types;
+  private @Nullable Set<String> definedPaths;
+
+  /** What each new alias leads to. */
+  private final Map<String, Table.Content> aliases = new HashMap<>();
+
   private final Map<String, ObjectNode> items = new LinkedHashMap<>();
   private final Map<String, DimensionNode> axes = new LinkedHashMap<>();
 
@@ -48,14 +61,19 @@ final class SchemaAddition implements Step {
   SchemaAddition(Model model, Scales scales, Schema schema) throws IOException {
     this.model = model;
     this.scales = scales;
+    this.schema = schema;
     rules = new NetCdfRules(model);
     for (Group given : schema.groups()) {
-      if (find(given.path()) == null) {
+      if (!(find(given.path()) instanceof GroupNode)) {
         var group = new Group(model.stored(given.path()));
         rules.requireGroups(group.path());
         GroupNode folder = folder(group);
-        items.put(group.path(), new GroupNode(model, folder, (Group) placed(folder, group)));
+        StoredForm form = schema.form(given.path()).orElse(null);
+        items.put(group.path(), new GroupNode(model, folder, (Group) placed(folder, group), form));
       }
+    }
+    if (!schema.types().isEmpty()) {
+      addTypes();
     }
     int firstId = schema.dimensions().isEmpty() ? 0 : scales.prepareNew();
     for (Dimension dimension : schema.dimensions()) {
@@ -64,20 +82,87 @@ final class SchemaAddition implements Step {
     for (Variable variable : schema.variables()) {
       add(variable);
     }
+    for (Alias alias : schema.aliases()) {
+      add(alias);
+    }
     for (var owned : schema.attributes().entrySet()) {
-      add(requireNonNull(find(owned.getKey())), owned.getValue());
+      add(requireNonNull(find(owned.getKey())), owned.getKey(), owned.getValue());
     }
     for (DatasetNode dataset : datasets) {
       List<Attribute> stated = Encodings.attributes(dataset.node().encoding());
       if (!stated.isEmpty()) {
-        add(dataset, stated);
+        add(dataset, dataset.path(), stated);
       }
     }
   }
 
-  private @Nullable ObjectNode find(String path) throws IOException {
+  /** Looks up an object of the schema, or else of the file. */
+  @Nullable ObjectNode find(String path) throws IOException {
     ObjectNode added = items.get(model.stored(path));
+    added = added == null && aliases.get(path) instanceof ObjectNode target ? target : added;
     return added == null ? model.find(path) : added;
+  }
+
+  /** Tells whether anything new has a path. */
+  boolean defines(String path) {
+    if (definedPaths == null) {
+      definedPaths = new HashSet<>();
+      for (String name : schema.names()) {
+        definedPaths.add(model.stored(name));
+      }
+      for (Dimension dimension : schema.dimensions()) {
+        definedPaths.add(model.stored(dimension.path()));
+      }
+    }
+    return definedPaths.contains(path) || items.containsKey(path);
+  }
+
+  /** Adds a type that the schema does not name. */
+  void claim(TypeNode type) {
+    items.put(type.path(), type);
+  }
+
+  private TypeAddition types() {
+    types = types == null ? new TypeAddition(model, rules, this) : types;
+    return types;
+  }
+
+  private void addTypes() throws IOException {
+    var defined = new ArrayList<TypeNode>();
+    for (var type : schema.types().entrySet()) {
+      var place = new Group(model.stored(type.getKey()));
+      GroupNode folder = folder(place);
+      StoredForm form = schema.form(type.getKey()).orElse(null);
+      defined.add(types().define(folder, placed(folder, place).path(), type.getValue(), form));
+      items.put(place.path(), defined.getLast());
+    }
+    for (TypeNode type : defined) {
+      types().order(type);
+    }
+  }
+
+  /** Returns how a variable or attribute stores a type that the format can hold. */
+  private ElementType stored(
+      GroupNode folder, String user, ValueType type, @Nullable StoredForm form) throws IOException {
+    boolean isNamed =
+        (model.netCdf && NetCdfRules.isUserDefined(type))
+            || (form != null && form.namedType().isPresent());
+    return isNamed ? types().shared(folder, user, type, form) : ElementType.of(model, type, form);
+  }
+
+  private void add(Alias alias) throws IOException {
+    rules.requireLinks(alias.path());
+    folder(new Group(alias.path()));
+    if (alias.kind() != Alias.Kind.HARD) {
+      aliases.put(alias.path(), KeptLink.of(model, alias));
+      return;
+    }
+    ObjectNode target = find(alias.target());
+    if (target == null) {
+      throw ReferenceTargets.missing(alias.path(), alias.target());
+    }
+    target.prepare();
+    aliases.put(alias.path(), target);
   }
 
   /** Returns the group of a new group or variable, ready for its link. */
@@ -109,7 +194,7 @@ final class SchemaAddition implements Step {
     String name = model.stored(dimension.name());
     var folder = (GroupNode) requireNonNull(find(dimension.parent().path()));
     Names.requireLinkName(model, path, name);
-    Names.requireApart(model, path, items.get(path) instanceof GroupNode);
+    Names.requireApart(model, path, items.containsKey(path));
     rules.requireDimension(dimension, axes.values());
     folder.prepareLinks();
     scales.requireRoom(folder, name);
@@ -128,7 +213,8 @@ final class SchemaAddition implements Step {
     if (given.rank() > Limits.RANK) {
       throw model.refusal(path, "it has more than 32 axes");
     }
-    rules.requireStorable(path, given.type());
+    ValueType type = rules.storable(path, given.type());
+    StoredForm form = schema.form(given.path()).orElse(null);
     var named = new ArrayList<@Nullable DimensionNode>(given.rank());
     var dimensions = new ArrayList<Dimension>(given.rank());
     for (Dimension dimension : given.dimensions()) {
@@ -143,12 +229,23 @@ final class SchemaAddition implements Step {
     var variable = new Variable(path, given.type(), dimensions, given.encoding());
     DatasetNode dataset;
     try {
-      TypeEncoder.encode(variable.type());
-      dataset = new DatasetNode(folder, Encodings.effective(variable), named, false);
+      ElementType stored = stored(folder, variable.name(), type, form);
+      if (stored.points() && Pointers.toRegions(stored.parsed())) {
+        throw new UnsupportedFeatureException("region references cannot be written");
+      }
+      Variable settled = Encodings.effective(variable, stored.sizeBytes);
+      if (form == null) {
+        dataset = new DatasetNode(folder, settled, stored, null, named, false);
+      } else {
+        settled = Dataspaces.withWholeChunks(settled, variable, form, stored.sizeBytes);
+        dataset = new DatasetNode(folder, settled, stored, form, named, false);
+        Dataspaces.requireCompactable(dataset);
+      }
     } catch (UnsupportedFeatureException e) {
       throw model.refusal(path, e);
     }
-    dataset.fill = Fill.of(dataset, null);
+    dataset.fill =
+        form != null && form.statesFill() ? Fill.stated(dataset, form) : Fill.of(dataset, null);
     Shape shape = dataset.visibleShape();
     Extents.requireHoldable(dataset, shape);
     dataset.shape = shape;
@@ -177,15 +274,19 @@ final class SchemaAddition implements Step {
     return axis;
   }
 
-  private void add(ObjectNode owner, List<Attribute> given) throws IOException {
+  private void add(ObjectNode owner, String path, List<Attribute> given) throws IOException {
     Table<StoredAttribute> table = owner.prepareAttributes();
     var prepared = new ArrayList<StoredAttribute>();
     int count = table.size();
     for (Attribute each : given) {
       String name = model.stored(each.name());
       String what = owner.path().concat(":").concat(name);
-      Names.requireAttributeName(model, what, name);
-      rules.requireStorable(what, each.type());
+      StoredForm form = schema.form(path, each.name()).orElse(null);
+      boolean isLabel =
+          model.netCdf
+              && NetCdfNames.RESERVED.contains(name)
+              && NetCdfRules.isHarmlessLabel(owner, each);
+      Names.requireAttributeName(model, what, name, isLabel || (!model.netCdf && form != null));
       if (model.netCdf && each.shape().rank() > 1) {
         throw model.refusal(what, "an attribute has one axis, not the shape " + each.shape());
       }
@@ -199,15 +300,18 @@ final class SchemaAddition implements Step {
       if (owner instanceof DatasetNode dataset) {
         attribute = Names.fitted(model, what, dataset.node().type(), attribute);
       }
-      try {
-        prepared.add(StoredAttribute.of(attribute, model.netCdf));
-      } catch (UnsupportedFeatureException | RangeException e) {
-        throw model.refusal(what, e);
+      if (isLabel && name.equals(NetCdfNames.CLASS)) {
+        attribute =
+            Attribute.of(name, attribute.text()); // The HDF5 library reads it as a C string.
       }
+      boolean isAsGiven = attribute.type().equals(each.type()) && !isLabel;
+      prepared.add(stored(owner, what, attribute, isAsGiven ? form : null));
       if (owner instanceof DatasetNode dataset && name.equals(Attribute.FILL_VALUE)) {
-        dataset.prepareWrite();
+        dataset.prepareData();
+        StoredForm own = dataset.form();
         if (datasets.contains(dataset)) {
-          dataset.fill = Fill.of(dataset, attribute);
+          dataset.fill =
+              own != null && own.statesFill() ? dataset.fill : Fill.of(dataset, attribute);
         } else {
           refills.put(dataset, Fill.of(dataset, attribute));
         }
@@ -215,6 +319,50 @@ final class SchemaAddition implements Step {
     }
     prepared.addAll(0, attributes.getOrDefault(owner, List.of()));
     attributes.put(owner, prepared);
+  }
+
+  private StoredAttribute stored(
+      ObjectNode owner, String what, Attribute attribute, @Nullable StoredForm form)
+      throws IOException {
+    ValueType type = rules.storable(what, attribute.type());
+    try {
+      if (AttributeForms.isText(attribute)) {
+        return AttributeForms.text(model, attribute, form);
+      }
+      GroupNode folder = owner instanceof GroupNode group ? group : owner.folder();
+      ElementType stored = stored(folder, attribute.name(), type, form);
+      var targets = new HashMap<String, ObjectNode>(0);
+      if (stored.points() && Pointers.toObjects(stored.parsed())) {
+        for (String path :
+            ReferenceTargets.paths(stored, attribute.values(), attribute.shape().elementCount())) {
+          ObjectNode target = find(Group.ROOT.resolve(path));
+          if (target == null) {
+            throw ReferenceTargets.missing(what, path);
+          }
+          targets.put(path, target);
+        }
+      }
+      return AttributeForms.of(model, attribute, stored, form, targets);
+    } catch (UnsupportedFeatureException | RangeException e) {
+      throw model.refusal(what, e);
+    }
+  }
+
+  /** Adds the new names to their groups, in the order of definition. */
+  private void link() throws IOException {
+    if (types != null) {
+      types.ordered().forEach(model::link);
+    }
+    for (String path : schema.names()) {
+      ObjectNode item = items.get(model.stored(path));
+      Table.Content alias = aliases.get(path);
+      if (item != null) {
+        model.link(item);
+      } else if (alias != null) {
+        var place = new Group(path);
+        ((GroupNode) requireNonNull(find(place.parent().path()))).alias(place.name(), alias);
+      }
+    }
   }
 
   /** Returns the fill that datasets of the file are given. */
@@ -235,9 +383,7 @@ final class SchemaAddition implements Step {
     for (DimensionNode axis : axes.values()) {
       axis.folder.add(axis);
     }
-    for (ObjectNode item : items.values()) {
-      model.link(item);
-    }
+    link();
     for (DimensionNode axis : namesakes) {
       scales.bind(axis);
     }
@@ -251,11 +397,13 @@ final class SchemaAddition implements Step {
         }
       }
       scales.attach(dataset);
+      dataset.type.use();
     }
     for (var owned : attributes.entrySet()) {
       ObjectNode owner = owned.getKey();
       for (StoredAttribute attribute : owned.getValue()) {
         owner.attributes().put(attribute.value(owner).name(), attribute);
+        attribute.use();
       }
       model.touch(owner);
     }

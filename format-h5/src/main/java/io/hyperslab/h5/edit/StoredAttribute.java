@@ -1,24 +1,17 @@
 package io.hyperslab.h5.edit;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.util.Objects.requireNonNull;
 
-import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.disk.Cursor;
-import io.hyperslab.h5.disk.Limits;
 import io.hyperslab.h5.encode.Commit;
 import io.hyperslab.h5.encode.MessageBodies;
 import io.hyperslab.h5.encode.Table;
 import io.hyperslab.h5.encode.TypeEncoder;
-import io.hyperslab.h5.encode.ValueEncoder;
 import io.hyperslab.h5.message.Message;
 import io.hyperslab.h5.message.NamedMessage;
 import io.hyperslab.internal.text.Utf8;
-import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Attribute;
-import io.hyperslab.schema.Numbers;
-import io.hyperslab.schema.ValueType;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -30,17 +23,6 @@ final class StoredAttribute implements Table.Content {
   /** Makes a message that holds addresses, which are known only in a commit. */
   interface Encoder {
     byte[] encode(Commit commit) throws IOException;
-  }
-
-  /** Variable-length values, which go to the global heap. */
-  @SuppressWarnings("ArrayRecordComponent") // never compared
-  private record Pointing(Attribute attribute, byte[] type, byte[] space) implements Encoder {
-    @Override
-    public byte[] encode(Commit commit) throws IOException {
-      long count = attribute.shape().elementCount();
-      byte[] elements = commit.values().encode(attribute.type(), attribute.values(), count);
-      return MessageBodies.attribute(attribute.name(), type, space, elements);
-    }
   }
 
   /** Whether it is the format's own bookkeeping, which users do not see. */
@@ -80,36 +62,31 @@ final class StoredAttribute implements Table.Content {
     return hidden(text(name, Arrays.copyOf(bytes, bytes.length + 1)));
   }
 
-  /** Checks a user's attribute, and chooses its stored form. */
-  static StoredAttribute of(Attribute attribute, boolean netCdf) throws IOException {
+  /** Returns a user's attribute that has this message. */
+  static StoredAttribute of(Attribute attribute, byte[] message) {
     var result = new StoredAttribute(false);
     result.value = attribute;
-    String name = attribute.name();
-    ValueType type = attribute.type();
-    long count = attribute.shape().elementCount();
-    if (attribute.shape().rank() > Limits.RANK) {
-      throw new UnsupportedFeatureException("it has more than 32 axes");
-    }
-    if (type.equals(ValueType.of(Primitive.CHAR)) && attribute.shape().rank() <= 1) {
-      byte[] text = ((Numbers) attribute.values()).bits().toArray(JAVA_BYTE);
-      result.message = netCdf ? netCdfText(name, text) : text(name, text);
-      return result;
-    }
-    byte[] stored = TypeEncoder.encode(type);
-    byte[] space =
-        netCdf && count == 0
-            ? MessageBodies.nullDataspace()
-            : MessageBodies.dataspace(attribute.shape());
-    byte[] elements = ValueEncoder.detached().encode(type, attribute.values(), count);
-    if (type instanceof ValueType.Atomic || type.datatype().isPresent()) {
-      result.message = MessageBodies.attribute(name, stored, space, elements);
-    } else {
-      result.encoder = new Pointing(attribute, stored, space);
-    }
+    result.message = message;
     return result;
   }
 
-  private static byte[] text(String name, byte[] text) {
+  /** Returns a user's attribute whose message holds addresses. */
+  static StoredAttribute of(PointingAttribute pointing) {
+    var result = new StoredAttribute(false);
+    result.value = pointing.attribute();
+    result.encoder = pointing;
+    return result;
+  }
+
+  /** Notes that the attribute has become part of the file. */
+  void use() {
+    if (encoder instanceof PointingAttribute pointing) {
+      pointing.type().use();
+    }
+  }
+
+  /** Returns the message of text in a string of fixed size. */
+  static byte[] text(String name, byte[] text) {
     boolean ascii = true;
     boolean goesOnAfterNul = false;
     for (int i = 0; i < text.length; i++) {
@@ -124,13 +101,6 @@ final class StoredAttribute implements Table.Content {
             : ascii ? TypeEncoder.cString(size) : TypeEncoder.utf8String(size);
     return MessageBodies.attribute(
         name, type, MessageBodies.dataspace(Shape.of()), Arrays.copyOf(text, size));
-  }
-
-  private static byte[] netCdfText(String name, byte[] text) {
-    byte[] space =
-        text.length == 0 ? MessageBodies.nullDataspace() : MessageBodies.dataspace(Shape.of());
-    return MessageBodies.attribute(
-        name, TypeEncoder.cString(Math.max(1, text.length)), space, text);
   }
 
   /** Returns what users see. */
@@ -148,7 +118,10 @@ final class StoredAttribute implements Table.Content {
   StoredAttribute renamed(ObjectNode owner, String name) throws IOException {
     if (stored == null) {
       Attribute old = value(owner);
-      return of(new Attribute(name, old.type(), old.shape(), old.values()), owner.model.netCdf);
+      var renamed = new Attribute(name, old.type(), old.shape(), old.values());
+      return encoder instanceof PointingAttribute pointing
+          ? of(pointing.as(renamed))
+          : of(renamed, MessageBodies.renamedAttribute(requireNonNull(message), name));
     }
     if (stored.pointer() != null) {
       throw owner.model.refusal(

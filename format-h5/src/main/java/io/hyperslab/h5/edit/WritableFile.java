@@ -1,13 +1,16 @@
 package io.hyperslab.h5.edit;
 
+import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.data.ReadHints;
 import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.disk.Superblock;
+import io.hyperslab.h5.encode.Allocator;
+import io.hyperslab.h5.encode.Bytes;
 import io.hyperslab.h5.encode.CommitWriter;
 import io.hyperslab.h5.encode.Preamble;
 import io.hyperslab.h5.message.NetCdfNames;
 import io.hyperslab.h5.object.Hierarchy;
-import io.hyperslab.h5.value.References;
+import io.hyperslab.h5.view.StoredForms;
 import io.hyperslab.hint.Hints;
 import io.hyperslab.internal.arrays.format.Container;
 import io.hyperslab.internal.arrays.format.Editor;
@@ -23,18 +26,23 @@ import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Link;
 import io.hyperslab.schema.Node;
 import io.hyperslab.schema.Schema;
+import io.hyperslab.schema.StoredForm;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.Set;
+import java.util.function.BiConsumer;
 
 /**
  * An HDF5 or netCDF-4 file that is open for writing. Each rank holds in memory the objects that
@@ -63,15 +71,49 @@ public final class WritableFile implements Container {
   /** Plans to write and commit a schema in an empty file. */
   public static Container create(OpenFile file, boolean netCdf, Schema schema, Stages stages)
       throws IOException {
-    var model = new Model(netCdf, file.path().toString());
+    byte[] userBlock = schema.userBlock();
+    long baseBytes = userBlockBytes(schema);
+    var source = new Source(file, baseBytes, Long.BYTES, Long.BYTES);
+    var model = new Model(netCdf, file.path().toString(), source, schema);
     if (netCdf) {
       String name = NetCdfNames.PROPERTIES;
       model.root.attributes().put(name, StoredAttribute.label(name, "version=2,hyperslab=1"));
     }
-    var created = new WritableFile(file, model, CommitWriter.create(file, alignment(file.hints())));
+    if (model.isClassic()) {
+      String name = NetCdfNames.CLASSIC_MODEL;
+      model
+          .root
+          .attributes()
+          .put(name, DimensionNumbers.integers(name, Shape.of(), new Bytes().u32(1)));
+    }
+    if (baseBytes > 0) {
+      requireNoSignature(model, userBlock);
+      stages.onRoot(() -> file.store().writeBytes(0, ByteBuffer.wrap(userBlock)));
+    }
+    var commits = CommitWriter.create(file, alignment(file.hints()), baseBytes, model.isOwn);
+    var created = new WritableFile(file, model, commits);
     created.editor.define(schema, stages);
     stages.then(() -> created.editor.commit(false, stages));
     return created;
+  }
+
+  /** Returns where the superblock of a new file lies. */
+  public static long userBlockBytes(Schema schema) {
+    long length = schema.userBlock().length;
+    return length == 0 ? 0 : Math.max(Allocator.SECTOR_BYTES, Long.highestOneBit(2 * length - 1));
+  }
+
+  /** Readers take the first signature that they meet for the superblock. */
+  private static void requireNoSignature(Model model, byte[] userBlock)
+      throws UnsupportedFeatureException {
+    ByteBuffer bytes = ByteBuffer.wrap(userBlock).order(ByteOrder.LITTLE_ENDIAN);
+    for (long at = 0;
+        at + Long.BYTES <= userBlock.length;
+        at = Math.max(Allocator.SECTOR_BYTES, 2 * at)) {
+      if (bytes.getLong((int) at) == Superblock.SIGNATURE) {
+        throw model.refusal("the user block", "it holds HDF5's signature at byte " + at);
+      }
+    }
   }
 
   /**
@@ -157,10 +199,32 @@ public final class WritableFile implements Container {
 
   @Override
   public SequencedMap<String, ValueType> types(Group group) throws IOException {
-    GroupNode folder = model.folder(group);
-    return folder.stored == null
-        ? Collections.emptySortedMap()
-        : model.base().types(new Group(folder.origin));
+    var types = new LinkedHashMap<String, ValueType>();
+    for (var type : model.folder(group).types().entrySet()) {
+      types.put(type.getKey(), type.getValue().shown());
+    }
+    return types;
+  }
+
+  @Override
+  public boolean isClassicModel() {
+    return model.isClassic();
+  }
+
+  @Override
+  public StoredForm storedForm(Variable variable) throws IOException {
+    DatasetNode dataset = model.dataset(variable);
+    if (dataset.stored != null) {
+      return new StoredForms(dataset.stored.source(), model::pathOf).of(dataset.stored, variable);
+    }
+    StoredForm form = Objects.requireNonNullElse(dataset.form(), StoredForm.defaults());
+    return dataset.type.named == null ? form : form.withNamedType(dataset.type.named.path());
+  }
+
+  @Override
+  public Optional<Schema> exactSchema(BiConsumer<String, String> leftOut) {
+    throw new IllegalStateException(
+        model.fileName + " is open for writing; open it read-only for its exact schema");
   }
 
   @Override
@@ -208,9 +272,7 @@ public final class WritableFile implements Container {
   @Override
   public Values decode(Variable variable, byte[] stored, int count) throws IOException {
     DatasetNode dataset = model.dataset(variable);
-    References references =
-        dataset.stored == null ? References.NONE : model.base().file().references();
-    return editor.tiles(dataset).decode(variable, stored, count, references);
+    return editor.tiles(dataset).decode(variable, stored, count, model::pathOf);
   }
 
   @Override

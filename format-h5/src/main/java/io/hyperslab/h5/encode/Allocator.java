@@ -162,7 +162,7 @@ public final class Allocator {
   }
 
   /** Returns what every rank must {@link #follow} after rank 0 has written to the file. */
-  byte[] outcome() {
+  public byte[] outcome() {
     ByteBuffer out = ByteBuffer.allocate(Long.BYTES * (1 + 2 * ripeData.size())).putLong(end);
     for (Freed freed : ripeData) {
       out.putLong(freed.address()).putLong(freed.sizeBytes());
@@ -172,7 +172,7 @@ public final class Allocator {
   }
 
   /** Accepts rank 0's outcome. */
-  void follow(byte[] outcome) {
+  public void follow(byte[] outcome) {
     ByteBuffer in = ByteBuffer.wrap(outcome);
     end = in.getLong();
     while (in.hasRemaining()) {

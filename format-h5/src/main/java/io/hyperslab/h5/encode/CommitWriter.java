@@ -36,10 +36,12 @@ public final class CommitWriter {
   }
 
   /** Starts an empty file. Data of half the alignment or more will be aligned; 0 means none. */
-  public static CommitWriter create(OpenFile file, long alignmentBytes) {
-    var journal = Journal.create(file, Preamble.SUPERBLOCK, Preamble.encode());
+  public static CommitWriter create(
+      OpenFile file, long alignmentBytes, long baseBytes, boolean isMarked) {
+    var journal =
+        Journal.create(file, Preamble.superblock(baseBytes), Preamble.encode(baseBytes, isMarked));
     var allocator = new Allocator(Preamble.END, alignmentBytes, 0, file.rank() == 0);
-    return new CommitWriter(file, 0, journal, allocator);
+    return new CommitWriter(file, baseBytes, journal, allocator);
   }
 
   /** Takes over a file that any library wrote. Changes nothing. */

@@ -51,14 +51,14 @@ public final class HeaderWriter {
   private @Nullable Commit checkedIn;
   private long writtenHash;
 
-  /** Starts a header that tracks the order of its attributes. */
-  public HeaderWriter(boolean indexesOrder) {
-    flags = TRACKS_ORDER | (indexesOrder ? INDEXES_ORDER : 0);
+  /** Starts a header that may track, and then index, the order of its attributes. */
+  public HeaderWriter(boolean tracksOrder, boolean indexesOrder) {
+    flags = (tracksOrder ? TRACKS_ORDER : 0) | (indexesOrder ? INDEXES_ORDER : 0);
   }
 
   /** Returns the header of a new file's root group. */
-  public static HeaderWriter root(boolean indexesOrder) {
-    var header = new HeaderWriter(indexesOrder);
+  public static HeaderWriter root(boolean tracksOrder, boolean indexesOrder) {
+    var header = new HeaderWriter(tracksOrder, indexesOrder);
     header.address = Preamble.ROOT_ADDRESS;
     header.sizeBytes = Allocator.SECTOR_BYTES - Preamble.ROOT_ADDRESS % Allocator.SECTOR_BYTES;
     return header;
@@ -66,7 +66,7 @@ public final class HeaderWriter {
 
   /** Returns a header that the file holds. */
   public static HeaderWriter of(Source source, ObjectHeader original) throws IOException {
-    var header = new HeaderWriter(false);
+    var header = new HeaderWriter(false, false);
     header.address = original.address();
     header.version = original.version();
     header.flags = original.flags() & ~SIZE_WIDTH;
@@ -160,6 +160,11 @@ public final class HeaderWriter {
   /** Returns how many hard links lead here. */
   public long linkCount() {
     return linkCount;
+  }
+
+  /** Notes another hard link, or another user of a named type. */
+  public void link() {
+    linkCount++;
   }
 
   /** Notes that some of several hard links are gone. */

@@ -54,6 +54,25 @@ public final class MessageBodies {
         : new Bytes().u8(3).u8(flags | HAS_FILL_VALUE).u32(value.length).put(value).toArray();
   }
 
+  /** Returns one of {@link #fillValue}'s messages as a compact dataset has it. */
+  public static byte[] allocatedEarly(byte[] fillValue) {
+    byte[] early = fillValue.clone();
+    early[1] = (byte) ((early[1] & ~ALLOCATED_BY_CHUNK) | 1);
+    return early;
+  }
+
+  /** Returns the layout of a dataset whose elements lie in its header. */
+  public static byte[] compact(byte[] elements) {
+    return new Bytes().u8(3).u8(0).u16(elements.length).put(elements).toArray();
+  }
+
+  /**
+   * Returns what stands for the datatype message of the named type whose header is at an address.
+   */
+  public static byte[] sharedType(long address) {
+    return new Bytes().u8(2).u8(2).u64(address).toArray();
+  }
+
   /** Returns the layout of a dataset in one block. */
   public static byte[] contiguous(long address, long sizeBytes) {
     return new Bytes().u8(3).u8(1).u64(address).u64(sizeBytes).toArray();
@@ -87,6 +106,12 @@ public final class MessageBodies {
     return linkStart(name, order, 1).u16(text.length).put(text).toArray();
   }
 
+  /** Returns a link to a path in another file. */
+  public static byte[] externalLink(String name, long order, String file, String target) {
+    byte[] value = new Bytes().u8(0).terminated(file).terminated(target).toArray();
+    return linkStart(name, order, 64).u16(value.length).put(value).toArray();
+  }
+
   private static Bytes linkStart(String name, long order, int type) {
     byte[] text = Utf8.encode(name);
     int wide = text.length > 0xff ? 1 : 0;
@@ -97,7 +122,13 @@ public final class MessageBodies {
 
   /** Returns an attribute, from its encoded parts. */
   public static byte[] attribute(String name, byte[] type, byte[] space, byte[] elements) {
-    return attributeStart(name, 0, type.length, space.length)
+    return attribute(name, false, type, space, elements);
+  }
+
+  /** Returns an attribute whose type, if it {@code isShared}, is one of {@link #sharedType}. */
+  public static byte[] attribute(
+      String name, boolean isShared, byte[] type, byte[] space, byte[] elements) {
+    return attributeStart(name, isShared ? 1 : 0, type.length, space.length)
         .put(type)
         .put(space)
         .put(elements)

@@ -20,18 +20,20 @@ public final class Preamble {
   /** Where the root group's first block ends. */
   public static final int END = 2 * Allocator.SECTOR_BYTES;
 
-  static final Superblock SUPERBLOCK =
-      new Superblock(2, 0, 8, 8, 0, UNDEFINED, 0, END, ROOT_ADDRESS);
-
   private static final byte[] MARK = Superblock.OWN_MARK.getBytes(US_ASCII);
 
   private Preamble() {}
 
-  /** Returns the superblock and the mark. */
-  static byte[] encode() {
+  /** Returns the superblock that follows a user block of this size. */
+  static Superblock superblock(long baseBytes) {
+    return new Superblock(2, baseBytes, 8, 8, 0, UNDEFINED, baseBytes, END, ROOT_ADDRESS);
+  }
+
+  /** Returns the superblock, and the mark unless the file is to pass for another writer's. */
+  static byte[] encode(long baseBytes, boolean isMarked) {
     var out = new Bytes().u64(Superblock.SIGNATURE).u8(2).u8(8).u8(8).u8(0);
-    out.u64(0).u64(UNDEFINED).u64(END).u64(ROOT_ADDRESS);
-    return out.checksum().put(MARK).toArray();
+    out.u64(baseBytes).u64(UNDEFINED).u64(baseBytes + END).u64(ROOT_ADDRESS);
+    return out.checksum().put(MARK, isMarked ? MARK.length : 0).toArray();
   }
 
   /** Tells whether Hyperslab created a file. */

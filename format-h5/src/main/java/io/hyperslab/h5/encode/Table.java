@@ -85,6 +85,7 @@ public final class Table<T extends Table.Content> {
   private final List<T> dropped = new ArrayList<>(0);
   private @Nullable DenseStore dense;
   private int mostCompact = MOST_COMPACT;
+  private int mostCompactBytes = MOST_COMPACT_BYTES;
   private long nextOrder;
   private boolean changed;
   private boolean renumbered;
@@ -94,6 +95,12 @@ public final class Table<T extends Table.Content> {
     this.ofLinks = ofLinks;
     this.tracksOrder = tracksOrder;
     this.indexesOrder = indexesOrder;
+  }
+
+  /** Keeps attributes in the header, as an old one does: netCDF-C lists them in that order. */
+  public void preferHeader() {
+    mostCompact = MOST_OLD_COUNT;
+    mostCompactBytes = MOST_OLD_BYTES;
   }
 
   /** Returns the table of a stored object, which has these messages. */
@@ -280,7 +287,7 @@ public final class Table<T extends Table.Content> {
       return null;
     }
     var messages = new ArrayList<HeaderWriter.Entry>();
-    long roomBytes = isOld ? MOST_OLD_BYTES : MOST_COMPACT_BYTES;
+    long roomBytes = isOld ? MOST_OLD_BYTES : mostCompactBytes;
     // Where no order is tracked, the HDF5 library takes the header's for the order of creation.
     for (Row<T> row : tracksOrder ? rows() : rows.values()) {
       byte[] body = row.content().message(commit, row.name(), row.order());

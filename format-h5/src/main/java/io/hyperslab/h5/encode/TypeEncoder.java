@@ -12,6 +12,7 @@ import io.hyperslab.internal.text.Utf8;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.FloatLayout;
+import io.hyperslab.schema.StoredForm;
 import io.hyperslab.schema.ValueType;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -22,7 +23,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Writes datatype messages, always little-endian.
+ * Writes datatype messages.
  *
  * <pre>
  * datatype = (version * 16 + class) bits:3 size:4 properties
@@ -37,7 +38,18 @@ public final class TypeEncoder {
   /** The message of each primitive that has been needed. Nobody changes one. */
   private static final Map<Primitive, byte[]> PRIMITIVES = new ConcurrentHashMap<>();
 
-  private TypeEncoder() {}
+  private static final TypeEncoder USUAL = new TypeEncoder(0, UTF8_NUL_PADDED, 0x10);
+
+  // Class bits: of numbers, of strings of a fixed size, and of the others, less their kind.
+  private final int orderBit;
+  private final int fixedBits;
+  private final int variableBits;
+
+  private TypeEncoder(int orderBit, int fixedBits, int variableBits) {
+    this.orderBit = orderBit;
+    this.fixedBits = fixedBits;
+    this.variableBits = variableBits;
+  }
 
   /** Returns the size of a stored element. */
   public static long sizeBytes(ValueType type) {
@@ -50,6 +62,7 @@ public final class TypeEncoder {
       case ValueType.Compound compound -> compound.sizeBytes();
       case ValueType.FixedArray(Shape shape, ValueType element) ->
           Math.multiplyExact(shape.elementCount(), sizeBytes(element));
+      case ValueType.Reference _ -> Long.BYTES;
       default -> type.primitive().map(Primitive::sizeBytes).orElse((long) POINTER_BYTES);
     };
   }
@@ -59,11 +72,32 @@ public final class TypeEncoder {
     if (type instanceof ValueType.Atomic(Primitive stored)) {
       byte[] known = PRIMITIVES.get(stored);
       if (known == null) {
-        known = primitive(new Bytes(), stored).toArray();
+        known = USUAL.primitive(new Bytes(), stored).toArray();
         PRIMITIVES.put(stored, known);
       }
       return known;
     }
+    return USUAL.message(type);
+  }
+
+  /** As {@link #encode(ValueType)}, in the byte order and with the strings that a form states. */
+  public static byte[] encode(ValueType type, StoredForm form) throws UnsupportedFeatureException {
+    int orderBit = form.order().orElse(null) == ByteOrder.BIG_ENDIAN ? 1 : 0;
+    StoredForm.Padding padding = form.padding().orElse(null);
+    if (padding == null) {
+      return new TypeEncoder(orderBit, USUAL.fixedBits, USUAL.variableBits).message(type);
+    }
+    int bits =
+        switch (padding) {
+          case NUL_TERMINATED -> 0;
+          case NUL_PADDED -> 1;
+          case SPACE_PADDED -> 2;
+        };
+    bits |= form.characterSet().orElse(null) == StoredForm.CharacterSet.UTF8 ? 0x10 : 0;
+    return new TypeEncoder(orderBit, bits, bits).message(type);
+  }
+
+  private byte[] message(ValueType type) throws UnsupportedFeatureException {
     byte[] message = add(new Bytes(), type, 0).toArray();
     require(message.length <= LONGEST_MESSAGE_BYTES, "a type's description takes over 65000 bytes");
     return message;
@@ -84,6 +118,13 @@ public final class TypeEncoder {
     return start(new Bytes(), 0x13, UTF8_NUL_PADDED, sizeBytes).toArray();
   }
 
+  /** Returns the type of a string that h5py reads as text, and we as a list of characters. */
+  public static byte[] characters() {
+    return USUAL
+        .primitive(start(new Bytes(), 0x29, 0x101, POINTER_BYTES), Primitive.UINT8)
+        .toArray();
+  }
+
   /** Returns the type of a list of object references. */
   public static byte[] references() {
     return start(start(new Bytes(), 0x19, 0, POINTER_BYTES), 0x17, 0, 8).toArray();
@@ -93,19 +134,19 @@ public final class TypeEncoder {
   public static byte[] scaleUser() {
     Bytes out = start(new Bytes(), 0x36, 2, 16);
     start(out.terminated("dataset").u8(0), 0x17, 0, 8);
-    return primitive(out.terminated("dimension").u8(8), Primitive.INT32).toArray();
+    return USUAL.primitive(out.terminated("dimension").u8(8), Primitive.INT32).toArray();
   }
 
-  private static Bytes add(Bytes out, ValueType type, int depth)
-      throws UnsupportedFeatureException {
+  private Bytes add(Bytes out, ValueType type, int depth) throws UnsupportedFeatureException {
     require(depth < Limits.TYPE_DEPTH, "types are nested over " + Limits.TYPE_DEPTH + " deep");
     long size = sizeBytes(type);
     require(size > 0 && size <= Integer.MAX_VALUE, "an element must take 1 to 2^31 - 1 bytes");
     return switch (type) {
       case ValueType.Atomic(Primitive stored) -> primitive(out, stored);
-      case ValueType.FixedString _ -> start(out, 0x13, UTF8_NUL_PADDED, size);
-      case ValueType.VariableString _ -> primitive(start(out, 0x19, 0x101, size), Primitive.UINT8);
-      case ValueType.BitField _ -> start(out, 0x14, 0, size).u16(0).u16(8 * (int) size);
+      case ValueType.FixedString _ -> start(out, 0x13, fixedBits, size);
+      case ValueType.VariableString _ ->
+          USUAL.primitive(start(out, 0x19, variableBits << 4 | 1, size), Primitive.UINT8);
+      case ValueType.BitField _ -> start(out, 0x14, orderBit, size).u16(0).u16(8 * (int) size);
       case ValueType.Enumeration enumeration -> enumeration(out, enumeration);
       case ValueType.Compound compound -> compound(out, compound, depth);
       case ValueType.Sequence(ValueType element) ->
@@ -124,26 +165,26 @@ public final class TypeEncoder {
         int room = (int) Cursor.align(tag.length + 1, 8);
         yield start(out, 0x15, room, size).put(Arrays.copyOf(tag, room));
       }
-      case ValueType.Reference _ ->
-          throw new UnsupportedFeatureException("object references can only be read");
+      case ValueType.Reference _ -> start(out, 0x17, 0, size);
       case ValueType.Unsupported(String description) ->
           throw new UnsupportedFeatureException(description + " cannot be written");
     };
   }
 
-  private static Bytes primitive(Bytes out, Primitive type) {
+  private Bytes primitive(Bytes out, Primitive type) {
     long size = type.sizeBytes();
     return switch (type) {
       case CHAR -> out.put(cString(1));
       case FLOAT16 -> floating(out, 2, 5);
       case FLOAT32 -> floating(out, 4, 8);
       case FLOAT64 -> floating(out, 8, 11);
-      case INT8, INT16, INT32, INT64 -> start(out, 0x10, 8, size).u16(0).u16(8 * (int) size);
-      default -> start(out, 0x10, 0, size).u16(0).u16(8 * (int) size);
+      case INT8, INT16, INT32, INT64 ->
+          start(out, 0x10, 8 | orderBit, size).u16(0).u16(8 * (int) size);
+      default -> start(out, 0x10, orderBit, size).u16(0).u16(8 * (int) size);
     };
   }
 
-  private static Bytes floating(Bytes out, int sizeBytes, int exponentBits) {
+  private Bytes floating(Bytes out, int sizeBytes, int exponentBits) {
     int signAt = 8 * sizeBytes - 1;
     int mantissaBits = signAt - exponentBits;
     long bias = (1L << (exponentBits - 1)) - 1;
@@ -151,7 +192,7 @@ public final class TypeEncoder {
         out,
         new FloatLayout(
             sizeBytes,
-            ByteOrder.LITTLE_ENDIAN,
+            orderBit == 0 ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN,
             signAt,
             mantissaBits,
             exponentBits,
@@ -174,7 +215,7 @@ public final class TypeEncoder {
     return out.u32(type.bias());
   }
 
-  private static Bytes enumeration(Bytes out, ValueType.Enumeration type)
+  private Bytes enumeration(Bytes out, ValueType.Enumeration type)
       throws UnsupportedFeatureException {
     Primitive base = type.base();
     int width = (int) base.sizeBytes();
@@ -194,7 +235,7 @@ public final class TypeEncoder {
     return out;
   }
 
-  private static Bytes compound(Bytes out, ValueType.Compound type, int depth)
+  private Bytes compound(Bytes out, ValueType.Compound type, int depth)
       throws UnsupportedFeatureException {
     require(!type.members().isEmpty(), "a compound needs a member");
     start(out, 0x36, type.members().size(), type.sizeBytes());

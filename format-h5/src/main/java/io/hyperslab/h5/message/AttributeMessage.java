@@ -1,6 +1,7 @@
 package io.hyperslab.h5.message;
 
 import io.hyperslab.h5.disk.Cursor;
+import io.hyperslab.h5.disk.Source;
 import java.io.IOException;
 
 /**
@@ -9,9 +10,17 @@ import java.io.IOException;
  * <pre>
  * attribute = version flags nameSize:2 typeSize:2 spaceSize:2 [characterSet] name type space data
  * </pre>
+ *
+ * @param typeMessage what {@code type} was read from
+ * @param namedType the address of the named type that it shares, or else the undefined one
  */
 public record AttributeMessage(
-    String name, DatatypeMessage type, DataspaceMessage space, Cursor data) {
+    String name,
+    DatatypeMessage type,
+    DataspaceMessage space,
+    Cursor data,
+    Cursor typeMessage,
+    long namedType) {
   /** Reads the message. */
   public static AttributeMessage read(Cursor in, SharedMessages shared) throws IOException {
     int version = in.version(1, 3);
@@ -24,8 +33,9 @@ public record AttributeMessage(
     in.require(!name.isEmpty(), "has no name");
     Cursor typeIn = in.slice(typeBytes, Message.name(Message.DATATYPE));
     Cursor spaceIn = in.slice(spaceBytes, Message.name(Message.DATASPACE));
-    var type =
-        DatatypeMessage.read((flags & 1) == 0 ? typeIn : shared.follow(Message.DATATYPE, typeIn));
+    long named = (flags & 1) == 0 ? Source.UNDEFINED : shared.headerOf(typeIn.copy());
+    Cursor typeMessage = (flags & 1) == 0 ? typeIn : shared.follow(Message.DATATYPE, typeIn);
+    var type = DatatypeMessage.read(typeMessage.copy());
     var space =
         DataspaceMessage.read(
             (flags & 2) == 0 ? spaceIn : shared.follow(Message.DATASPACE, spaceIn));
@@ -34,7 +44,7 @@ public record AttributeMessage(
       throw in.corrupt("is too short for the %s elements of '%s'".formatted(count, name));
     }
     Cursor data = in.slice(count * type.sizeBytes(), "an attribute's value");
-    return new AttributeMessage(name, type, space, data);
+    return new AttributeMessage(name, type, space, data, typeMessage, named);
   }
 
   /** Reads only the name from the message. */

@@ -8,9 +8,19 @@ import java.util.List;
 
 /** The type of an element as the file stores it, with one record for each class. */
 public sealed interface DatatypeMessage {
+  /** Describes the {@link Unreadable} type that points to a part of a dataset. */
+  String REGION = "dataset region reference";
+
   /** Reads the message. */
   static DatatypeMessage read(Cursor in) throws IOException {
     return DatatypeParser.parse(in, 0);
+  }
+
+  /** Returns the message's bytes, less any padding after them. */
+  static byte[] bytes(Cursor in) throws IOException {
+    Cursor passed = in.copy();
+    read(passed);
+    return in.copy().bytes(passed.consumed());
   }
 
   /** Returns the size of a stored element, at least 1. */
@@ -86,8 +96,14 @@ public sealed interface DatatypeMessage {
   record Enumeration(int sizeBytes, FixedPoint base, List<String> names, Cursor values)
       implements DatatypeMessage {}
 
-  /** A count and the global heap id of that many elements. */
-  record VariableLength(int sizeBytes, DatatypeMessage element, boolean isText)
+  /**
+   * A count and the global heap id of that many elements.
+   *
+   * @param wasCharacters whether it is a string that we store for a list of characters. Its message
+   *     has version 2, which means the same as the 1 that the HDF5 library gives every string.
+   */
+  record VariableLength(
+      int sizeBytes, DatatypeMessage element, boolean isText, boolean wasCharacters)
       implements DatatypeMessage {}
 
   /** A small array inside each element. */

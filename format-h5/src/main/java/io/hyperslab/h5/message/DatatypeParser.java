@@ -153,7 +153,7 @@ final class DatatypeParser {
   private DatatypeMessage reference() throws IOException {
     int kind = classBits & 15;
     if (kind == 1) {
-      return new Unreadable(sizeBytes, "dataset region reference");
+      return new Unreadable(sizeBytes, DatatypeMessage.REGION);
     }
     boolean revised = kind != 0;
     in.require(
@@ -177,7 +177,8 @@ final class DatatypeParser {
 
   private DatatypeMessage variableLength() throws IOException {
     in.require(sizeBytes >= 8 + in.source().addressBytes(), "is too small for a global heap id");
-    return new VariableLength(sizeBytes, inner(), (classBits & 15) == 1);
+    boolean isText = (classBits & 15) == 1;
+    return new VariableLength(sizeBytes, inner(), isText, isText && version == 2);
   }
 
   private DatatypeMessage array() throws IOException {

@@ -36,12 +36,11 @@ public final class SharedMessages {
 
   /** Returns the body that the pointer in {@code in} leads to. */
   public Cursor follow(int type, Cursor in) throws IOException {
-    int version = in.version(1, 3);
-    if (in.u8() == IN_HEAP && version == 3) {
+    long address = headerOf(in);
+    if (address == Source.UNDEFINED) {
       return inHeap(type, in);
     }
-    in.skip(version == 1 ? 6 + source.lengthBytes() : 0);
-    Message target = ObjectHeader.read(source, in.address()).find(type);
+    Message target = ObjectHeader.read(source, address).find(type);
     if (target == null) {
       throw in.corrupt("is shared with an object that has no such message");
     }
@@ -52,6 +51,17 @@ public final class SharedMessages {
     in.require(
         pointer.u8() == 3 && pointer.u8() == IN_HEAP, "is shared in a loop or chain of headers");
     return inHeap(type, pointer);
+  }
+
+  /** Returns the header that a pointer leads to; if a heap id comes next instead, no address. */
+  public long headerOf(Cursor in) throws IOException {
+    int version = in.version(1, 3);
+    if (in.u8() == IN_HEAP && version == 3) {
+      return Source.UNDEFINED;
+    }
+    long address = in.skip(version == 1 ? 6 + source.lengthBytes() : 0).address();
+    in.require(address != Source.UNDEFINED, "is shared with no object");
+    return address;
   }
 
   /** Returns the pointer by which a header holds the message that has a heap id. */

@@ -60,12 +60,22 @@ public final class Attributes {
 
   /** As {@link #list()}, of those whose names pass a test. */
   public List<AttributeMessage> list(Predicate<String> wanted) throws IOException {
+    return list(wanted, !header.tracksAttributeOrder());
+  }
+
+  /** As {@link #list(Predicate)}, but as netCDF-C has them: with no order tracked, as they lie. */
+  public List<AttributeMessage> listAsStored(Predicate<String> wanted) throws IOException {
+    return list(wanted, false);
+  }
+
+  private List<AttributeMessage> list(Predicate<String> wanted, boolean byName) throws IOException {
     List<NamedMessage> entries = entries(_ -> 0);
     entries.removeIf(entry -> !wanted.test(entry.name()));
-    entries.sort(
-        header.tracksAttributeOrder()
-            ? Comparator.comparingLong(NamedMessage::order)
-            : Comparator.comparing(NamedMessage::name));
+    if (byName) {
+      entries.sort(Comparator.comparing(NamedMessage::name));
+    } else if (header.tracksAttributeOrder()) {
+      entries.sort(Comparator.comparingLong(NamedMessage::order));
+    }
     var attributes = new ArrayList<AttributeMessage>();
     var allowance = new Allowance(source, "the attributes of an object");
     for (NamedMessage entry : entries) {

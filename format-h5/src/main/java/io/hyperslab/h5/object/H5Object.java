@@ -133,6 +133,17 @@ public final class H5Object {
     return DatatypeMessage.read(required(Message.DATATYPE));
   }
 
+  /** Returns the bytes from which {@link #datatype} is read. */
+  public byte[] datatypeBytes() throws IOException {
+    return DatatypeMessage.bytes(required(Message.DATATYPE));
+  }
+
+  /** Returns the address of the named type that a dataset shares, or else the undefined one. */
+  public long namedTypeAddress() throws IOException {
+    Message type = header.find(Message.DATATYPE);
+    return type != null && type.isShared() ? shared.headerOf(type.body()) : Source.UNDEFINED;
+  }
+
   @Nullable Cursor optional(int type) throws IOException {
     Message message = header.find(type);
     return message == null ? null : shared.body(message);

@@ -120,7 +120,7 @@ public final class Hierarchy {
       if (link.kind() == LinkMessage.Kind.HARD) {
         object = object(link.address());
       } else {
-        follow(path, link, ++softLinks, steps);
+        follow(source, path, link, ++softLinks, steps);
         object = link.target().startsWith("/") ? root : object;
       }
     }
@@ -132,7 +132,8 @@ public final class Hierarchy {
    *
    * @param count how many soft links the path has led through, this one included
    */
-  public void follow(String path, LinkMessage link, int count, Deque<String> steps)
+  public static void follow(
+      Source source, String path, LinkMessage link, int count, Deque<String> steps)
       throws UnsupportedFeatureException {
     if (link.kind() == LinkMessage.Kind.EXTERNAL) {
       throw source.unsupported(

@@ -56,7 +56,8 @@ public record Unpacking(long sizeBytes, Loop loop) {
     };
   }
 
-  private static void copy(Verbatim element, Column from, Column to, int count) {
+  /** Swapping is its own inverse, so this serves in both directions. */
+  static void copy(Verbatim element, Column from, Column to, int count) {
     int sizeBytes = (int) element.sizeBytes();
     if (!element.swaps() && from.strideBytes() == sizeBytes && to.strideBytes() == sizeBytes) {
       System.arraycopy(from.bytes(), from.at(0), to.bytes(), to.at(0), count * sizeBytes);

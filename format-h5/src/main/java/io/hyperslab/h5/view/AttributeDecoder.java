@@ -36,6 +36,11 @@ final class AttributeDecoder {
     if (stored.type() instanceof DatatypeMessage.Text text && isText(text, stored.space())) {
       return Attribute.of(stored.name(), characters(text, stored.data()));
     }
+    if (stored.type() instanceof DatatypeMessage.VariableLength list
+        && list.wasCharacters()
+        && shape.rank() == 0) {
+      return Attribute.of(stored.name(), ((Values.Texts) values(stored)).strings().getFirst());
+    }
     if (view == Conventions.NETCDF4 && shape.rank() == 0) {
       shape = Shape.of(1);
     }

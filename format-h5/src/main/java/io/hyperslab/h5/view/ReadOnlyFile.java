@@ -3,6 +3,7 @@ package io.hyperslab.h5.view;
 import io.hyperslab.h5.data.ReadHints;
 import io.hyperslab.h5.journal.CommitView;
 import io.hyperslab.h5.message.ObjectHeader;
+import io.hyperslab.h5.object.H5Object;
 import io.hyperslab.h5.object.Hierarchy;
 import io.hyperslab.h5.object.OuterData;
 import io.hyperslab.internal.arrays.format.Container;
@@ -19,6 +20,8 @@ import io.hyperslab.schema.Format;
 import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Link;
 import io.hyperslab.schema.Node;
+import io.hyperslab.schema.Schema;
+import io.hyperslab.schema.StoredForm;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
@@ -31,6 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
+import java.util.function.BiConsumer;
 
 /** One rank's handle on an HDF5 or netCDF-4 file that it only reads. */
 public final class ReadOnlyFile implements Container, Referrer {
@@ -129,6 +133,26 @@ public final class ReadOnlyFile implements Container, Referrer {
   @Override
   public Optional<Values> fillValue(Variable variable) throws IOException {
     return follower.ask(snapshot -> snapshot.fillValue(snapshot.object(variable), variable));
+  }
+
+  @Override
+  public boolean isClassicModel() throws IOException {
+    return view == Conventions.NETCDF4
+        && follower.ask(snapshot ->
+            snapshot.file().root().attributes().find(Conventions.CLASSIC_MODEL) != null);
+  }
+
+  @Override
+  public StoredForm storedForm(Variable variable) throws IOException {
+    return follower.ask(snapshot -> {
+      H5Object object = snapshot.object(variable);
+      return new StoredForms(object.source(), snapshot.file().references()).of(object, variable);
+    });
+  }
+
+  @Override
+  public Optional<Schema> exactSchema(BiConsumer<String, String> leftOut) throws IOException {
+    return Optional.of(ExactSchema.of(follower.snapshot().file(), view, leftOut));
   }
 
   /** The rest of the metadata lies among the data, and has no size that is quick to find. */
