@@ -31,6 +31,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -69,6 +70,9 @@ final class DatasetNode extends ObjectNode {
   byte @Nullable [] compact;
 
   Fill fill = Fill.NONE;
+
+  /** The objects that a new dataset's fill value refers to, under their paths. */
+  Map<String, ObjectNode> fillTargets = Map.of();
 
   /** Whether this rank knows of any write, after which the fill value is settled. */
   volatile boolean hasData;

@@ -182,6 +182,9 @@ final class FileEditor implements Editor {
     int count = file.rank() == 0 ? (int) band.elementCount() : 0;
     var elements = new ArrayList<byte[]>(1);
     store(
+        dataset,
+        value,
+        1,
         encoder -> {
           var copies = new Bytes();
           for (int i = 0; i < count; i++) {
@@ -407,15 +410,24 @@ final class FileEditor implements Editor {
     if (Pointers.toRegions(type)) {
       throw model.refusal(dataset.path(), "region references cannot be written");
     }
-    var targets = new ReferenceTargets(model, commits);
-    if (Pointers.toObjects(type)) {
-      targets.plan(dataset, values, count, stages);
-    }
-    store(encoder -> encoder.finding(targets).encode(type, values, count), elements, stages);
+    store(dataset, values, count, encoder -> encoder.encode(type, values, count), elements, stages);
   }
 
-  private void store(HeapValues.Encoder encoder, Stages.Receiver<byte[]> elements, Stages stages) {
-    heapValues.store(encoder, publisher.isDurable(), elements, stages);
+  /** Plans to store the elements that an encoder makes of {@code count} values. */
+  private void store(
+      DatasetNode dataset,
+      Values values,
+      long count,
+      HeapValues.Encoder encoder,
+      Stages.Receiver<byte[]> elements,
+      Stages stages)
+      throws IOException {
+    var targets = new ReferenceTargets(model, commits);
+    if (Pointers.toObjects(dataset.type.parsed())) {
+      targets.plan(dataset, values, count, stages);
+    }
+    heapValues.store(
+        heap -> encoder.encode(heap.finding(targets)), publisher.isDurable(), elements, stages);
     // The elements may lie in a committed dataset, where a kill must not leave them dangling.
     stages.then(() -> publisher.claimSpace(stages));
   }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.hyperslab.RangeException;
 import io.hyperslab.h5.encode.Commit;
 import io.hyperslab.h5.encode.MessageBodies;
+import io.hyperslab.h5.encode.ValueEncoder;
+import io.hyperslab.h5.value.Pointers;
 import io.hyperslab.internal.arrays.format.DefaultFill;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.schema.Attribute;
@@ -36,7 +38,7 @@ record Fill(@Nullable Values value, byte[] element, boolean isStored, boolean po
   /** The message holds zeros: netCDF-C takes a dataset with no value for one that is not filled. */
   private static final int AS_ZEROS = 1;
 
-  /** The message holds {@link #value}, which points into the heap. */
+  /** The message holds {@link #value}, which points into the heap or to objects. */
   private static final int IN_HEAP = 2;
 
   private static final int LARGEST_BYTES = 65_000;
@@ -50,7 +52,8 @@ record Fill(@Nullable Values value, byte[] element, boolean isStored, boolean po
     ValueType type = variable.type();
     boolean points = dataset.type.points();
     boolean stored = variable.encoding().fills() || points;
-    Values value = attribute == null ? null : single(type, attribute);
+    boolean marks = attribute != null && !(points && Pointers.toObjects(dataset.type.parsed()));
+    Values value = marks ? single(type, requireNonNull(attribute)) : null;
     if (value == null && netCdf && type.primitive().isPresent()) {
       value = DefaultFill.of(type.primitive().get()).orElse(null);
     }
@@ -70,10 +73,12 @@ record Fill(@Nullable Values value, byte[] element, boolean isStored, boolean po
     Values value = form.fillValue().orElse(null);
     boolean points = dataset.type.points();
     boolean stored = dataset.node().encoding().fills();
-    byte[] element = value == null ? NONE.element : element(dataset, value);
-    return points && value != null
-        ? new Fill(value, NONE.element, stored, true, IN_HEAP)
-        : new Fill(value, element, stored, points, AS_ELEMENT);
+    if (value == null) {
+      return new Fill(null, NONE.element, stored, points, AS_ELEMENT);
+    }
+    byte[] element = element(dataset, value);
+    return new Fill(
+        value, points ? NONE.element : element, stored, points, points ? IN_HEAP : AS_ELEMENT);
   }
 
   private static byte[] element(DatasetNode dataset, Values value) throws IOException {
@@ -81,14 +86,20 @@ record Fill(@Nullable Values value, byte[] element, boolean isStored, boolean po
       throw dataset.model.refusal(
           dataset.path(), "a fill value takes at most " + LARGEST_BYTES + " bytes");
     }
-    return dataset.type.encode(value, 1);
+    return dataset.type.points()
+        ? ValueEncoder.detached().finding(_ -> 0).encode(dataset.type.parsed(), value, 1)
+        : dataset.type.encode(value, 1);
   }
 
   /** Returns the fill value message. */
   byte[] message(Commit commit, DatasetNode dataset) throws IOException {
     byte[] held = stated == AS_ZEROS ? new byte[dataset.elementBytes] : element;
     if (stated == IN_HEAP) {
-      held = commit.values().encode(dataset.type.parsed(), requireNonNull(value), 1);
+      held =
+          commit
+              .values()
+              .finding(path -> PointingAttribute.address(commit, dataset.fillTargets, path))
+              .encode(dataset.type.parsed(), requireNonNull(value), 1);
       commit.takeHeapObjects(); // They are no attribute's, and stay for good.
     }
     return MessageBodies.fillValue(held, isStored, dataset.chunks != null);

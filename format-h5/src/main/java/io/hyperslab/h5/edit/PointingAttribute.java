@@ -33,13 +33,16 @@ record PointingAttribute(
   @Override
   public byte[] encode(Commit commit) throws IOException {
     byte[] elements =
-        commit.values().finding(path -> address(commit, path)).encode(type.parsed(), values, count);
+        commit
+            .values()
+            .finding(path -> address(commit, targets, path))
+            .encode(type.parsed(), values, count);
     return MessageBodies.attribute(
         attribute.name(), type.named != null, type.held(commit), space, elements);
   }
 
   /** A reference to an object that has been deleted since is null. */
-  private long address(Commit commit, String path) {
+  static long address(Commit commit, Map<String, ObjectNode> targets, String path) {
     ObjectNode target = requireNonNull(targets.get(path));
     return target.isDeleted ? 0 : target.address(commit);
   }

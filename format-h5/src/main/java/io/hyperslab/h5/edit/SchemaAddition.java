@@ -18,6 +18,7 @@ import io.hyperslab.schema.Node;
 import io.hyperslab.schema.Schema;
 import io.hyperslab.schema.StoredForm;
 import io.hyperslab.schema.ValueType;
+import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -89,6 +90,10 @@ final class SchemaAddition implements Step {
       add(requireNonNull(find(owned.getKey())), owned.getKey(), owned.getValue());
     }
     for (DatasetNode dataset : datasets) {
+      Values fill = dataset.fill.value();
+      if (fill != null) {
+        dataset.fillTargets = targets(dataset.path(), dataset.type, fill, 1);
+      }
       List<Attribute> stated = Encodings.attributes(dataset.node().encoding());
       if (!stated.isEmpty()) {
         add(dataset, dataset.path(), stated);
@@ -331,21 +336,29 @@ final class SchemaAddition implements Step {
       }
       GroupNode folder = owner instanceof GroupNode group ? group : owner.folder();
       ElementType stored = stored(folder, attribute.name(), type, form);
-      var targets = new HashMap<String, ObjectNode>(0);
-      if (stored.points() && Pointers.toObjects(stored.parsed())) {
-        for (String path :
-            ReferenceTargets.paths(stored, attribute.values(), attribute.shape().elementCount())) {
-          ObjectNode target = find(Group.ROOT.resolve(path));
-          if (target == null) {
-            throw ReferenceTargets.missing(what, path);
-          }
-          targets.put(path, target);
-        }
-      }
+      Map<String, ObjectNode> targets =
+          targets(what, stored, attribute.values(), attribute.shape().elementCount());
       return AttributeForms.of(model, attribute, stored, form, targets);
     } catch (UnsupportedFeatureException | RangeException e) {
       throw model.refusal(what, e);
     }
+  }
+
+  /** Returns the objects that values refer to, under their paths. */
+  private Map<String, ObjectNode> targets(String what, ElementType type, Values values, long count)
+      throws IOException {
+    if (!type.points() || !Pointers.toObjects(type.parsed())) {
+      return Map.of();
+    }
+    var targets = new HashMap<String, ObjectNode>();
+    for (String path : ReferenceTargets.paths(type, values, count)) {
+      ObjectNode target = find(Group.ROOT.resolve(path));
+      if (target == null) {
+        throw ReferenceTargets.missing(what, path);
+      }
+      targets.put(path, target);
+    }
+    return targets;
   }
 
   /** Adds the new names to their groups, in the order of definition. */

@@ -46,7 +46,7 @@ public final class OuterData {
       if (link.kind() == LinkMessage.Kind.HARD) {
         object = file.object(link.address());
       } else {
-        file.follow(path, link, ++softLinks, steps);
+        Hierarchy.follow(file.source(), path, link, ++softLinks, steps);
         object = link.target().startsWith("/") ? file.root() : object;
       }
     }

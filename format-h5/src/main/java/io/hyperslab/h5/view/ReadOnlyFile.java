@@ -33,8 +33,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
-import org.jspecify.annotations.Nullable;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** One rank's handle on an HDF5 or netCDF-4 file that it only reads. */
 public final class ReadOnlyFile implements Container, Referrer {
