@@ -25,8 +25,10 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       BenchCommand.class,
       CopyCommand.class,
+      DiffCommand.class,
       DigestCommand.class,
       DumpCommand.class,
+      LsCommand.class,
       RunCommand.class,
       TraceCommand.class
     })

@@ -57,7 +57,7 @@ final class SchemaText {
       variable.dimensions().forEach(axis -> axes.add(reference(axis, group)));
       String name = CdlText.name(variable.name());
       out.append(indent + "\t" + type(variable.type()) + " " + name + axes + " ;\n");
-      attributes(variable.path(), CdlText.owner(variable.name()), indent);
+      attributes(variable.path(), CdlText.owner(CdlText.name(variable.name())), indent);
     }
     if (!schema.attributes(group).isEmpty()) {
       String kind = group.equals(Group.ROOT) ? "global" : "group";

@@ -2,13 +2,8 @@ package io.hyperslab.tools;
 
 import io.hyperslab.HyperslabException;
 import io.hyperslab.array.ArrayFile;
-import io.hyperslab.schema.Link;
-import io.hyperslab.schema.Variable;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.function.Predicate;
 
 /**
  * Prints a file of any format as CDL, the text that ncdump prints and ncgen reads. Printing is
@@ -22,7 +17,7 @@ public final class Cdl {
 
   /** Prints the definitions and all the data. */
   public static void print(ArrayFile file, Appendable target) throws IOException {
-    print(file, target, true, _ -> true);
+    print(file, target, CdlOptions.defaults());
   }
 
   /**
@@ -33,30 +28,21 @@ public final class Cdl {
    */
   public static void print(ArrayFile file, List<String> variables, Appendable target)
       throws IOException {
-    var paths = new HashSet<String>();
-    for (String wanted : variables) {
-      var matches = new ArrayList<String>();
-      if (file.find(wanted).orElse(null) instanceof Variable found) {
-        matches.add(found.path());
-      }
-      for (Link link : file.links()) {
-        if (link.kind() == Link.Kind.VARIABLE && link.name().equals(wanted)) {
-          matches.add(link.path());
-        }
-      }
-      paths.addAll(matches.isEmpty() ? List.of(file.variable(wanted).path()) : matches);
-    }
-    print(file, target, true, variable -> paths.contains(variable.path()));
+    print(file, target, CdlOptions.defaults().withVariables(variables));
   }
 
-  private static void print(
-      ArrayFile file, Appendable target, boolean withData, Predicate<Variable> chosen)
+  /**
+   * Prints what the options choose.
+   *
+   * @throws IllegalArgumentException before anything is printed, if a name in them matches nothing
+   */
+  public static void print(ArrayFile file, Appendable target, CdlOptions options)
       throws IOException {
     String name = String.valueOf(file.path().getFileName());
     int dot = name.lastIndexOf('.');
     var out = new CdlOutput(target);
     Problems problems =
-        new CdlPrinter(file, out, withData, chosen).print(dot > 0 ? name.substring(0, dot) : name);
+        new CdlPrinter(file, out, options).print(dot > 0 ? name.substring(0, dot) : name);
     out.flush();
     if (!problems.isEmpty()) {
       throw new HyperslabException(file.path() + ": cannot read " + problems);
@@ -65,6 +51,16 @@ public final class Cdl {
 
   /** Prints the definitions and attributes, and no data. */
   public static void printHeader(ArrayFile file, Appendable target) throws IOException {
-    print(file, target, false, _ -> false);
+    print(file, target, CdlOptions.defaults().withoutData());
+  }
+
+  /** Returns the file's kind as {@code ncdump -k} words it, which takes all HDF5 for netCDF-4. */
+  public static String kind(ArrayFile file) throws IOException {
+    return switch (file.format().id()) {
+      case "cdf1" -> "classic";
+      case "cdf2" -> "64-bit offset";
+      case "netcdf4", "hdf5" -> file.isClassicModel() ? "netCDF-4 classic model" : "netCDF-4";
+      default -> file.format().id();
+    };
   }
 }

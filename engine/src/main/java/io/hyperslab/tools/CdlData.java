@@ -27,20 +27,23 @@ final class CdlData {
   private final ArrayFile file;
   private final Variable variable;
   private final CdlOutput out;
-  private final CdlValues spelling = new CdlValues();
+  private final CdlValues spelling;
   private final Shape shape;
   private final long rowLength;
 
   /** The elements in each pair of braces, which mark unlimited axes other than the first. */
   private final List<Long> braced = new ArrayList<>();
 
+  private String name = "";
   private long position;
   private long heldNuls;
 
-  CdlData(ArrayFile file, Variable variable, List<Dimension> axes, CdlOutput out)
+  CdlData(
+      ArrayFile file, Variable variable, List<Dimension> axes, CdlValues spelling, CdlOutput out)
       throws IOException {
     this.file = file;
     this.variable = variable;
+    this.spelling = spelling;
     this.out = out;
     shape = file.shape(variable);
     rowLength = shape.rank() == 0 ? 1 : shape.length(shape.rank() - 1);
@@ -53,7 +56,8 @@ final class CdlData {
     }
   }
 
-  void print() throws IOException {
+  void print(String escapedName) throws IOException {
+    name = escapedName;
     ValueType type = variable.type();
     Values fill = type.equals(ValueType.of(Primitive.CHAR)) ? null : fillValue();
     if (type.primitive().isPresent()) {
@@ -82,7 +86,7 @@ final class CdlData {
 
   private void printName() throws IOException {
     out.raw("\n");
-    out.start(" " + CdlText.name(variable.name()) + (shape.rank() > 1 ? " =\n  " : " = "));
+    out.start(" " + name + (shape.rank() > 1 ? " =\n  " : " = "));
     out.setColumn(shape.rank() > 1 ? 2 : variable.name().getBytes(UTF_8).length + 4);
   }
 
@@ -104,12 +108,13 @@ final class CdlData {
     }
   }
 
-  /** Two floating-point numbers can differ beyond the digits that are printed. */
+  /** Two numbers can differ beyond the digits that are printed. */
   private static boolean differsUnseen(Values values, int index, @Nullable Values fill) {
     return values instanceof Numbers numbers
         && fill instanceof Numbers marker
         && marker.count() == 1
-        && Double.compare(numbers.getDouble(index), marker.getDouble(0)) != 0;
+        && (Double.compare(numbers.getDouble(index), marker.getDouble(0)) != 0
+            || numbers.getLong(index) != marker.getLong(0));
   }
 
   private void printCharacters(byte[] bytes) throws IOException {

@@ -28,11 +28,10 @@ final class CdlOutput {
     }
   }
 
-  /** Starts a line at the current indent. */
+  /** Starts a line at the current indent. As in ncdump, only items count towards its length. */
   void start(String text) throws IOException {
     pending.repeat(' ', indent);
     raw(text);
-    setColumn(text.length());
   }
 
   void line(String text) throws IOException {
@@ -44,14 +43,20 @@ final class CdlOutput {
     column = indent + columns;
   }
 
-  /** Adds an item, on a continuation line if it would make this one too long. */
+  /** Adds an item, on a continuation line if it would give this one too many bytes. */
   void item(String text) throws IOException {
-    if (column + text.length() > LAST_COLUMN && text.length() > 2) {
+    int length = text.length();
+    for (int i = 0; i < text.length(); i++) {
+      char next = text.charAt(i);
+      length += next < 0x80 ? 0 : next < 0x800 || Character.isSurrogate(next) ? 1 : 2;
+    }
+    if (column + length > LAST_COLUMN && length > 2) {
       raw("\n");
       start("    ");
+      setColumn(4);
     }
     raw(text);
-    column += text.length();
+    column = text.endsWith("\n") ? indent : column + length;
   }
 
   void flush() throws IOException {

@@ -1,21 +1,16 @@
 package io.hyperslab.tools;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import io.hyperslab.HyperslabException;
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.internal.ranks.vote.Causes;
 import io.hyperslab.internal.text.CdlText;
-import io.hyperslab.pack.Primitive;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Link;
 import io.hyperslab.schema.Node;
-import io.hyperslab.schema.Numbers;
 import io.hyperslab.schema.ValueType;
-import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -26,17 +21,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.function.Predicate;
 
 /** Prints a file's groups, section by section. What it cannot read becomes a comment. */
 final class CdlPrinter {
-  private static final int MAX_DEPTH = 256;
+  static final int MAX_DEPTH = 256;
 
   private final ArrayFile file;
   private final CdlOutput out;
-  private final boolean withData;
-  private final Predicate<Variable> chosen;
+  private final CdlOptions options;
+  private final CdlChoice choice;
   private final CdlTypes types;
+  private final CdlAttributes attributeLines;
   private final PhonyDimensions phony;
   private final Problems problems = new Problems();
   private final Map<Group, List<Link>> links = new HashMap<>();
@@ -46,20 +41,22 @@ final class CdlPrinter {
 
   private record Entry(Variable variable, List<Dimension> axes, List<Attribute> attributes) {}
 
-  CdlPrinter(ArrayFile file, CdlOutput out, boolean withData, Predicate<Variable> chosen) {
+  CdlPrinter(ArrayFile file, CdlOutput out, CdlOptions options) throws IOException {
     this.file = file;
     this.out = out;
-    this.withData = withData;
-    this.chosen = chosen;
+    this.options = options;
     types = new CdlTypes(out);
+    attributeLines = new CdlAttributes(out, types, file.format().id().startsWith("cdf"));
     phony = new PhonyDimensions(file, true);
+    List<Link> all = file.links();
+    choice = new CdlChoice(file, all, options);
+    for (Link link : all) {
+      links.computeIfAbsent(new Group(link.path()).parent(), _ -> new ArrayList<>()).add(link);
+    }
   }
 
   /** Prints the whole file, and returns what had to be left out. */
   Problems print(String name) throws IOException {
-    for (Link link : file.links()) {
-      links.computeIfAbsent(new Group(link.path()).parent(), _ -> new ArrayList<>()).add(link);
-    }
     out.line("netcdf " + CdlText.name(name) + " {");
     printGroup(Group.ROOT);
     out.line("}");
@@ -78,16 +75,23 @@ final class CdlPrinter {
     attributes.forEach(attribute -> used.add(attribute.type()));
     types.section(group, file.types(group), used);
     scopes.push(printDimensions(group));
-    printVariables(group, entries);
-    if (!attributes.isEmpty()) {
+    Map<String, CdlTimes> times = options.dates ? times(entries) : Map.of();
+    printVariables(group, entries, times);
+    if (!attributes.isEmpty() || options.special) {
       out.raw("\n");
       out.line(group.equals(Group.ROOT) ? "// global attributes:" : "// group attributes:");
     }
     for (Attribute attribute : attributes) {
-      printAttribute(group, "", attribute);
+      attributeLines.print(group, "", attribute, null);
     }
-    if (withData && !entries.isEmpty()) {
-      printData(entries);
+    if (options.special && group.equals(Group.ROOT)) {
+      for (Attribute attribute : file.specialAttributes(group)) {
+        attributeLines.print(group, "", attribute, null);
+      }
+      attributeLines.print(group, "", Attribute.of("_Format", Cdl.kind(file)), null);
+    }
+    if (choice.includes(group) && !entries.isEmpty()) {
+      printData(entries, times);
     }
     for (Link link : members) {
       if (link.kind() == Link.Kind.GROUP) {
@@ -178,25 +182,38 @@ final class CdlPrinter {
     return scope;
   }
 
-  private void printVariables(Group group, List<Entry> entries) throws IOException {
+  private void printVariables(Group group, List<Entry> entries, Map<String, CdlTimes> times)
+      throws IOException {
     if (!entries.isEmpty()) {
       out.line("variables:");
     }
     for (Entry entry : entries) {
       var axes = new StringJoiner(", ", "(", ")").setEmptyValue("");
       entry.axes().forEach(axis -> axes.add(reference(axis)));
-      String name = entry.variable().name();
-      out.line(
-          "\t"
-              + types.name(entry.variable().type(), group)
-              + " "
-              + CdlText.name(name)
-              + axes
-              + " ;");
+      Variable variable = entry.variable();
+      String name = types.nameFor(variable.type(), variable.name());
+      out.line("\t" + types.name(variable.type(), group) + " " + name + axes + " ;");
       for (Attribute attribute : entry.attributes()) {
-        printAttribute(group, CdlText.owner(name), attribute);
+        attributeLines.print(group, CdlText.owner(name), attribute, times.get(variable.name()));
+      }
+      if (options.special) {
+        attributeLines.printSpecial(
+            variable, entry.axes(), CdlText.owner(name), file.specialAttributes(variable));
       }
     }
+  }
+
+  /** Returns the dates of a group's time variables and of their bounds, by name. */
+  private static Map<String, CdlTimes> times(List<Entry> entries) {
+    var times = new HashMap<String, CdlTimes>();
+    for (Entry entry : entries) {
+      CdlTimes own = CdlTimes.of(entry.attributes());
+      if (own != null) {
+        times.putIfAbsent(entry.variable().name(), own);
+        times.put(CdlAttributes.text(entry.attributes(), "bounds"), own);
+      }
+    }
+    return times;
   }
 
   private String reference(Dimension axis) {
@@ -211,35 +228,21 @@ final class CdlPrinter {
     return CdlText.path(axis.path());
   }
 
-  private void printAttribute(Group group, String owner, Attribute attribute) throws IOException {
-    ValueType type = attribute.type();
-    Values values = attribute.values();
-    int count = CdlValues.count(type, values);
-    boolean isPlain = type instanceof ValueType.Atomic || type instanceof ValueType.BitField;
-    boolean isText = type instanceof ValueType.FixedString && count == 1;
-    String prefix = isPlain || isText || count == 0 ? "" : types.name(type, group) + " ";
-    out.start("\t\t" + prefix + owner + ":" + CdlText.name(attribute.name()) + " = ");
-    if (count == 0) {
-      out.raw("\"\"");
-    } else if (type.equals(ValueType.of(Primitive.CHAR))) {
-      String afterNewline = CopySchema.isClassic(file.format()) ? "\",\n\t\t\t\"" : "";
-      out.raw(CdlText.quoted(((Numbers) values).bits().toArray(JAVA_BYTE), afterNewline));
-    } else {
-      var spelling = new CdlValues();
-      for (int i = 0; i < count; i++) {
-        out.raw(i == 0 ? "" : ", ");
-        out.raw(isPlain ? CdlValues.typed((Numbers) values, i) : spelling.element(type, values, i));
-      }
-    }
-    out.raw(" ;\n");
+  private boolean isCoordinate(Variable variable) {
+    return variable.rank() == 1
+        && scopes.stream().anyMatch(scope -> scope.containsKey(variable.name()));
   }
 
-  private void printData(List<Entry> entries) throws IOException {
+  private void printData(List<Entry> entries, Map<String, CdlTimes> times) throws IOException {
     out.line("data:");
     for (Entry entry : entries) {
+      Variable variable = entry.variable();
       try {
-        if (chosen.test(entry.variable())) {
-          new CdlData(file, entry.variable(), entry.axes(), out).print();
+        if (choice.includes(variable, isCoordinate(variable))) {
+          var spelling =
+              new CdlValues(types, variable.type(), entry.attributes(), times.get(variable.name()));
+          new CdlData(file, variable, entry.axes(), spelling, out)
+              .print(types.nameFor(variable.type(), variable.name()));
         }
       } catch (HyperslabException e) {
         out.raw("\n");

@@ -8,19 +8,22 @@ import io.hyperslab.schema.ValueType;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
+import java.util.Set;
+import java.util.StringJoiner;
 
 /** Names and declares types. One that its file left unnamed is declared where it is first used. */
 final class CdlTypes {
   private final CdlOutput out;
   private final Map<ValueType, Group> declared = new HashMap<>();
   private final Map<ValueType, String> names = new HashMap<>();
+  private final Set<ValueType> invented = new HashSet<>();
+  private final Map<String, Integer> constantUses = new HashMap<>();
   private boolean sectionOpen;
-  private int phonyCount;
 
   CdlTypes(CdlOutput out) {
     this.out = out;
@@ -71,6 +74,34 @@ final class CdlTypes {
     return inScope ? CdlText.name(name) : CdlText.path(home.resolve(name));
   }
 
+  /**
+   * Escapes the name of something of a type, or within it. ncdump leaves out what has a type that
+   * netCDF lacks, so there the name must not be what stops ncgen.
+   */
+  String nameFor(ValueType type, String name) {
+    return isForeign(type) ? CdlText.readableName(name) : CdlText.name(name);
+  }
+
+  /** Tells whether netCDF lacks a type, or a name for it. */
+  boolean isForeign(ValueType type) {
+    return type instanceof ValueType.Atomic(Primitive stored)
+        ? stored == Primitive.FLOAT16
+        : type instanceof ValueType.Reference
+            || type instanceof ValueType.BitField
+            || invented.contains(type);
+  }
+
+  /** Returns how data refers to a constant, which may be that of another unnamed type too. */
+  String constant(ValueType.Enumeration type, String name) {
+    if (!invented.contains(type) || constantUses.getOrDefault(name, 0) < 2) {
+      return nameFor(type, name);
+    }
+    Group home = Objects.requireNonNull(declared.get(type));
+    return CdlText.path(home.resolve(Objects.requireNonNull(names.get(type))))
+        + "."
+        + nameFor(type, name);
+  }
+
   private void declare(ValueType type, Group group) throws IOException {
     if (builtIn(type).isPresent() || declared.containsKey(type)) {
       return;
@@ -82,7 +113,10 @@ final class CdlTypes {
       declare(innermost(member.type()), group);
     }
     declared.put(type, group);
-    print(type, names.computeIfAbsent(type, _ -> "phony_type_" + phonyCount++), group);
+    if (names.putIfAbsent(type, "phony_type_" + invented.size()) == null) {
+      invented.add(type);
+    }
+    print(type, Objects.requireNonNull(names.get(type)), group);
   }
 
   private void print(ValueType type, String plainName, Group group) throws IOException {
@@ -99,8 +133,9 @@ final class CdlTypes {
       default -> {
         out.line("compound " + name + " {");
         for (ValueType.Member member : members(type)) {
-          String memberType = name(innermost(member.type()), group);
-          out.line("  " + memberType + " " + CdlText.name(member.name()) + lengths(member) + " ;");
+          ValueType item = innermost(member.type());
+          String memberType = item instanceof ValueType.FixedString ? "char" : name(item, group);
+          out.line("  " + memberType + " " + nameFor(type, member.name()) + lengths(member) + " ;");
         }
         out.line("}; // " + name);
       }
@@ -109,13 +144,15 @@ final class CdlTypes {
   }
 
   private void printEnumeration(ValueType.Enumeration type, String name) throws IOException {
-    out.start(CdlNumbers.typeName(type.base()) + " enum " + name + " {");
+    out.start("");
+    out.item(CdlNumbers.typeName(type.base()) + " enum " + name + " {");
     int left = type.constants().size();
     for (var constant : type.constants().entrySet()) {
       String value = CdlNumbers.integer(type.base(), constant.getValue());
-      out.item(CdlText.name(constant.getKey()) + " = " + value + (--left > 0 ? ", " : "} ;"));
+      constantUses.merge(constant.getKey(), 1, Integer::sum);
+      out.item(nameFor(type, constant.getKey()) + " = " + value + (--left > 0 ? ", " : "} ;\n"));
     }
-    out.raw(type.constants().isEmpty() ? "} ;\n" : "\n");
+    out.raw(type.constants().isEmpty() ? "} ;\n" : "");
   }
 
   /** CDL has arrays only as members, so one that stands alone is wrapped in a compound. */
@@ -132,12 +169,14 @@ final class CdlTypes {
   }
 
   private static String lengths(ValueType.Member member) {
-    if (!(member.type() instanceof ValueType.FixedArray array)) {
-      return "";
+    var lengths = new StringJoiner(", ", "(", ")").setEmptyValue("");
+    if (member.type() instanceof ValueType.FixedArray array) {
+      Arrays.stream(array.shape().lengths()).forEach(length -> lengths.add(Long.toString(length)));
     }
-    return Arrays.stream(array.shape().lengths())
-        .mapToObj(Long::toString)
-        .collect(Collectors.joining(", ", "(", ")"));
+    if (innermost(member.type()) instanceof ValueType.FixedString text) {
+      lengths.add(Integer.toString(text.sizeBytes()));
+    }
+    return lengths.toString();
   }
 
   private static Optional<String> builtIn(ValueType type) {

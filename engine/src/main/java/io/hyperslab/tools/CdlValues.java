@@ -2,10 +2,13 @@ package io.hyperslab.tools;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import io.hyperslab.internal.arrays.convert.Elements;
 import io.hyperslab.internal.text.CdlNumbers;
 import io.hyperslab.internal.text.CdlText;
+import io.hyperslab.internal.text.PrintfFormat;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
+import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Numbers;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
@@ -16,11 +19,31 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Spells single values of any type. */
 final class CdlValues {
   private final IdentityHashMap<ValueType.Enumeration, Map<Long, String>> constants =
       new IdentityHashMap<>();
+  private final BiFunction<ValueType.Enumeration, String, String> constantNames;
+  private @Nullable PrintfFormat format;
+  private @Nullable CdlTimes times;
+
+  /** Takes the spelling of each enumeration's constants. */
+  CdlValues(BiFunction<ValueType.Enumeration, String, String> constantNames) {
+    this.constantNames = constantNames;
+  }
+
+  /** Spells a variable of plain numbers as dates, or else as its {@code C_format} says. */
+  CdlValues(CdlTypes types, ValueType type, List<Attribute> attributes, @Nullable CdlTimes times) {
+    this(types::constant);
+    if (type instanceof ValueType.Atomic(Primitive stored) && stored != Primitive.CHAR) {
+      String wanted = CdlAttributes.text(attributes, "C_format");
+      format = wanted.isEmpty() ? null : PrintfFormat.parse(wanted, stored).orElse(null);
+      this.times = times;
+    }
+  }
 
   /** Returns the number of elements in a list of values. */
   static int count(ValueType type, Values values) {
@@ -61,7 +84,7 @@ final class CdlValues {
       }
       default ->
           values instanceof Numbers numbers
-              ? number(numbers, index)
+              ? styled(numbers, index)
               : CdlText.quoted(((Values.Texts) values).strings().get(index));
     };
   }
@@ -71,7 +94,20 @@ final class CdlValues {
     return CdlNumbers.typed(numbers.primitive(), numbers.getLong(index), numbers.getDouble(index));
   }
 
-  private static String number(Numbers numbers, int index) {
+  private String styled(Numbers numbers, int index) {
+    String date = times == null ? null : times.spell(numbers, index);
+    if (date != null) {
+      return date;
+    }
+    if (format == null || !Double.isFinite(numbers.getDouble(index))) {
+      return number(numbers, index);
+    }
+    return Elements.isFloating(numbers.primitive())
+        ? format.format(numbers.getDouble(index))
+        : format.format(numbers.getLong(index));
+  }
+
+  static String number(Numbers numbers, int index) {
     return switch (numbers.primitive()) {
       case FLOAT16, FLOAT32 -> CdlNumbers.data(numbers.getDouble(index), true);
       case FLOAT64 -> CdlNumbers.data(numbers.getDouble(index), false);
@@ -81,6 +117,9 @@ final class CdlValues {
   }
 
   private String member(ValueType type, Values values, int index) {
+    if (type instanceof ValueType.FixedString) {
+      return list(type, values, index, 1);
+    }
     if (!(type instanceof ValueType.FixedArray(Shape shape, ValueType element))) {
       return element(type, values, index);
     }
@@ -109,7 +148,7 @@ final class CdlValues {
     if (names == null) {
       names = new HashMap<>();
       for (var constant : type.constants().entrySet()) {
-        names.putIfAbsent(constant.getValue(), CdlText.name(constant.getKey()));
+        names.putIfAbsent(constant.getValue(), constantNames.apply(type, constant.getKey()));
       }
       constants.put(type, names);
     }

@@ -12,8 +12,19 @@ public final class CdlText {
   private static final String SPECIAL_IN_NAMES = " !\"#$&'()*,:;<=>?[\\]^`{|}~";
   private static final Set<String> SECTION_WORDS =
       Set.of("data", "dimensions", "group", "types", "variables");
+  private static final String KEYWORDS =
+      " byte char compound double DoubleInf enum float FloatInf Inff Infinity Infinityf int int64"
+          + " integer long NaN nan NaNf nanf netcdf NETCDF netCDF NIL Nil nil opaque real short"
+          + " string struct structure ubyte uint uint64 uinteger ulong unlimited UNLIMITED ushort ";
 
   private CdlText() {}
+
+  /** Escapes a name, behind an underscore if no escape would make ncgen take it for one. */
+  public static String readableName(String name) {
+    String escaped = name(name);
+    boolean badStart = escaped.startsWith("\\") && !Character.isDigit(name.charAt(0));
+    return badStart || KEYWORDS.contains(" " + escaped + " ") ? name("_" + name) : escaped;
+  }
 
   /** Escapes a name. */
   public static String name(String name) {
@@ -35,9 +46,9 @@ public final class CdlText {
     return Arrays.stream(path.split("/", -1)).map(CdlText::name).collect(Collectors.joining("/"));
   }
 
-  /** Returns a name that a colon will follow, which must not read as the start of a section. */
+  /** Keeps an escaped name that a colon will follow from reading as the start of a section. */
   public static String owner(String name) {
-    return SECTION_WORDS.contains(name) ? name + " " : name(name);
+    return SECTION_WORDS.contains(name) ? name + " " : name;
   }
 
   /** Returns text on one line, for a comment. */

@@ -12,7 +12,7 @@ public final class Terminal {
     for (int i = 0; i < message.length(); ) {
       int next = message.codePointAt(i);
       i += Character.charCount(next);
-      if (next == '\n' || next == '\t' || isPrintable(next)) {
+      if (next == '\n' || next == '\t' || (isPrintable(next) && !movesText(next))) {
         out.appendCodePoint(next);
       } else if (next < 0x80 || Utf8.isStrayByte(next)) {
         out.append("\\x").append(HexFormat.of().toHexDigits((byte) next));
@@ -26,6 +26,12 @@ public final class Terminal {
   /** As {@link #safe}, for text that must stay one field of one line. */
   public static String field(String text) {
     return safe(text.replace("\t", "\\t").replace("\n", "\\n").replace("\r", "\\r"));
+  }
+
+  /** These break a line, or show what follows them in another order. */
+  private static boolean movesText(int codePoint) {
+    return (codePoint >= 0x2028 && codePoint <= 0x202e)
+        || (codePoint >= 0x2066 && codePoint <= 0x2069);
   }
 
   static boolean isPrintable(int codePoint) {

@@ -10,6 +10,7 @@ import io.hyperslab.schema.Encoding;
 import io.hyperslab.schema.Filter;
 import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Node;
+import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
 import java.nio.ByteOrder;
@@ -20,11 +21,13 @@ import org.jspecify.annotations.Nullable;
 
 /** States how a file and its variables are stored, in the attributes that netCDF-C makes up. */
 final class SpecialAttributes {
+  private static final int SZIP_METHODS = 4 | 32;
+
   private SpecialAttributes() {}
 
   static List<Attribute> of(Snapshot snapshot, Conventions view, Node owner) throws IOException {
     if (owner instanceof Variable variable) {
-      return ofDataset(snapshot.variable(variable).dataset());
+      return ofDataset(variable, snapshot.variable(variable).dataset());
     }
     if (!owner.equals(Group.ROOT)) {
       return List.of();
@@ -41,7 +44,7 @@ final class SpecialAttributes {
     return special;
   }
 
-  private static List<Attribute> ofDataset(Dataset dataset) throws IOException {
+  private static List<Attribute> ofDataset(Variable variable, Dataset dataset) throws IOException {
     var special = new ArrayList<Attribute>();
     special.add(Attribute.of("_Storage", storage(dataset.layout())));
     if (dataset.layout() instanceof DataLayoutMessage.Chunked chunked) {
@@ -60,21 +63,32 @@ final class SpecialAttributes {
         special.add(Attribute.of("_DeflateLevel", encoding.deflateLevel().orElse(0)));
       } else if (filter.id() != Filter.SHUFFLE && filter.id() != Filter.FLETCHER32) {
         var spelled = new StringJoiner(",").add(Integer.toString(filter.id()));
-        filter.parameters().forEach(number -> spelled.add(Integer.toUnsignedString(number)));
+        parameters(filter).forEach(number -> spelled.add(Integer.toUnsignedString(number)));
         others.add(spelled.toString());
       }
     }
     if (others.length() > 0) {
       special.add(Attribute.of("_Filter", others.toString()));
     }
+    // HDF5 insists on filling what points into a heap, and CDL takes any text for such a string.
+    boolean pointsElsewhere =
+        variable.type().datatype().isEmpty() || variable.type() instanceof ValueType.FixedString;
     ByteOrder order = order(dataset.type());
     if (order != null && dataset.type().sizeBytes() > 1) {
       special.add(Attribute.of("_Endianness", order == ByteOrder.BIG_ENDIAN ? "big" : "little"));
     }
-    if (dataset.fillBytes().length == 0) {
+    if (dataset.fillBytes().length == 0 && !pointsElsewhere) {
       special.add(Attribute.of("_NoFill", "true"));
     }
     return special;
+  }
+
+  /** Of szip's, netCDF takes only the coding method and the block; HDF5 works out the others. */
+  private static List<Integer> parameters(Filter filter) {
+    List<Integer> stored = filter.parameters();
+    return filter.id() == Filter.SZIP && stored.size() > 2
+        ? List.of(stored.get(0) & SZIP_METHODS, stored.get(1))
+        : stored;
   }
 
   private static String storage(DataLayoutMessage layout) {

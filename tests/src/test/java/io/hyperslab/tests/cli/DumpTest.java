@@ -1,0 +1,116 @@
+package io.hyperslab.tests.cli;
+
+import static io.hyperslab.pack.Primitive.FLOAT32;
+import static io.hyperslab.pack.Primitive.FLOAT64;
+import static io.hyperslab.pack.Primitive.INT32;
+import static io.hyperslab.pack.Primitive.INT64;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import io.hyperslab.array.ArrayFile;
+import io.hyperslab.h5.NetCdf4;
+import io.hyperslab.pack.Shape;
+import io.hyperslab.schema.Dimension;
+import io.hyperslab.schema.Encoding;
+import io.hyperslab.schema.Group;
+import io.hyperslab.schema.Schema;
+import io.hyperslab.schema.Variable;
+import io.hyperslab.tests.support.Cli;
+import io.hyperslab.tools.Cdl;
+import io.hyperslab.tools.CdlOptions;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The options of dump, and where it differs from ncdump on purpose. */
+class DumpTest {
+  private static final CdlOptions ALL = CdlOptions.defaults();
+
+  private Path path;
+
+  @BeforeEach
+  void write(@TempDir Path folder) throws IOException {
+    path = folder.resolve("a.nc");
+    var schema = Schema.builder();
+    Dimension t = schema.dimension("time", 2);
+    Variable time = schema.variable("time", FLOAT64, t);
+    schema.attribute(time, "units", "hours since 2001-02-30 0:00 -6:00");
+    schema.attribute(time, "calendar", "360_day").attribute(time, "bounds", "edges");
+    Variable edges = schema.variable("edges", INT32, t);
+    Encoding packed = Encoding.defaults().withChunk(Shape.of(1)).withShuffle().withDeflate(3);
+    Variable rain = schema.variable("rain", FLOAT32, packed, t);
+    schema.attribute(rain, "C_format", "%.2f").attribute(rain, "bounds", "other");
+    schema.fillValue(rain, 0.001);
+    schema.group("sea");
+    Variable salt = schema.variable("sea/salt", INT64, t);
+    schema.attribute(salt, "C_format", "%d").attribute(salt, "_ARRAY_DIMENSIONS", "time");
+    Variable sly = schema.variable("sea/sly", INT32, t);
+    schema.attribute(sly, "C_format", "%d ; }\n%n");
+    try (ArrayFile file = ArrayFile.create(path, NetCdf4.FORMAT, schema.build())) {
+      file.write(time, new double[] {0, 1e30});
+      file.write(edges, new int[] {18, 42});
+      file.write(rain, new float[] {0.001f, 0.002f});
+      file.write(salt, new long[] {1L << 40, 2});
+      file.write(sly, new int[] {3, 4});
+      assertThatIllegalStateException()
+          .isThrownBy(() -> file.specialAttributes(Group.ROOT))
+          .withMessageContaining("read-only");
+    }
+  }
+
+  private String dump(CdlOptions options) throws IOException {
+    var text = new StringBuilder();
+    try (ArrayFile file = ArrayFile.open(path)) {
+      Cdl.print(file, text, options);
+    }
+    return text.toString();
+  }
+
+  @Test
+  void theCommandPassesOnEachOption() throws IOException {
+    assertThat(Cli.run("dump", "-k", path).ok()).isEqualTo("netCDF-4\n");
+    assertThat(Cli.run("dump", "-cst", "-g", "/", path).ok())
+        .contains("rain:_ChunkSizes = 1 ;", "rain:_Shuffle = \"true\"", "rain:_DeflateLevel = 3 ;")
+        .contains(":_Format = \"netCDF-4\" ;", "\n time = \"2001-02-30 06\", 1e+30 ;\n")
+        .containsOnlyOnce("data:")
+        .doesNotContain(" rain = ");
+  }
+
+  @Test
+  void everyTimeHasItsBoundsInDates() throws IOException {
+    assertThat(dump(ALL.withDates())).contains(" edges = \"2001-03-01\", \"2001-03-02\" ;");
+  }
+
+  @Test
+  void aCFormatLosesNoBitsHidesNoValueAndAddsNoText() throws IOException {
+    assertThat(dump(ALL))
+        .contains(" rain = _, 0.00 ;", " salt = 1099511627776, 2 ;", " sly = 3, 4 ;");
+  }
+
+  @Test
+  void anAttributeThatNcgenRefusesIsAComment() throws IOException {
+    assertThat(dump(ALL)).contains("\t\t// salt:_ARRAY_DIMENSIONS = \"time\" ;\n");
+  }
+
+  @Test
+  void groupsAndVariablesNarrowEachOther() throws IOException {
+    assertThat(dump(ALL.withGroups(List.of("sea")).withVariables(List.of("rain", "sea/sly"))))
+        .contains(" sly = ", "float rain(time)")
+        .doesNotContain(" rain = ", " salt = ");
+    assertThat(dump(ALL.withVariables(List.of()))).doesNotContain(" rain = ", " sly = ");
+  }
+
+  @Test
+  void aWrongNameGetsTheNearest() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> dump(ALL.withGroups(List.of("see"))))
+        .withMessageContainingAll("'see'", "sea");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> dump(ALL.withVariables(List.of("slat"))))
+        .withMessageContainingAll("'slat'", "salt");
+  }
+}
