@@ -39,10 +39,15 @@ final class CommandTraining {
   private CommandTraining() {}
 
   /**
-   * Takes "compiler", for the running of source files, or "command", which also records the ranks
-   * of {@link RankTraining}. Works in the current directory.
+   * Takes "reader", for the commands that read files, "compiler", for the running of source files,
+   * or "command", which also records the ranks of {@link RankTraining}. Works in the current
+   * directory.
    */
   public static void main(String[] args) throws IOException {
+    if (args[0].equals("reader")) {
+      SampleTraining.run();
+      return;
+    }
     if (args[0].equals("compiler")) {
       Files.writeString(Path.of("Sum.java"), PROGRAM);
       run("run -np 2 -cp . -XX:AOTMode=off -XX:TieredStopAtLevel=1 Sum.java");
@@ -51,10 +56,9 @@ final class CommandTraining {
     Launcher.ranks(2).withJvmOptions(RECORDING).run(RankTraining.class.getName(), List.of());
     run("run -np 1 -XX:AOTMode=off -XX:TieredStopAtLevel=1 " + Main.class.getName() + " --version");
     run("bench cdf5 -np 1 -l 1 -q -XX:TieredStopAtLevel=1 bench.nc");
-    run("dump -v hours enhanced.nc"); // Last, since it closes standard output.
   }
 
-  private static void run(String line) {
+  static void run(String line) {
     if (Main.execute(line.split(" ", -1)) != 0) {
       throw new IllegalStateException("training failed in: hyperslab " + line);
     }

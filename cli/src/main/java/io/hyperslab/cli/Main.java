@@ -7,6 +7,7 @@ import io.hyperslab.internal.text.Terminal;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.util.List;
@@ -89,7 +90,12 @@ public final class Main {
    */
   static Writer standardOutput() {
     return new BufferedWriter(
-        new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8));
+        new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), UTF_8)) {
+      @Override
+      public void close() throws IOException {
+        flush(); // Training runs many commands in one JVM.
+      }
+    };
   }
 
   static int fail(Throwable failure) {

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.hyperslab.array.ArrayFile;
+import io.hyperslab.h5.Hdf5;
 import io.hyperslab.h5.NetCdf4;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Dimension;
@@ -47,7 +48,7 @@ class DumpTest {
     schema.fillValue(rain, 0.001);
     schema.group("sea");
     Variable salt = schema.variable("sea/salt", INT64, t);
-    schema.attribute(salt, "C_format", "%d").attribute(salt, "_ARRAY_DIMENSIONS", "time");
+    schema.attribute(salt, "C_format", "%d");
     Variable sly = schema.variable("sea/sly", INT32, t);
     schema.attribute(sly, "C_format", "%d ; }\n%n");
     try (ArrayFile file = ArrayFile.create(path, NetCdf4.FORMAT, schema.build())) {
@@ -93,7 +94,11 @@ class DumpTest {
 
   @Test
   void anAttributeThatNcgenRefusesIsAComment() throws IOException {
-    assertThat(dump(ALL)).contains("\t\t// salt:_ARRAY_DIMENSIONS = \"time\" ;\n");
+    path = path.resolveSibling("a.h5");
+    var schema = Schema.builder();
+    schema.attribute(schema.variable("v", INT32), "CLASS", 1);
+    ArrayFile.create(path, Hdf5.FORMAT, schema.build()).close();
+    assertThat(dump(ALL)).contains("\t\t// v:CLASS = 1 ;\n");
   }
 
   @Test
