@@ -71,8 +71,7 @@ public final class Axis {
 
   static Axis of(ArrayReader file, Variable variable) throws IOException {
     var coordinate = new Coordinate(file, variable);
-    return new Axis(
-        coordinate, new Picks(IntStream.range(0, coordinate.readings.count()).toArray(), null));
+    return new Axis(coordinate, Picks.range(0, coordinate.readings.count()));
   }
 
   /** Returns the coordinate variable. */
@@ -102,17 +101,7 @@ public final class Axis {
 
   /** Returns where the points lie in the file, in their order here. */
   public List<Run> runs() {
-    var runs = new ArrayList<Run>();
-    int first = 0;
-    for (int i = 1; i <= length(); i++) {
-      if (i == length()
-          || picks.index(i) != picks.index(i - 1) + 1
-          || picks.shift(i) != picks.shift(first)) {
-        runs.add(new Run(picks.index(first), i - first, picks.shift(first)));
-        first = i;
-      }
-    }
-    return List.copyOf(runs);
+    return picks.runs();
   }
 
   /** Returns the units and calendar of an axis of time; any other refuses. */
@@ -341,11 +330,13 @@ public final class Axis {
     return "%s[%s of %s]".formatted(variable().name(), length(), coordinate.readings.count());
   }
 
-  /** Returns this coordinate at the indices of another along the same dimension. */
-  Axis at(Axis other) {
-    return new Axis(
-        coordinate,
-        new Picks(IntStream.range(0, other.length()).map(other.picks::index).toArray(), null));
+  /** Returns this coordinate at some indices of its dimension. */
+  Axis at(Picks indices) {
+    return new Axis(coordinate, indices);
+  }
+
+  Picks picks() {
+    return picks;
   }
 
   ArrayReader file() {

@@ -1,6 +1,8 @@
 package io.hyperslab.cf;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +17,26 @@ final class Picks {
   Picks(int[] indices, double @Nullable [] shifts) {
     this.indices = indices;
     this.shifts = shifts;
+  }
+
+  static Picks range(int start, int stop) {
+    return new Picks(IntStream.range(start, stop).toArray(), null);
+  }
+
+  Picks unshifted() {
+    return new Picks(indices, null);
+  }
+
+  List<Axis.Run> runs() {
+    var runs = new ArrayList<Axis.Run>();
+    int first = 0;
+    for (int i = 1; i <= count(); i++) {
+      if (i == count() || index(i) != index(i - 1) + 1 || shift(i) != shift(first)) {
+        runs.add(new Axis.Run(index(first), i - first, shift(first)));
+        first = i;
+      }
+    }
+    return List.copyOf(runs);
   }
 
   int count() {

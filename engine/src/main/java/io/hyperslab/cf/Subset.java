@@ -12,7 +12,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A variable, cut by its coordinates. Immutable. It keeps every axis, also one that is cut to a
@@ -24,16 +27,19 @@ public final class Subset {
   private final Variable variable;
 
   /** By the paths of their dimensions. */
-  private final Map<String, Axis> axes;
+  private final Map<String, Cut> cuts;
+
+  /** The selected indices of a dimension, and the coordinate that chose them, if one did. */
+  private record Cut(Picks picks, @Nullable Axis axis) {}
 
   private interface Reader<A> {
     A read(Variable variable, Region region) throws IOException;
   }
 
-  private Subset(ArrayReader file, Variable variable, Map<String, Axis> axes) {
+  private Subset(ArrayReader file, Variable variable, Map<String, Cut> cuts) {
     this.file = file;
     this.variable = variable;
-    this.axes = axes;
+    this.cuts = cuts;
   }
 
   /** Starts with all of the variable of a name or path. */
@@ -59,8 +65,32 @@ public final class Subset {
                   axis.variable().path(),
                   sameFile ? "that file" : "another open file, " + axis.file().path()));
     }
-    var more = new HashMap<>(axes);
-    more.put(axis.dimension().path(), axis);
+    return with(axis.dimension(), new Cut(axis.picks(), axis));
+  }
+
+  /**
+   * Cuts a dimension by position, from {@code start} up to but without {@code stop}, within what is
+   * selected so far. It needs no coordinate.
+   */
+  public Subset slice(String dimension, int start, int stop) throws IOException {
+    Dimension own = dimension(dimension).orElseThrow(() -> missing("dimension", dimension));
+    long length = shape().length(variable.dimensions().indexOf(own));
+    if (start < 0 || stop <= start || stop > length) {
+      throw new IllegalArgumentException(
+          "%s: %s to %s is no slice of '%s', whose length is %s"
+              .formatted(file.path(), start, stop, dimension, length));
+    }
+    Cut cut = cuts.get(own.path());
+    Picks picks =
+        cut == null
+            ? Picks.range(start, stop)
+            : cut.picks.at(IntStream.range(start, stop).toArray());
+    return with(own, new Cut(picks, cut == null || cut.axis == null ? null : cut.axis.at(picks)));
+  }
+
+  private Subset with(Dimension dimension, Cut cut) {
+    var more = new HashMap<>(cuts);
+    more.put(dimension.path(), cut);
     return new Subset(file, variable, more);
   }
 
@@ -71,30 +101,33 @@ public final class Subset {
 
   /** Returns the coordinate of a name, as far as it is selected. */
   public Axis axis(String name) throws IOException {
-    for (Dimension dimension : variable.dimensions()) {
-      if (!dimension.isAnonymous()
-          && (dimension.name().equals(name) || dimension.path().equals(name))) {
-        return axis(Conventions.coordinate(file, variable.parent(), dimension));
-      }
-    }
-    Variable other = Conventions.search(file, variable.parent(), name).orElse(null);
-    if (other != null && other.dimensions().stream().anyMatch(this::has)) {
-      return axis(other);
-    }
-    List<String> names =
-        variable.dimensions().stream().filter(this::has).map(Dimension::name).toList();
-    throw new IllegalArgumentException(
-        "%s: variable '%s' has no coordinate '%s'%s"
-            .formatted(file.path(), variable.path(), name, NearestNames.hint(name, names)));
-  }
-
-  private Axis axis(Variable coordinate) throws IOException {
-    Axis chosen = axes.get(coordinate.dimensions().getFirst().path());
-    if (chosen != null && chosen.variable().path().equals(coordinate.path())) {
-      return chosen;
+    Dimension dimension = dimension(name).orElse(null);
+    Variable coordinate =
+        dimension == null
+            ? Conventions.search(file, variable.parent(), name)
+                .filter(other -> other.dimensions().stream().anyMatch(this::has))
+                .orElseThrow(() -> missing("coordinate", name))
+            : Conventions.coordinate(file, variable.parent(), dimension);
+    Cut cut = cuts.get(coordinate.dimensions().getFirst().path());
+    if (cut != null && cut.axis != null && cut.axis.variable().path().equals(coordinate.path())) {
+      return cut.axis;
     }
     Axis whole = Axis.of(file, coordinate);
-    return chosen == null ? whole : whole.at(chosen);
+    return cut == null ? whole : whole.at(cut.picks.unshifted());
+  }
+
+  private Optional<Dimension> dimension(String name) {
+    return variable.dimensions().stream()
+        .filter(own -> has(own) && (own.name().equals(name) || own.path().equals(name)))
+        .findFirst();
+  }
+
+  private IllegalArgumentException missing(String kind, String name) {
+    List<String> names =
+        variable.dimensions().stream().filter(this::has).map(Dimension::name).toList();
+    return new IllegalArgumentException(
+        "%s: variable '%s' has no %s '%s'%s"
+            .formatted(file.path(), variable.path(), kind, name, NearestNames.hint(name, names)));
   }
 
   /** Cuts as {@link Axis#between(double, double)} does. */
@@ -126,8 +159,8 @@ public final class Subset {
   public Shape shape() throws IOException {
     long[] lengths = file.shape(variable).lengths();
     for (int i = 0; i < lengths.length; i++) {
-      Axis axis = axes.get(variable.dimensions().get(i).path());
-      lengths[i] = axis == null ? lengths[i] : axis.length();
+      Cut cut = cuts.get(variable.dimensions().get(i).path());
+      lengths[i] = cut == null ? lengths[i] : cut.picks.count();
     }
     return Shape.of(lengths);
   }
@@ -156,8 +189,8 @@ public final class Subset {
     long[] lengths = shape().lengths();
     var runs = new ArrayList<List<Axis.Run>>();
     for (int i = 0; i < lengths.length; i++) {
-      Axis axis = axes.get(variable.dimensions().get(i).path());
-      runs.add(axis == null ? List.of(new Axis.Run(0, lengths[i], 0)) : axis.runs());
+      Cut cut = cuts.get(variable.dimensions().get(i).path());
+      runs.add(cut == null ? List.of(new Axis.Run(0, lengths[i], 0)) : cut.picks.runs());
     }
     if (runs.stream().allMatch(each -> each.size() == 1)) {
       long[] start = runs.stream().mapToLong(each -> each.getFirst().start()).toArray();
@@ -173,6 +206,6 @@ public final class Subset {
 
   @Override
   public String toString() {
-    return variable.path() + axes.values();
+    return "part of " + variable;
   }
 }

@@ -127,7 +127,7 @@ public final class TimeUnits {
     double micros = (value - (double) whole) * ((double) unit.nanos / MICRO);
     double second = Math.rint(micros / 1e6) * 1e6;
     boolean snaps = unit.nanos >= SECOND && Math.abs(micros - second) < 1;
-    return date(whole, (long) (snaps ? second : Math.rint(micros)) * MICRO);
+    return date(whole, MICRO * Math.round(snaps ? second : Math.rint(micros)));
   }
 
   private CfDate date(long whole, long moreNanos) {

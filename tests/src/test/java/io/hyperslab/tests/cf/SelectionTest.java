@@ -217,6 +217,23 @@ class SelectionTest {
   }
 
   @Test
+  void slicesCountWithinTheSelectionAndNeedNoCoordinate() throws IOException {
+    var schema = Schema.builder();
+    Dimension member = schema.dimension("member", 3);
+    Variable cell = schema.variable("cell", INT32, member, file.dimension("lon"));
+    Variable weight = schema.variable("weight", INT32, member);
+    file.define(schema.build());
+    file.write(cell, IntStream.range(0, 3 * 36).toArray());
+    file.write(weight, new int[] {7, 8, 9});
+    Subset part =
+        Subset.of(file, "cell").slice("member", 1, 3).between("lon", -20, 20).slice("lon", 1, 3);
+    assertThat(part.readFloats()).containsExactly(71, 36, 107, 72);
+    assertThat(part.axis("lon").values()).containsExactly(-10, 0);
+    assertThat(part.nearest("weight", 0).readDoubles()).containsExactly(71, 36);
+    assertThatThrownBy(() -> part.slice("lon", 1, 3)).hasMessageEndingWith("whose length is 2");
+  }
+
+  @Test
   void datesAndTheirBoundsGoBothWays() throws IOException {
     var schema = Schema.builder();
     Dimension records = schema.unlimited("t");
