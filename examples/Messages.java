@@ -4,6 +4,7 @@ import io.hyperslab.comm.CartesianGrid;
 import io.hyperslab.comm.Communicator;
 import io.hyperslab.comm.Job;
 import io.hyperslab.comm.Operator;
+import io.hyperslab.comm.Request;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
@@ -26,8 +27,10 @@ void main() throws IOException {
     double sum = world.allReduce(got[0], Operator.SUM);
     double farthest = farthest(world, got[0] - 5);
     int rowSize = rowSize(world);
+    double steepest = steepest(world, got[0]);
     if (world.rank() == 0) {
       IO.println("sum " + sum + ", farthest " + farthest + ", rows of " + rowSize);
+      IO.println("the steepest step is " + steepest);
     }
   }
 }
@@ -46,6 +49,20 @@ double farthest(Communicator world, double value) throws IOException {
             }
           });
   return world.allReduce(value, farthest);
+}
+
+/** The greatest difference between the values of neighbours in a ring. */
+double steepest(Communicator world, double value) throws IOException {
+  try (CartesianGrid ring = CartesianGrid.of(world, Shape.of(world.size()), true)) {
+    double[] heard = new double[2];
+    ring.exchange(Slab.of(new double[] {value, value}), Slab.of(heard));
+
+    double[] step = {Math.abs(heard[1] - value)};
+    Request greatest = world.startAllReduce(Slab.of(step), Slab.of(step), Operator.MAX);
+    // Compute here, or make other calls.
+    greatest.await();
+    return step[0];
+  }
 }
 
 int rowSize(Communicator world) throws IOException {

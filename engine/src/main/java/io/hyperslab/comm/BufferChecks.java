@@ -86,10 +86,16 @@ final class BufferChecks {
   static void requireResult(Slab source, Slab target) {
     Usability.requireWritable(target);
     requireSize("target", target, 1, source.sizeBytes());
+    requireSamePrimitive("source", source, "target", target);
+  }
+
+  /** Refuses buffers of two different primitives, unless one is untyped. */
+  static void requireSamePrimitive(String sourceRole, Slab source, String targetRole, Slab target) {
     Primitive from = source.primitive().orElse(Primitive.BYTE);
     Primitive to = target.primitive().orElse(Primitive.BYTE);
     if (from != to && from != Primitive.BYTE && to != Primitive.BYTE) {
-      throw new IllegalArgumentException("the source is %s but the target %s".formatted(from, to));
+      throw new IllegalArgumentException(
+          "the %s is %s but the %s %s".formatted(sourceRole, from, targetRole, to));
     }
   }
 

@@ -1,23 +1,38 @@
 package io.hyperslab.comm;
 
+import io.hyperslab.internal.ranks.collective.Movements;
+import io.hyperslab.internal.ranks.message.CallSignature;
 import io.hyperslab.internal.ranks.message.Collective;
+import io.hyperslab.internal.ranks.message.StartedCall;
 import io.hyperslab.pack.Shape;
+import io.hyperslab.pack.Slab;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Ranks laid out on a grid in row-major order, as {@link Shape#block} numbers them. Immutable, and
- * every method but {@link #of} and {@link #subgrid} is local.
+ * every method but {@link #of}, {@link #subgrid} and the exchanges is local.
  */
 public final class CartesianGrid implements AutoCloseable {
   private final Communicator communicator;
   private final Shape shape;
   private final boolean[] periodic;
 
+  /** The rank below and the rank above this one, for each axis in turn. */
+  private final int[] neighbours;
+
   private CartesianGrid(Communicator communicator, Shape shape, boolean[] periodic) {
     this.communicator = communicator;
     this.shape = shape;
     this.periodic = periodic;
+    this.neighbours = new int[2 * shape.rank()];
+    for (int side = 0; side < neighbours.length; side++) {
+      neighbours[side] = neighbour(side / 2, side % 2 == 0 ? -1 : 1);
+    }
   }
 
   /**
@@ -122,10 +137,88 @@ public final class CartesianGrid implements AutoCloseable {
     return new CartesianGrid(part, Shape.of(lengths), wraps);
   }
 
+  /**
+   * Sends a block to each neighbour and receives one from each. Both lists hold two blocks for each
+   * axis in turn: for the neighbour below, then for the one above. Past an edge nothing is sent,
+   * and the target is unchanged. Collective.
+   *
+   * @param sources may overlap each other, or all be one slab
+   * @param targets each as large as what its neighbour sends; apart from each other and from the
+   *     sources
+   */
+  public void exchange(List<Slab> sources, List<Slab> targets) throws IOException {
+    exchange(Collective.NEIGHBOURS, sources, targets);
+  }
+
+  /** As {@link #exchange(List, List)}, with each buffer cut into equal blocks. Collective. */
+  public void exchange(Slab source, Slab target) throws IOException {
+    exchange(blocks(source), blocks(target));
+  }
+
+  /**
+   * Starts {@link #exchange(List, List)}, which borrows its buffers until the request is complete.
+   * Collective.
+   */
+  public Request startExchange(List<Slab> sources, List<Slab> targets) throws IOException {
+    return communicator.request(exchange(Collective.START_NEIGHBOURS, sources, targets));
+  }
+
+  /**
+   * Starts {@link #exchange(Slab, Slab)}, which borrows its buffers until the request is complete.
+   * Collective.
+   */
+  public Request startExchange(Slab source, Slab target) throws IOException {
+    return startExchange(blocks(source), blocks(target));
+  }
+
   /** Closes the grid's communicator. Local. */
   @Override
   public void close() {
     communicator.close();
+  }
+
+  private @Nullable StartedCall exchange(Collective kind, List<Slab> sources, List<Slab> targets)
+      throws IOException {
+    if (sources.size() != neighbours.length || targets.size() != neighbours.length) {
+      throw new IllegalArgumentException(
+          "a grid of %d axes exchanges %d blocks, but there are %d sources and %d targets"
+              .formatted(shape.rank(), neighbours.length, sources.size(), targets.size()));
+    }
+    List<Slab> sent = new ArrayList<>();
+    List<Slab> filled = new ArrayList<>();
+    for (int side = 0; side < neighbours.length; side++) {
+      if (neighbours[side] == communicator.rank()) {
+        BufferChecks.requireSize(
+            "target of a rank's own block",
+            targets.get(side ^ 1),
+            1,
+            sources.get(side).sizeBytes());
+      }
+      if (neighbours[side] != Communicator.NO_RANK) {
+        sent.add(sources.get(side));
+        filled.add(targets.get(side));
+      }
+    }
+    long bytes = BufferChecks.requireBlocks(sent, sent.size(), false);
+    BufferChecks.requireBlocks(filled, filled.size(), true);
+    BufferChecks.requireApart(
+        BufferChecks.joined(sent), BufferChecks.joined(filled), "an exchange has no form in place");
+    try (var call = communicator.exchange.begin(kind, CallSignature.NO_ROOT, 0, bytes)) {
+      Movements.withNeighbours(call, neighbours, sources, targets);
+      return call.complete();
+    }
+  }
+
+  private List<Slab> blocks(Slab all) {
+    long bytes = neighbours.length == 0 ? 0 : all.sizeBytes() / neighbours.length;
+    if (bytes * neighbours.length != all.sizeBytes()) {
+      throw new IllegalArgumentException(
+          "a buffer of %d bytes cannot be cut into %d equal blocks"
+              .formatted(all.sizeBytes(), neighbours.length));
+    }
+    return IntStream.range(0, neighbours.length)
+        .mapToObj(side -> all.slice(side * bytes, bytes))
+        .toList();
   }
 
   private int length(int axis) {

@@ -23,7 +23,8 @@ import java.util.stream.IntStream;
  * any other overlap is refused.
  *
  * <p><b>Collective calls</b> are made by every rank, in the same order, with the same root, sizes
- * and operator. Ranks that disagree fail the job.
+ * and operator. Ranks that disagree fail the job. One whose name begins with {@code start} takes
+ * its place in that order when it is started, and matches only the same started call.
  *
  * <p><b>Threads.</b> Any thread may call, several at once, but only one at a time may be in a
  * collective call of one communicator. Interrupting a thread neither ends its call nor harms it.

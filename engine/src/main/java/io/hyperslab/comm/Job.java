@@ -91,6 +91,7 @@ public final class Job implements AutoCloseable {
       try (Caller _ = endpoint.enterQuietly()) {
         endpoint.checkBeforeLeaving();
       }
+      endpoint.finishStartedCalls(world.group);
       world.barrier(Collective.LEAVE);
       try (Caller _ = endpoint.enterQuietly()) {
         endpoint.checkAfterLeaving();

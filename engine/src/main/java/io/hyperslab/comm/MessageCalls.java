@@ -2,6 +2,7 @@ package io.hyperslab.comm;
 
 import io.hyperslab.HyperslabException;
 import io.hyperslab.JobFailedException;
+import io.hyperslab.internal.ranks.memory.SpareBuffer;
 import io.hyperslab.internal.ranks.memory.Usability;
 import io.hyperslab.internal.ranks.message.Arrival;
 import io.hyperslab.internal.ranks.message.CallSignature;
@@ -54,6 +55,18 @@ abstract sealed class MessageCalls permits MovementCalls {
     try (Caller caller = enter("send", peer, source.sizeBytes())) {
       if (peer != Communicator.NO_RANK) {
         messages.send(caller, prepare(source, peer, tag), true);
+      }
+    }
+  }
+
+  /** As {@link #send}, but returns only once a receive has matched the message. */
+  public void sendSynchronous(Slab source, int destination, int tag) throws IOException {
+    int peer = checkSend(source, destination, tag);
+    try (Caller caller = enter("sendSynchronous", peer, source.sizeBytes())) {
+      if (peer != Communicator.NO_RANK) {
+        Operation send = messages.startSynchronousSend(prepare(source, peer, tag), true);
+        caller.await(send);
+        messages.recycle(send);
       }
     }
   }
@@ -127,6 +140,18 @@ abstract sealed class MessageCalls permits MovementCalls {
     }
   }
 
+  /** As {@link #startSend}, but complete only once a receive has matched the message. */
+  public Request startSendSynchronous(Slab source, int destination, int tag) throws IOException {
+    int peer = checkSend(source, destination, tag);
+    try (Caller _ = enter("startSendSynchronous", peer, source.sizeBytes())) {
+      Operation send =
+          peer == Communicator.NO_RANK
+              ? null
+              : messages.startSynchronousSend(prepare(source, peer, tag), false);
+      return new Request(this, send, false);
+    }
+  }
+
   /** Starts a {@link #receive}. The buffer must be left alone until the request is complete. */
   public Request startReceive(Slab target, int source, int tag) throws IOException {
     Usability.requireWritable(target);
@@ -160,6 +185,31 @@ abstract sealed class MessageCalls permits MovementCalls {
     }
   }
 
+  /**
+   * As {@link #probe}, but sets the message aside, so that no other receive or probe, on any
+   * thread, can match it. The caller must then receive it from the result.
+   */
+  public Message matchedProbe(int source, int tag) throws IOException {
+    int peer = checkMatch(source, tag);
+    try (Caller caller = enter("matchedProbe", peer, 0)) {
+      caller.expect(peer, tag);
+      Message message;
+      while ((message = reserve(peer, tag)) == null) {
+        caller.pause();
+      }
+      return message;
+    }
+  }
+
+  /** As {@link #matchedProbe}, but returns nothing if no such message has arrived. */
+  public Optional<Message> tryMatchedProbe(int source, int tag) throws IOException {
+    int peer = checkMatch(source, tag);
+    try (Caller caller = endpoint.enterUntraced(group, "tryMatchedProbe")) {
+      caller.poll();
+      return Optional.ofNullable(reserve(peer, tag));
+    }
+  }
+
   /** Describes a receive that is done, or refuses its message. Called under the lock. */
   Status outcome(Operation receive) throws HyperslabException {
     int source = group.rankOf(receive.peer());
@@ -172,11 +222,23 @@ abstract sealed class MessageCalls permits MovementCalls {
     return status(source, receive.tag(), receive.messageBytes());
   }
 
-  private Status finish(Caller caller, Operation receive) throws IOException {
+  Status finish(Caller caller, Operation receive) throws IOException {
     caller.await(receive);
     Status status = outcome(receive);
     messages.recycle(receive);
     return status;
+  }
+
+  private @Nullable Message reserve(int peer, int tag) {
+    if (peer == Communicator.NO_RANK) {
+      return new Message(this, null, Status.NONE);
+    }
+    Arrival arrival = messages.peek(peer, group.context(), tag);
+    if (arrival == null) {
+      return null;
+    }
+    messages.reserve(arrival);
+    return new Message(this, arrival, describe(arrival));
   }
 
   private @Nullable Status peek(int peer, int tag) {
@@ -184,9 +246,11 @@ abstract sealed class MessageCalls permits MovementCalls {
       return Status.NONE;
     }
     Arrival arrival = messages.peek(peer, group.context(), tag);
-    return arrival == null
-        ? null
-        : status(group.rankOf(arrival.peer()), arrival.tag(), arrival.sizeBytes());
+    return arrival == null ? null : describe(arrival);
+  }
+
+  private Status describe(Arrival arrival) {
+    return status(group.rankOf(arrival.peer()), arrival.tag(), arrival.sizeBytes());
   }
 
   private Status status(int source, int tag, long bytes) {

@@ -1,6 +1,7 @@
 package io.hyperslab.comm;
 
 import static io.hyperslab.internal.ranks.message.CallSignature.NO_ROOT;
+import static java.util.Objects.requireNonNull;
 
 import io.hyperslab.internal.ranks.collective.AllToAll;
 import io.hyperslab.internal.ranks.collective.Exchange;
@@ -8,12 +9,14 @@ import io.hyperslab.internal.ranks.collective.Movements;
 import io.hyperslab.internal.ranks.memory.Usability;
 import io.hyperslab.internal.ranks.message.Collective;
 import io.hyperslab.internal.ranks.message.RankGroup;
+import io.hyperslab.internal.ranks.message.StartedCall;
 import io.hyperslab.pack.Slab;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The collective calls of a {@link Communicator} that move data unchanged. */
 abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls {
@@ -34,18 +37,34 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
     barrier(Collective.BARRIER);
   }
 
+  /** Starts a barrier, whose request is complete once every rank has started it. Collective. */
+  public Request startBarrier() throws IOException {
+    return request(barrier(Collective.START_BARRIER));
+  }
+
   /** Copies the root's data into every other rank's, which is of the same size. Collective. */
   public void broadcast(Slab data, int root) throws IOException {
+    broadcast(Collective.BROADCAST, data, root);
+  }
+
+  /**
+   * Starts {@link #broadcast(Slab, int)}, which borrows its buffers until the request is complete.
+   * Collective.
+   */
+  public Request startBroadcast(Slab data, int root) throws IOException {
+    return request(broadcast(Collective.START_BROADCAST, data, root));
+  }
+
+  private @Nullable StartedCall broadcast(Collective kind, Slab data, int root) throws IOException {
     group.requireRank(root);
     if (rank() == root) {
       Usability.requireReadable(data);
     } else {
       Usability.requireWritable(data);
     }
-    try (var call =
-        exchange.begin(Collective.BROADCAST, root, data.sizeBytes(), data.sizeBytes())) {
+    try (var call = exchange.begin(kind, root, data.sizeBytes(), data.sizeBytes())) {
       Movements.broadcast(call, data, root);
-      call.complete();
+      return call.complete();
     }
   }
 
@@ -146,6 +165,19 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
    * Collective.
    */
   public void allGather(Slab source, Slab target) throws IOException {
+    allGather(Collective.ALL_GATHER, source, target);
+  }
+
+  /**
+   * Starts {@link #allGather(Slab, Slab)}, which borrows its buffers until the request is complete.
+   * Collective.
+   */
+  public Request startAllGather(Slab source, Slab target) throws IOException {
+    return request(allGather(Collective.START_ALL_GATHER, source, target));
+  }
+
+  private @Nullable StartedCall allGather(Collective kind, Slab source, Slab target)
+      throws IOException {
     Usability.requireReadable(source);
     Usability.requireWritable(target);
     boolean isWhole = source.sizeBytes() % size() == 0 && source.coincidesWith(target);
@@ -153,9 +185,9 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
     Slab own = isWhole ? target.slice(rank() * bytes, bytes) : source;
     BufferChecks.requireSize("target", target, size(), bytes);
     BufferChecks.requireApartOrOwn(own, target, rank() * bytes);
-    try (var call = exchange.begin(Collective.ALL_GATHER, NO_ROOT, bytes, bytes)) {
+    try (var call = exchange.begin(kind, NO_ROOT, bytes, bytes)) {
       Movements.allGather(call, own, target);
-      call.complete();
+      return call.complete();
     }
   }
 
@@ -165,14 +197,27 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
    * @param targets one for each rank, as large as its source
    */
   public void allGather(Slab source, List<Slab> targets) throws IOException {
+    allGather(Collective.ALL_GATHER, source, targets);
+  }
+
+  /**
+   * Starts {@link #allGather(Slab, List)}, which borrows its buffers until the request is complete.
+   * Collective.
+   */
+  public Request startAllGather(Slab source, List<Slab> targets) throws IOException {
+    return request(allGather(Collective.START_ALL_GATHER, source, targets));
+  }
+
+  private @Nullable StartedCall allGather(Collective kind, Slab source, List<Slab> targets)
+      throws IOException {
     Usability.requireReadable(source);
     BufferChecks.requireBlocks(targets, size(), true);
     BufferChecks.requireSize("rank's own target", targets.get(rank()), 1, source.sizeBytes());
     BufferChecks.requireApartOrOwn(source, targets, rank());
     long sizes = BufferChecks.hashOfSizes(targets);
-    try (var call = exchange.begin(Collective.ALL_GATHER, NO_ROOT, sizes, source.sizeBytes())) {
+    try (var call = exchange.begin(kind, NO_ROOT, sizes, source.sizeBytes())) {
       Movements.allGather(call, source, targets);
-      call.complete();
+      return call.complete();
     }
   }
 
@@ -194,6 +239,19 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
    * becomes block i of the target. Both buffers may be the same bytes. Collective.
    */
   public void allToAll(Slab source, Slab target) throws IOException {
+    allToAll(Collective.ALL_TO_ALL, source, target);
+  }
+
+  /**
+   * Starts {@link #allToAll(Slab, Slab)}, which borrows its buffers until the request is complete.
+   * Collective.
+   */
+  public Request startAllToAll(Slab source, Slab target) throws IOException {
+    return request(allToAll(Collective.START_ALL_TO_ALL, source, target));
+  }
+
+  private @Nullable StartedCall allToAll(Collective kind, Slab source, Slab target)
+      throws IOException {
     Usability.requireReadable(source);
     Usability.requireWritable(target);
     long bytes = source.sizeBytes();
@@ -202,11 +260,10 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
           "a source of %d bytes cannot be cut into %d equal blocks".formatted(bytes, size()));
     }
     BufferChecks.requireSize("target", target, 1, bytes);
-    try (SpareBuffer copy =
-            BufferChecks.isInPlace(source, target) ? SpareBuffer.copyOf(source) : null;
-        var call = exchange.begin(Collective.ALL_TO_ALL, NO_ROOT, bytes, bytes)) {
-      AllToAll.run(call, copy == null ? source : copy.slab(), target);
-      call.complete();
+    boolean inPlace = BufferChecks.isInPlace(source, target);
+    try (var call = exchange.begin(kind, NO_ROOT, bytes, bytes)) {
+      AllToAll.run(call, inPlace ? call.copyOf(source) : source, target);
+      return call.complete();
     }
   }
 
@@ -215,6 +272,19 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
    * target must be as large as what is sent to it. Source i may be target i. Collective.
    */
   public void allToAll(List<Slab> sources, List<Slab> targets) throws IOException {
+    allToAll(Collective.ALL_TO_ALL, sources, targets);
+  }
+
+  /**
+   * Starts {@link #allToAll(List, List)}, which borrows its buffers until the request is complete.
+   * Collective.
+   */
+  public Request startAllToAll(List<Slab> sources, List<Slab> targets) throws IOException {
+    return request(allToAll(Collective.START_ALL_TO_ALL, sources, targets));
+  }
+
+  private @Nullable StartedCall allToAll(Collective kind, List<Slab> sources, List<Slab> targets)
+      throws IOException {
     long bytes = BufferChecks.requireBlocks(sources, size(), false);
     BufferChecks.requireBlocks(targets, size(), true);
     BufferChecks.requireSize(
@@ -230,22 +300,26 @@ abstract sealed class MovementCalls extends MessageCalls permits ReductionCalls 
     }
     BufferChecks.requireApart(
         BufferChecks.joined(others), BufferChecks.joined(targets), "source i may only be target i");
-    try (SpareBuffer copy = SpareBuffer.copyOf(BufferChecks.joined(replaced));
-        var call = exchange.begin(Collective.ALL_TO_ALL, NO_ROOT, VARYING, bytes)) {
+    try (var call = exchange.begin(kind, NO_ROOT, VARYING, bytes)) {
+      Slab copy = call.copyOf(BufferChecks.joined(replaced));
       IntFunction<Slab> stable =
           rank ->
               copyBytes[rank + 1] == copyBytes[rank]
                   ? sources.get(rank)
-                  : copy.slab().slice(copyBytes[rank], copyBytes[rank + 1] - copyBytes[rank]);
+                  : copy.slice(copyBytes[rank], copyBytes[rank + 1] - copyBytes[rank]);
       AllToAll.run(call, stable, targets::get);
-      call.complete();
+      return call.complete();
     }
   }
 
-  void barrier(Collective kind) throws IOException {
+  Request request(@Nullable StartedCall started) {
+    return new Request(group, requireNonNull(started));
+  }
+
+  @Nullable StartedCall barrier(Collective kind) throws IOException {
     try (var call = exchange.begin(kind, NO_ROOT, 0, 0)) {
       Movements.barrier(call);
-      call.complete();
+      return call.complete();
     }
   }
 }

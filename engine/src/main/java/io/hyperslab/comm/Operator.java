@@ -4,9 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.hyperslab.internal.ranks.collective.Arithmetic;
 import io.hyperslab.internal.ranks.collective.Combiner;
+import io.hyperslab.internal.ranks.collective.Locator;
 import io.hyperslab.internal.ranks.collective.Reduction;
 import io.hyperslab.internal.ranks.collective.UserReduction;
+import io.hyperslab.internal.ranks.memory.Usability;
 import io.hyperslab.pack.Datatype;
+import io.hyperslab.pack.Primitive;
+import io.hyperslab.pack.Slab;
 import java.lang.foreign.MemorySegment;
 
 /**
@@ -74,7 +78,7 @@ public final class Operator {
      * Replaces each item of {@code left} by its combination with the same item of {@code right},
      * which comes from later ranks. Both hold the same number of whole items, packed without gaps
      * from an 8-byte boundary, and are lent until the call returns. It must not call a
-     * communicator.
+     * communicator. In a started reduction it may run on any thread.
      */
     void combine(MemorySegment left, MemorySegment right);
   }
@@ -97,6 +101,40 @@ public final class Operator {
     }
     return new Operator(
         new UserReduction(requireNonNull(name), (int) item.sizeBytes(), combination::combine));
+  }
+
+  /**
+   * Returns {@link #MIN_LOCATION} for pairs of these two primitives, such as MPI's {@code
+   * DOUBLE_INT}. The buffers' datatype is a struct of the value and then the location, with any
+   * padding.
+   */
+  public static Operator minLocation(Primitive value, Primitive location) {
+    Locator pairs = new Locator(true, value, location);
+    return value == location ? MIN_LOCATION : new Operator(pairs);
+  }
+
+  /** As {@link #minLocation}, with the greatest value. */
+  public static Operator maxLocation(Primitive value, Primitive location) {
+    Locator pairs = new Locator(false, value, location);
+    return value == location ? MAX_LOCATION : new Operator(pairs);
+  }
+
+  /**
+   * Combines two buffers into a third, element by element, on the calling thread alone.
+   *
+   * @param left the operand that in a reduction would come from the earlier rank
+   * @param result may be the very same bytes as either operand
+   */
+  public void combine(Slab left, Slab right, Slab result) {
+    Usability.requireReadable(left);
+    Usability.requireReadable(right);
+    BufferChecks.requireSize("right operand", right, 1, left.sizeBytes());
+    Primitive element = BufferChecks.requireItems(left, this);
+    BufferChecks.requireSamePrimitive("left operand", left, "right", right);
+    BufferChecks.requireResult(left, result);
+    BufferChecks.isInPlace(left, result);
+    BufferChecks.isInPlace(right, result);
+    new Combiner().use(reduction, element).combine(left, 0, right, 0, result, 0, left.sizeBytes());
   }
 
   /** Returns the operator's name. */

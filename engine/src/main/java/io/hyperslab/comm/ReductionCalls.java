@@ -2,11 +2,14 @@ package io.hyperslab.comm;
 
 import static io.hyperslab.internal.ranks.message.CallSignature.NO_ROOT;
 
+import io.hyperslab.internal.ranks.collective.Arithmetic;
 import io.hyperslab.internal.ranks.collective.Exchange;
 import io.hyperslab.internal.ranks.collective.Reductions;
+import io.hyperslab.internal.ranks.memory.SpareBuffer;
 import io.hyperslab.internal.ranks.memory.Usability;
 import io.hyperslab.internal.ranks.message.Collective;
 import io.hyperslab.internal.ranks.message.RankGroup;
+import io.hyperslab.internal.ranks.message.StartedCall;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Slab;
 import java.io.IOException;
@@ -30,11 +33,25 @@ abstract sealed class ReductionCalls extends MovementCalls permits Communicator 
    * @param target ignored except on the root, where it may be the source
    */
   public void reduce(Slab source, Slab target, Operator operator, int root) throws IOException {
+    reduce(Collective.REDUCE, source, target, operator, root);
+  }
+
+  /**
+   * Starts {@link #reduce(Slab, Slab, Operator, int)}, which borrows its buffers until the request
+   * is complete. Collective.
+   */
+  public Request startReduce(Slab source, Slab target, Operator operator, int root)
+      throws IOException {
+    return request(reduce(Collective.START_REDUCE, source, target, operator, root));
+  }
+
+  private @Nullable StartedCall reduce(
+      Collective kind, Slab source, Slab target, Operator operator, int root) throws IOException {
     group.requireRank(root);
     Slab result = rank() == root ? checked(source, target) : target;
-    try (var call = begin(Collective.REDUCE, root, source, operator)) {
+    try (var call = begin(kind, root, source, operator)) {
       reductions.reduce(source, result, root);
-      call.complete();
+      return call.complete();
     }
   }
 
@@ -43,10 +60,23 @@ abstract sealed class ReductionCalls extends MovementCalls permits Communicator 
    * the same bits, and so does every run with the same ranks on the same hosts. Collective.
    */
   public void allReduce(Slab source, Slab target, Operator operator) throws IOException {
+    allReduce(Collective.ALL_REDUCE, source, target, operator);
+  }
+
+  /**
+   * Starts {@link #allReduce(Slab, Slab, Operator)}, which borrows its buffers until the request is
+   * complete. Collective.
+   */
+  public Request startAllReduce(Slab source, Slab target, Operator operator) throws IOException {
+    return request(allReduce(Collective.START_ALL_REDUCE, source, target, operator));
+  }
+
+  private @Nullable StartedCall allReduce(
+      Collective kind, Slab source, Slab target, Operator operator) throws IOException {
     Slab result = checked(source, target);
-    try (var call = begin(Collective.ALL_REDUCE, NO_ROOT, source, operator)) {
+    try (var call = begin(kind, NO_ROOT, source, operator)) {
       reductions.allReduce(source, result);
-      call.complete();
+      return call.complete();
     }
   }
 
@@ -74,7 +104,41 @@ abstract sealed class ReductionCalls extends MovementCalls permits Communicator 
     }
   }
 
-  /** As {@link #scan} without this rank's source. Rank 0's target is unchanged. Collective. */
+  /** Returns the combination of the values of ranks 0 to this one. Collective. */
+  public long scan(long value, Operator operator) throws IOException {
+    return scanWord(Collective.SCAN, value, Primitive.INT64, operator);
+  }
+
+  /** Returns the combination of the values of ranks 0 to this one. Collective. */
+  public double scan(double value, Operator operator) throws IOException {
+    long bits = Double.doubleToRawLongBits(value);
+    return Double.longBitsToDouble(scanWord(Collective.SCAN, bits, Primitive.FLOAT64, operator));
+  }
+
+  /**
+   * Returns the combination of the earlier ranks' values, such as where this rank's part of an
+   * array starts. Rank 0 gets the operator's identity: 0 for a sum. Collective.
+   *
+   * @param operator a built-in one that has an identity
+   */
+  public long exclusiveScan(long value, Operator operator) throws IOException {
+    long identity = Arithmetic.withIdentity(operator.reduction).integerIdentity();
+    long before = scanWord(Collective.EXCLUSIVE_SCAN, value, Primitive.INT64, operator);
+    return rank() == 0 ? identity : before;
+  }
+
+  /** As {@link #exclusiveScan(long, Operator)}, for a real number. Collective. */
+  public double exclusiveScan(double value, Operator operator) throws IOException {
+    double identity = Arithmetic.withIdentity(operator.reduction).realIdentity();
+    long bits = Double.doubleToRawLongBits(value);
+    long before = scanWord(Collective.EXCLUSIVE_SCAN, bits, Primitive.FLOAT64, operator);
+    return rank() == 0 ? identity : Double.longBitsToDouble(before);
+  }
+
+  /**
+   * As {@link #scan(Slab, Slab, Operator)} without this rank's source. Rank 0's target is
+   * unchanged. Collective.
+   */
   public void exclusiveScan(Slab source, Slab target, Operator operator) throws IOException {
     Slab result = checked(source, target);
     try (var call = begin(Collective.EXCLUSIVE_SCAN, NO_ROOT, source, operator)) {
@@ -132,17 +196,34 @@ abstract sealed class ReductionCalls extends MovementCalls permits Communicator 
   long allReduceWord(
       Collective kind, long arguments, long bits, Primitive element, Operator operator)
       throws IOException {
+    try (var call = beginWord(kind, arguments, bits, element, operator)) {
+      reductions.allReduce(wordSlab, wordSlab);
+      call.complete();
+      return word[0];
+    }
+  }
+
+  private long scanWord(Collective kind, long bits, Primitive element, Operator operator)
+      throws IOException {
+    try (var call = beginWord(kind, Long.BYTES, bits, element, operator)) {
+      reductions.scan(wordSlab, wordSlab, kind == Collective.SCAN);
+      call.complete();
+      return word[0];
+    }
+  }
+
+  private Exchange beginWord(
+      Collective kind, long arguments, long bits, Primitive element, Operator operator)
+      throws IOException {
     int itemBytes = operator.reduction.itemBytes(element);
     if (itemBytes != Long.BYTES) {
       throw new IllegalArgumentException(
           "%s combines items of %d bytes, not one %s".formatted(operator, itemBytes, element));
     }
-    try (var call = exchange.begin(kind, NO_ROOT, hash(arguments, element, operator), Long.BYTES)) {
-      word[0] = bits;
-      reductions.use(operator.reduction, element).allReduce(wordSlab, wordSlab);
-      call.complete();
-      return word[0];
-    }
+    Exchange call = exchange.begin(kind, NO_ROOT, hash(arguments, element, operator), Long.BYTES);
+    word[0] = bits;
+    reductions.use(operator.reduction, element);
+    return call;
   }
 
   /** Returns the slab that takes the result, which in place is the source itself. */

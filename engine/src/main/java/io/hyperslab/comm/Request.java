@@ -4,6 +4,9 @@ import io.hyperslab.HyperslabException;
 import io.hyperslab.internal.ranks.message.Caller;
 import io.hyperslab.internal.ranks.message.Endpoint;
 import io.hyperslab.internal.ranks.message.Operation;
+import io.hyperslab.internal.ranks.message.RankGroup;
+import io.hyperslab.internal.ranks.message.Requests;
+import io.hyperslab.internal.ranks.message.StartedCall;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -13,35 +16,68 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A send or a receive in progress, which borrows its buffer until it is complete. Any thread of its
- * rank may complete it, unless the buffer is confined to one.
+ * A message, a collective call or a window's transfer in progress, which borrows its buffers until
+ * it is complete. Any thread of its rank may complete it, unless a buffer is confined to one.
  */
 public final class Request {
-  private final MessageCalls calls;
+  static {
+    Requests.makeWith(Request::new);
+  }
+
+  private final RankGroup group;
+
+  /** The communicator of a message, which alone has a status. */
+  private final @Nullable MessageCalls calls;
+
   private final @Nullable Operation operation;
+  private final @Nullable StartedCall collective;
   private final boolean receiving;
   private boolean cancelled;
 
   Request(MessageCalls calls, @Nullable Operation operation, boolean receiving) {
+    this(calls.group, calls, operation, null, receiving);
+  }
+
+  Request(RankGroup group, StartedCall collective) {
+    this(group, null, null, collective, false);
+  }
+
+  private Request(RankGroup group, @Nullable Operation transfer) {
+    this(group, null, transfer, null, false);
+  }
+
+  private Request(
+      RankGroup group,
+      @Nullable MessageCalls calls,
+      @Nullable Operation operation,
+      @Nullable StartedCall collective,
+      boolean receiving) {
+    this.group = group;
     this.calls = calls;
     this.operation = operation;
+    this.collective = collective;
     this.receiving = receiving;
   }
 
   /**
-   * Waits until the request is complete, and describes its message. It may be called again.
+   * Waits until the request is complete, and describes its message. What is no message has the
+   * status of one from {@link Communicator#NO_RANK}. It may be called again.
    *
    * @throws HyperslabException if the message was longer than the buffer, which is unchanged
    * @throws IllegalStateException if the request was cancelled
    */
   public Status await() throws IOException {
     int peer = operation == null ? Endpoint.ANY : operation.peer();
-    try (Caller caller = calls.endpoint.enter(calls.group, "Request.await", peer, 0)) {
-      if (operation == null) {
+    try (Caller caller = group.endpoint().enter(group, "Request.await", peer, 0)) {
+      requireOwner();
+      if (collective != null) {
+        caller.await(collective);
+      } else if (operation != null) {
+        caller.await(operation);
+      }
+      if (operation == null || calls == null) {
         return Status.NONE;
       }
-      requireOwner();
-      caller.await(operation);
       if (cancelled) {
         throw new IllegalStateException("the request was cancelled");
       }
@@ -53,7 +89,7 @@ public final class Request {
 
   /** Moves what traffic can move now, and returns whether {@link #await} would end at once. */
   public boolean isComplete() throws IOException {
-    try (Caller caller = calls.endpoint.enterUntraced(calls.group, "Request.isComplete")) {
+    try (Caller caller = group.endpoint().enterUntraced(group, "Request.isComplete")) {
       if (!isDone()) {
         caller.poll();
       }
@@ -64,11 +100,11 @@ public final class Request {
   /**
    * Withdraws a receive that no message has matched, which frees its buffer.
    *
-   * @return false for a send or a matched receive, which must still be awaited
+   * @return false for a matched receive or any other request, which must still be awaited
    */
   public boolean cancel() {
-    try (Caller _ = calls.endpoint.enterQuietly()) {
-      cancelled |= receiving && operation != null && calls.endpoint.messages().cancel(operation);
+    try (Caller _ = group.endpoint().enterQuietly()) {
+      cancelled |= receiving && operation != null && group.endpoint().messages().cancel(operation);
       return cancelled;
     }
   }
@@ -101,11 +137,11 @@ public final class Request {
     if (requests.isEmpty()) {
       throw new IllegalArgumentException("there is no request to wait for");
     }
-    MessageCalls calls = requests.getFirst().calls;
-    if (requests.stream().anyMatch(request -> request.calls.endpoint != calls.endpoint)) {
+    RankGroup group = requests.getFirst().group;
+    if (requests.stream().anyMatch(request -> request.group.endpoint() != group.endpoint())) {
       throw new IllegalArgumentException("the requests belong to different ranks or jobs");
     }
-    try (Caller caller = calls.endpoint.enter(calls.group, "Request.awaitAny", Endpoint.ANY, 0)) {
+    try (Caller caller = group.endpoint().enter(group, "Request.awaitAny", Endpoint.ANY, 0)) {
       BitSet peers = new BitSet();
       for (Request request : requests) {
         request.requireOwner();
@@ -126,20 +162,26 @@ public final class Request {
   }
 
   private boolean isDone() {
-    return operation == null || operation.isDone();
+    return collective != null ? collective.isDone() : operation == null || operation.isDone();
   }
 
   private void requireOwner() {
-    if (operation != null && !operation.isDone() && !operation.isAccessible()) {
+    boolean accessible =
+        collective != null
+            ? collective.isAccessible()
+            : operation == null || operation.isAccessible();
+    if (!accessible && !isDone()) {
       throw new WrongThreadException("the request's buffer is confined to another thread");
     }
   }
 
   private void addPeersTo(BitSet peers) {
-    if (operation != null && operation.peer() != Endpoint.ANY) {
+    if (collective != null) {
+      collective.addAwaitedTo(peers);
+    } else if (operation != null && operation.peer() != Endpoint.ANY) {
       peers.set(operation.peer());
     } else if (operation != null) {
-      IntStream.range(0, calls.size()).map(calls.group::jobRank).forEach(peers::set);
+      IntStream.range(0, group.size()).map(group::jobRank).forEach(peers::set);
     }
   }
 }

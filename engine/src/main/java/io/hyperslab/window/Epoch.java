@@ -1,6 +1,7 @@
 package io.hyperslab.window;
 
 import io.hyperslab.comm.Operator;
+import io.hyperslab.comm.Request;
 import io.hyperslab.internal.ranks.onesided.IntegerCell;
 import io.hyperslab.internal.ranks.onesided.OpenEpoch;
 import io.hyperslab.internal.ranks.onesided.TargetLayout;
@@ -19,9 +20,10 @@ import java.io.IOException;
  * one is {@code BYTE}. Data outside the target's memory is an {@link IndexOutOfBoundsException}. A
  * refused operation changes nothing, and the epoch stays usable.
  *
- * <p><b>Completion.</b> When a call returns, its source may be reused and its result is filled in.
- * A thread's operations on one target take effect in order. Other ranks are sure to see them after
- * {@link #flush} or {@link #close}. A buffer that overlaps the data at the target is refused.
+ * <p><b>Completion.</b> When a call returns, unless it only starts, its source may be reused and
+ * its result is filled in. A thread's operations on one target take effect in order. Other ranks
+ * are sure to see them after {@link #flush} or {@link #close}. A buffer that overlaps the data at
+ * the target is refused.
  *
  * <p><b>Atomicity.</b> {@link #accumulate}, {@link #fetchAndOp} and {@link #compareAndSwap} are
  * atomic for each element with respect to each other, whatever their operators. Puts and gets are
@@ -61,9 +63,26 @@ public final class Epoch implements AutoCloseable {
   }
 
   /**
+   * Starts a {@link #put}. The source must stay unchanged until the request is complete, which it
+   * is after {@link #flush} or {@link #close} too. Until then the put keeps no order with other
+   * operations.
+   */
+  public Request startPut(Slab source, long offsetBytes, Datatype type) throws IOException {
+    return access.startPut(target(), source, TargetLayout.matching(source, offsetBytes, type));
+  }
+
+  /**
+   * Starts a {@link #get}. The result is filled in once the request is complete, which it is after
+   * {@link #flush} or {@link #close} too. Until then the get keeps no order with other operations.
+   */
+  public Request startGet(Slab result, long offsetBytes, Datatype type) throws IOException {
+    return access.startGet(target(), result, TargetLayout.matching(result, offsetBytes, type));
+  }
+
+  /**
    * Combines the source into the target's memory.
    *
-   * @param type made of one primitive
+   * @param type made of one primitive, or of the pairs that {@link Operator#minLocation} takes
    * @param operator a built-in one, which here includes {@link Operator#REPLACE}
    */
   public void accumulate(Slab source, long offsetBytes, Datatype type, Operator operator)
@@ -131,8 +150,9 @@ public final class Epoch implements AutoCloseable {
   }
 
   /**
-   * Completes the operations and releases the locks. Collective if a {@link Window#fence} began the
-   * epoch. A second call does nothing.
+   * Completes the operations and releases the locks, or tells the targets of a {@link
+   * Window#start}. Collective if a {@link Window#fence} began the epoch. A second call does
+   * nothing.
    */
   @Override
   public void close() throws IOException {
@@ -141,7 +161,8 @@ public final class Epoch implements AutoCloseable {
 
   private int target() {
     if (rank == EVERY_RANK) {
-      throw new IllegalStateException("this epoch covers every rank; choose one with at(rank)");
+      throw new IllegalStateException(
+          "this epoch is not aimed at one rank; choose one with at(rank)");
     }
     return rank;
   }

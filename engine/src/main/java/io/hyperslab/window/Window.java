@@ -8,6 +8,7 @@ import io.hyperslab.internal.ranks.onesided.OpenWindow;
 import io.hyperslab.pack.Slab;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.util.Optional;
 
 /**
  * Memory that each rank of a communicator exposes to the others, who use it within an {@link Epoch}
@@ -63,6 +64,15 @@ public final class Window implements AutoCloseable {
     return window.memory();
   }
 
+  /**
+   * Returns what a rank exposes, for plain loads and stores, if the route to it {@link #isDirect}.
+   * Use it within an epoch on that rank: {@link Epoch#flush} and the epoch's end publish the
+   * stores. It is valid until this window is closed.
+   */
+  public Optional<MemorySegment> memoryOf(int rank) {
+    return window.memoryOf(rank);
+  }
+
   /** Returns the size of what a rank exposes. */
   public long sizeBytes(int rank) {
     return window.sizeBytes(rank);
@@ -101,8 +111,30 @@ public final class Window implements AutoCloseable {
   }
 
   /**
+   * Opens this rank's memory to the given ranks, each of which must {@link #start} one epoch on it.
+   * Their operations see what this rank stored before, and it sees their effects once it has closed
+   * the result. It does not wait. A rank has one post open at a time.
+   *
+   * @param origins in any order; repeats and {@link Communicator#NO_RANK} are ignored
+   */
+  public Post post(int... origins) throws IOException {
+    return new Post(window.post(origins));
+  }
+
+  /**
+   * Waits until each of the given ranks has made a {@link #post} to this one, and begins an epoch
+   * on them; choose targets with {@link Epoch#at}. So ranks that are each other's targets post
+   * first.
+   *
+   * @param targets in any order; repeats and {@link Communicator#NO_RANK} are ignored
+   */
+  public Epoch start(int... targets) throws IOException {
+    return new Epoch(window.start(targets), Epoch.EVERY_RANK);
+  }
+
+  /**
    * Waits until every rank has finished with the window, and frees it. Collective; a second call
-   * does nothing. An epoch that is still open fails the job.
+   * does nothing. An epoch or a post that is still open fails the job.
    */
   @Override
   public void close() throws IOException {

@@ -126,6 +126,90 @@ class FailureTest {
               "deadlock: rank 0 waits in barrier for rank 1; rank 1 waits in barrier for rank 0",
               world -> List.of(world, world.duplicate()).get(world.rank()).barrier()),
           new Case(
+              "a started call beside a blocking one",
+              3,
+              "rank . called (startBarrier|barrier) but rank . called (startBarrier|barrier), as collective call 1.*",
+              world -> {
+                if (world.rank() == 1) {
+                  world.startBarrier().await();
+                } else {
+                  world.barrier();
+                }
+              }),
+          new Case(
+              "started calls in another order",
+              2,
+              "rank . called start(Barrier|AllGather) but rank . called start(Barrier|AllGather), as collective call [12].*",
+              world -> {
+                for (int turn = 0; turn < 2; turn++) {
+                  if (turn == world.rank()) {
+                    world.startBarrier();
+                  } else {
+                    world.startAllGather(word(), Slab.of(new long[2]));
+                  }
+                }
+              }),
+          new Case(
+              "each starts with the other as root",
+              2,
+              "rank . called startBroadcast with root . but rank . called startBroadcast with root .*",
+              world -> world.startBroadcast(word(), 1 - world.rank()).await()),
+          new Case(
+              "each starts as the root",
+              2,
+              "rank . called startBroadcast with root . as collective call 1.*made no such call.*",
+              world -> world.startBroadcast(word(), world.rank()).await()),
+          new Case(
+              "leaving before a started call",
+              3,
+              "rank [01] left the job while rank 2 was in startBarrier",
+              world -> {
+                if (world.rank() == 2) {
+                  world.startBarrier();
+                }
+              }),
+          new Case(
+              "a started call that the peer is too busy to make",
+              2,
+              "deadlock: rank 0 waits in Request.await on startBarrier for rank 1; rank 1 waits in matchedProbe for rank 0 with tag 3",
+              world -> {
+                if (world.rank() == 0) {
+                  world.startBarrier().await();
+                } else {
+                  world.matchedProbe(0, 3);
+                }
+              }),
+          new Case(
+              "an operator that throws in a started call",
+              2,
+              "rank . threw in startAllReduce: java.lang.ArithmeticException: overflow",
+              world ->
+                  world
+                      .startAllReduce(
+                          word(),
+                          word(),
+                          Operator.of(
+                              "broken",
+                              Primitive.INT64,
+                              (_, _) -> {
+                                throw new ArithmeticException("overflow");
+                              }))
+                      .await()),
+          new Case(
+              "neighbours' blocks of different sizes",
+              2,
+              "in CartesianGrid.exchange, rank . sent (4|8) bytes but rank . expected (4|8)",
+              world ->
+                  CartesianGrid.of(world, Shape.of(2))
+                      .exchange(
+                          Slab.of(new int[2 + 2 * world.rank()]),
+                          Slab.of(new int[2 + 2 * world.rank()]))),
+          new Case(
+              "small synchronous sends head to head",
+              2,
+              "deadlock: rank 0 waits in sendSynchronous for rank 1.*",
+              world -> world.sendSynchronous(word(), 1 - world.rank(), 0)),
+          new Case(
               "an abort",
               3,
               "rank 2 aborted the job: bad mesh",
@@ -182,6 +266,36 @@ class FailureTest {
           }
           world.barrier();
         });
+  }
+
+  /** Ranks 2 and 3 wait for each other, until the broadcast that rank 2 passes on ends it. */
+  @Test
+  void aStartedCallThatCanGoOnIsNoDeadlock() throws IOException {
+    Ranks.threads(4)
+        .run(world -> {
+          long[] data = {world.rank() + 5};
+          Thread.sleep(world.rank() == 0 ? 2800 : 0);
+          Request broadcast = world.startBroadcast(Slab.of(data), 0);
+          if (world.rank() == 2) {
+            world.receive(word(), 3, 0);
+          }
+          broadcast.await();
+          if (world.rank() == 3) {
+            world.send(word(), 2, 0);
+          }
+          assertThat(data).containsExactly(5);
+        });
+  }
+
+  @Test
+  void leavingFinishesTheCallsThatNobodyAwaited() throws IOException {
+    long[][] sums = {{1}, {2}, {3}};
+    Ranks.threads(3)
+        .run(world -> {
+          Slab sum = Slab.of(sums[world.rank()]);
+          world.startAllReduce(sum, sum, Operator.SUM);
+        });
+    assertThat(sums).isDeepEqualTo(new long[][] {{6}, {6}, {6}});
   }
 
   @Test

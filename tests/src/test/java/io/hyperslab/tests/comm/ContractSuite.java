@@ -25,6 +25,10 @@ public final class ContractSuite {
     PARTS.put("reductions", world -> new ReductionContract(world).run());
     PARTS.put("overlaps", world -> new OverlapContract(world).run());
     PARTS.put("groups", world -> new GroupContract(world).run());
+    PARTS.put("started", world -> new StartedContract(world).run());
+    PARTS.put("neighbours", world -> new NeighbourContract(world).run());
+    PARTS.put("matching", world -> new MatchingContract(world).run());
+    PARTS.put("pairs", world -> new PairContract(world).run());
     PARTS.put("windows", world -> new WindowContract(world).run());
   }
 

@@ -22,7 +22,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The one suite on every kind of rank. A rank that finds a wrong result fails its job. */
 @Timeout(300)
 class ContractTest {
-  private static final String[] COLLECTIVES = {"movements", "reductions", "overlaps", "groups"};
+  private static final String[] COLLECTIVES = {
+    "movements", "reductions", "overlaps", "groups", "started"
+  };
 
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3, 5, 8})

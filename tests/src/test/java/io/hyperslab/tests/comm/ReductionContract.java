@@ -23,7 +23,7 @@ import java.util.stream.LongStream;
 /** Reduce, all-reduce, scans and reduce-scatter, with a built-in operator and a user's. */
 record ReductionContract(Communicator world) {
   /** Composes maps x -> a x + b, held as two ints. The order of its operands matters. */
-  private static final Operator COMPOSE =
+  static final Operator COMPOSE =
       Operator.of(
           "compose",
           Primitive.INT64,
@@ -36,7 +36,7 @@ record ReductionContract(Communicator world) {
             }
           });
 
-  private record Fold(Operator operator, LongBinaryOperator twin) {
+  record Fold(Operator operator, LongBinaryOperator twin) {
     /** The result at one position over the ranks before the given one. */
     long upTo(int endRank, int index) {
       long result = value(0, index);
@@ -49,6 +49,8 @@ record ReductionContract(Communicator world) {
 
   void run() throws IOException {
     scalars();
+    scalarScans();
+    localReductions();
     floatsAreRepeatable();
     itemsAreNeverSplit();
     // Nothing, whole exchanges, halved ones, and several pieces.
@@ -65,7 +67,7 @@ record ReductionContract(Communicator world) {
     }
   }
 
-  private static long compose(long first, long second) {
+  static long compose(long first, long second) {
     int factor = (int) second | 1;
     int offset = (int) (first >>> 32) * factor + (int) (second >>> 32);
     return (long) offset << 32 | Integer.toUnsignedLong(((int) first | 1) * factor);
@@ -78,6 +80,53 @@ record ReductionContract(Communicator world) {
     double[] pair = {world.rank() == 0 ? 0 : 9, world.rank()};
     world.allReduce(Slab.of(pair), Slab.of(pair), Operator.MAX_LOCATION);
     Check.equal(size == 1 ? new double[] {0, 0} : new double[] {9, 1}, pair);
+  }
+
+  private void scalarScans() throws IOException {
+    long rank = world.rank();
+    Check.equal((rank + 1) * (rank + 2) / 2, world.scan(rank + 1, Operator.SUM));
+    Check.equal(rank * (rank + 1) / 2, world.exclusiveScan(rank + 1, Operator.SUM));
+    Check.equal(1L << rank, world.exclusiveScan(2, Operator.PRODUCT));
+    Check.equal(rank == 0 ? Long.MAX_VALUE : 1 - rank, world.exclusiveScan(-rank, Operator.MIN));
+    Check.equal((rank + 1) * 0.5, world.scan(0.5, Operator.SUM));
+    Check.equal(
+        rank == 0 ? Double.NEGATIVE_INFINITY : rank - 0.5,
+        world.exclusiveScan(rank + 0.5, Operator.MAX));
+    Check.equal(
+        new Fold(COMPOSE, ReductionContract::compose).upTo(world.rank() + 1, 0),
+        world.scan(value(world.rank(), 0), COMPOSE));
+    Check.refused(
+        IllegalArgumentException.class, "no identity", () -> world.exclusiveScan(1, COMPOSE));
+    Check.refused(
+        IllegalArgumentException.class,
+        "no identity",
+        () -> world.exclusiveScan(1.0, Operator.KEEP));
+  }
+
+  private void localReductions() {
+    try (Round r = new Round(world, 1500)) {
+      Buffer left = r.filled(r.count, i -> value(0, i));
+      Buffer right = r.filled(r.count, i -> value(1, i));
+      Buffer result = r.poisoned(r.count);
+      Operator.SUM.combine(left.slab(), right.slab(), result.slab());
+      result.expect(i -> value(0, i) + value(1, i));
+      COMPOSE.combine(left.slab(), right.slab(), right.slab());
+      right.expect(i -> compose(value(0, i), value(1, i)));
+      Slab two = left.range(0, 2);
+      Check.refused(
+          IllegalArgumentException.class,
+          "overlap",
+          () -> Operator.SUM.combine(two, two, left.range(1, 2)));
+      Check.refused(
+          IllegalArgumentException.class,
+          "must hold 16",
+          () -> Operator.SUM.combine(two, right.slab(), two));
+      Check.refused(
+          IllegalArgumentException.class,
+          "the right FLOAT64",
+          () -> Operator.SUM.combine(two, Slab.of(new double[2]), two));
+      left.expect(i -> value(0, i));
+    }
   }
 
   /** The terms differ so much in size that another order of addition gives other bits. */

@@ -12,6 +12,10 @@ record WindowContract(Communicator world) {
     WindowRuleChecks.windowOnPartOfTheJob(world);
     WindowModelChecks.smallOperations(world);
     WindowModelChecks.largeOperations(world);
+    WindowPeerChecks.directMemoryIsThePeers(world);
+    WindowPeerChecks.startedTransfers(world);
+    WindowPeerChecks.postsPairWithStarts(world);
+    WindowPeerChecks.misusedPostsAreRefused(world);
     WindowLockChecks.exclusiveLocksExclude(world);
     WindowLockChecks.flushedPutsAreSeenUnderSharedLocks(world);
     WindowLockChecks.updatesAreAtomic(world);

@@ -103,6 +103,26 @@ class WindowFailureTest {
   }
 
   @Test
+  void startsWithoutPostsAreADeadlock() {
+    Ranks.Program program = world -> Window.allocate(world, 8).start(1 - world.rank());
+    assertThatThrownBy(() -> Ranks.threads(2).run(program))
+        .hasMessage("deadlock: rank 0 waits in start for rank 1; rank 1 waits in start for rank 0");
+  }
+
+  @Test
+  void aPostThatNoRankStartsOnIsADeadlock() {
+    Ranks.Program program =
+        world -> {
+          try (Window window = Window.allocate(world, 8)) {
+            window.post(world.rank() == 0 ? 1 : Communicator.NO_RANK).close();
+          }
+        };
+    assertThatThrownBy(() -> Ranks.threads(2).run(program))
+        .hasMessage(
+            "deadlock: rank 0 waits in Post.close for rank 1; rank 1 waits in Window.close for rank 0");
+  }
+
+  @Test
   void aFenceDoesNotMatchAClose() {
     Ranks.Program program =
         world -> {

@@ -62,7 +62,8 @@ public final class AllToAll {
         exchange.finishAll();
       }
     }
-    Slab.copy(sources.apply(index), targets.apply(index));
+    Slab own = sources.apply(index);
+    exchange.copy(own, 0, targets.apply(index), 0, own.sizeBytes());
     exchange.finishAll();
   }
 
@@ -74,13 +75,13 @@ public final class AllToAll {
     Slab byDistance = exchange.scratch(0, size * bytes);
     Slab sent = exchange.scratch(1, size * bytes);
     Slab received = exchange.scratch(2, size * bytes);
-    Exchange.copy(source, rank * bytes, byDistance, 0, (size - rank) * bytes);
-    Exchange.copy(source, 0, byDistance, (size - rank) * bytes, rank * bytes);
+    exchange.copy(source, rank * bytes, byDistance, 0, (size - rank) * bytes);
+    exchange.copy(source, 0, byDistance, (size - rank) * bytes, rank * bytes);
     for (int hop = 1; hop < size; hop <<= 1) {
       long bundleBytes = 0;
       for (int first = hop; first < size; first += 2 * hop) {
         long runBytes = Math.min(hop, size - first) * bytes;
-        Exchange.copy(byDistance, first * bytes, sent, bundleBytes, runBytes);
+        exchange.copy(byDistance, first * bytes, sent, bundleBytes, runBytes);
         bundleBytes += runBytes;
       }
       exchange.startSend((rank + hop) % size, sent, 0, bundleBytes);
@@ -88,12 +89,12 @@ public final class AllToAll {
       exchange.finishAll();
       for (int first = hop, run = 0; first < size; first += 2 * hop, run += hop) {
         long runBytes = Math.min(hop, size - first) * bytes;
-        Exchange.copy(received, run * bytes, byDistance, first * bytes, runBytes);
+        exchange.copy(received, run * bytes, byDistance, first * bytes, runBytes);
       }
     }
     for (int distance = 0; distance < size; distance++) {
       int sender = (rank + size - distance) % size;
-      Exchange.copy(byDistance, distance * bytes, target, sender * bytes, bytes);
+      exchange.copy(byDistance, distance * bytes, target, sender * bytes, bytes);
     }
   }
 
@@ -115,7 +116,7 @@ public final class AllToAll {
     IntToLongFunction offsets = place -> (place - tree.start()) * rowBytes;
     Slab sent = exchange.scratch(0, rows * rowBytes);
     Slab received = exchange.scratch(1, rows * rowBytes);
-    Exchange.copy(placement.byPlace(source, bytes), 0, sent, 0, rowBytes);
+    exchange.copy(placement.byPlace(source, bytes), 0, sent, 0, rowBytes);
     tree.gather(exchange, sent, offsets);
     if (placement.speaks()) {
       // The blocks go out by sender, then receiver, so they arrive down the columns.
@@ -139,7 +140,7 @@ public final class AllToAll {
           });
     }
     tree.scatter(exchange, received, offsets);
-    Exchange.copy(received, 0, placement.byPlace(target, bytes), 0, rowBytes);
+    exchange.copy(received, 0, placement.byPlace(target, bytes), 0, rowBytes);
   }
 
   private static Slab over(Slab scratch, long offsetBytes, Datatype type) {

@@ -26,7 +26,12 @@ public enum Arithmetic implements Reduction {
       return element == null ? 1 : (int) element.sizeBytes();
     }
     if (element == null) {
-      throw new IllegalArgumentException(this + " needs data of one primitive, not a mixture");
+      throw new IllegalArgumentException(
+          this
+              + " needs data of one primitive, not a mixture"
+              + (isLocation()
+                  ? "; for pairs of two, use Operator.minLocation or maxLocation"
+                  : ""));
     }
     if (!accepts(element)) {
       throw new IllegalArgumentException(
@@ -47,6 +52,41 @@ public enum Arithmetic implements Reduction {
   @Override
   public int fingerprint() {
     return name().hashCode();
+  }
+
+  /** The integer that changes nothing when it is combined with another. */
+  public long integerIdentity() {
+    return switch (this) {
+      case SUM, BIT_OR, BIT_XOR, LOGICAL_OR, LOGICAL_XOR -> 0;
+      case PRODUCT, LOGICAL_AND -> 1;
+      case BIT_AND -> -1;
+      case MIN -> Long.MAX_VALUE;
+      case MAX -> Long.MIN_VALUE;
+      default -> throw noIdentity(this);
+    };
+  }
+
+  /** The real number that changes nothing when it is combined with another. */
+  public double realIdentity() {
+    return switch (this) {
+      case MIN -> Double.POSITIVE_INFINITY;
+      case MAX -> Double.NEGATIVE_INFINITY;
+      default -> (double) integerIdentity();
+    };
+  }
+
+  /** Refuses an operator that is not built in, since its identity is unknown. */
+  public static Arithmetic withIdentity(Reduction operator) {
+    if (operator instanceof Arithmetic builtIn) {
+      return builtIn;
+    }
+    throw noIdentity(operator);
+  }
+
+  private static IllegalArgumentException noIdentity(Reduction operator) {
+    return new IllegalArgumentException(
+        operator
+            + " has no identity to return on rank 0; use the form of this call that takes slabs");
   }
 
   boolean isLocation() {

@@ -46,7 +46,7 @@ public final class Combiner {
   public Combiner use(Reduction operator, @Nullable Primitive primitive) {
     itemBytes = operator.itemBytes(primitive);
     reduction = operator;
-    element = primitive == null || operator instanceof UserReduction ? Primitive.BYTE : primitive;
+    element = primitive != null && operator instanceof Arithmetic ? primitive : Primitive.BYTE;
     return this;
   }
 
@@ -75,11 +75,22 @@ public final class Combiner {
     }
   }
 
+  Reduction reduction() {
+    return reduction;
+  }
+
+  Primitive element() {
+    return element;
+  }
+
   private MemorySegment apply(Lanes lanes, int bytes) {
     if (reduction instanceof UserReduction user) {
       user.function().accept(lanes.left.asSlice(0, bytes), lanes.right.asSlice(0, bytes));
     } else if (reduction instanceof Arithmetic operator && operator.isCommutative()) {
       lanes.combine(operator, bytes >> Long.numberOfTrailingZeros(element.sizeBytes()));
+    } else if (reduction instanceof Locator pairs) {
+      Scalars.locate(
+          pairs.least(), pairs.value(), pairs.location(), lanes.left, lanes.right, bytes);
     }
     return reduction == Arithmetic.REPLACE ? lanes.right : lanes.left;
   }

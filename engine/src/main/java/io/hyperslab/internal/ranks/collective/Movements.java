@@ -48,7 +48,7 @@ public final class Movements {
     Topology placement = exchange.placement();
     Tree tree = placement.treeFrom(root);
     Slab blocks = subtreeBlocks(exchange, tree, source, target);
-    Exchange.copy(source, 0, blocks, (placement.place() - tree.start()) * bytes, bytes);
+    exchange.copy(source, 0, blocks, (placement.place() - tree.start()) * bytes, bytes);
     tree.gather(exchange, blocks, place -> (place - tree.start()) * bytes);
   }
 
@@ -65,7 +65,7 @@ public final class Movements {
         exchange.startReceive(rank, target, 0, target.sizeBytes());
       }
     }
-    Exchange.copy(source, 0, targets.apply(root), 0, source.sizeBytes());
+    exchange.copy(source, 0, targets.apply(root), 0, source.sizeBytes());
     exchange.finishAll();
   }
 
@@ -81,7 +81,7 @@ public final class Movements {
     Tree tree = placement.treeFrom(root);
     Slab blocks = subtreeBlocks(exchange, tree, target, source);
     tree.scatter(exchange, blocks, place -> (place - tree.start()) * bytes);
-    Exchange.copy(blocks, (placement.place() - tree.start()) * bytes, target, 0, bytes);
+    exchange.copy(blocks, (placement.place() - tree.start()) * bytes, target, 0, bytes);
   }
 
   /** Hands out blocks whose sizes only the root knows. */
@@ -97,7 +97,7 @@ public final class Movements {
         exchange.startSend(rank, source, 0, source.sizeBytes());
       }
     }
-    Exchange.copy(sources.apply(root), 0, target, 0, target.sizeBytes());
+    exchange.copy(sources.apply(root), 0, target, 0, target.sizeBytes());
     exchange.finishAll();
   }
 
@@ -122,7 +122,7 @@ public final class Movements {
   private static void allGather(
       Exchange exchange, Slab source, Slab blocks, IntToLongFunction offsets) throws IOException {
     Topology placement = exchange.placement();
-    Exchange.copy(source, 0, blocks, offsets.applyAsLong(placement.place()), source.sizeBytes());
+    exchange.copy(source, 0, blocks, offsets.applyAsLong(placement.place()), source.sizeBytes());
     placement.treeFromSpeaker().gather(exchange, blocks, offsets);
     Topology.Team team = placement.team();
     int size = team.size();
@@ -138,6 +138,33 @@ public final class Movements {
       exchange.finishAll();
     }
     placement.treeFromSpeaker().broadcast(exchange, blocks, 0, blocks.sizeBytes());
+  }
+
+  /**
+   * Swaps blocks with the two neighbours on each axis of a grid.
+   *
+   * @param neighbours the lower and the upper one of each axis in turn; negative at a wall
+   */
+  public static void withNeighbours(
+      Exchange exchange, int[] neighbours, List<Slab> sources, List<Slab> targets)
+      throws IOException {
+    for (int side = 0; side < neighbours.length; side++) {
+      // What goes down comes in from above, also where both neighbours are one rank.
+      int opposite = side ^ 1;
+      Slab source = sources.get(side);
+      Slab target = targets.get(opposite);
+      if (neighbours[side] == exchange.rank()) {
+        exchange.copy(source, 0, target, 0, source.sizeBytes());
+        continue;
+      }
+      if (neighbours[side] >= 0) {
+        exchange.startSend(neighbours[side], source, 0, source.sizeBytes());
+      }
+      if (neighbours[opposite] >= 0) {
+        exchange.startReceive(neighbours[opposite], target, 0, target.sizeBytes());
+      }
+    }
+    exchange.finishAll();
   }
 
   /** Some members' blocks, going round past the last. */

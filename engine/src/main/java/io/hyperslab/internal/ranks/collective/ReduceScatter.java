@@ -23,7 +23,7 @@ record ReduceScatter(Exchange exchange, Combiner combiner, long pieceBytes) {
     long bytes = result.sizeBytes();
     Slab theirs = exchange.scratch(0, bytes);
     Slab after = exchange.scratch(1, bytes);
-    Slab.copy(piece(sources.get(rank), fromByte), result);
+    exchange.copy(piece(sources.get(rank), fromByte), 0, result, 0, bytes);
     for (int distance = 1; distance < size; distance++) {
       int sender = (rank + size - distance) % size;
       Slab sent = piece(sources.get((rank + distance) % size), fromByte);
@@ -31,12 +31,12 @@ record ReduceScatter(Exchange exchange, Combiner combiner, long pieceBytes) {
       exchange.receive(sender, sender == size - 1 ? after : theirs, 0, bytes);
       if (sender != size - 1) {
         Slab partial = sender < rank ? result : after;
-        combiner.combine(theirs, 0, partial, 0, partial, 0, bytes);
+        exchange.combine(combiner, theirs, 0, partial, 0, partial, 0, bytes);
       }
       exchange.finishAll();
     }
     if (rank < size - 1) {
-      combiner.combine(result, 0, after, 0, result, 0, bytes);
+      exchange.combine(combiner, result, 0, after, 0, result, 0, bytes);
     }
   }
 

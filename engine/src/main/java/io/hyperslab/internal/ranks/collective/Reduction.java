@@ -4,7 +4,7 @@ import io.hyperslab.pack.Primitive;
 import org.jspecify.annotations.Nullable;
 
 /** The inside of an operator. */
-public sealed interface Reduction permits Arithmetic, UserReduction {
+public sealed interface Reduction permits Arithmetic, Locator, UserReduction {
   /**
    * The size of the items that are combined whole.
    *

@@ -44,7 +44,7 @@ public final class Reductions {
     do {
       long bytes = Math.min(pieceBytes, source.sizeBytes() - fromByte);
       if (isRoot && tree.children() == 0) {
-        Exchange.copy(source, fromByte, target, fromByte, bytes);
+        exchange.copy(source, fromByte, target, fromByte, bytes);
       }
       fanIn(tree, source, fromByte, partial, isRoot ? fromByte : 0, bytes);
       fromByte += bytes;
@@ -54,7 +54,7 @@ public final class Reductions {
   /** Leaves the same result in every rank's target. */
   public void allReduce(Slab source, Slab target) throws IOException {
     if (exchange.size() == 1) {
-      Exchange.copy(source, 0, target, 0, source.sizeBytes());
+      exchange.copy(source, 0, target, 0, source.sizeBytes());
       return;
     }
     Topology placement = placement();
@@ -88,7 +88,7 @@ public final class Reductions {
     if (totalBytes <= 4 * SMALL_BYTES) {
       Slab all = exchange.scratch(2, totalBytes);
       allReduce(Slab.concat(sources.toArray(Slab[]::new)), all);
-      Exchange.copy(all, beforeBytes, target, 0, target.sizeBytes());
+      exchange.copy(all, beforeBytes, target, 0, target.sizeBytes());
     } else if (placement().team().size() < exchange.size()) {
       // Each host combines its ranks' blocks before they cross the network.
       for (int rank = 0; rank < exchange.size(); rank++) {
@@ -190,7 +190,8 @@ public final class Reductions {
 
   private void combine(
       boolean ownFirst, Slab own, long ownByte, Slab theirs, Slab result, long atByte, long bytes) {
-    combiner.combine(
+    exchange.combine(
+        combiner,
         ownFirst ? own : theirs,
         ownFirst ? ownByte : 0,
         ownFirst ? theirs : own,

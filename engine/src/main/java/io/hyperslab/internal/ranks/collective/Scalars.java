@@ -17,41 +17,49 @@ final class Scalars {
   /** Combines the first elements of the right segment into the left. */
   static void combine(
       Arithmetic operator, Primitive type, MemorySegment left, MemorySegment right, int count) {
+    long bytes = count * type.sizeBytes();
     if (operator.isLocation()) {
-      locate(operator == Arithmetic.MIN_LOCATION, type, left, right, count);
+      locate(operator == Arithmetic.MIN_LOCATION, type, type, left, right, bytes);
     } else if (isReal(type)) {
-      for (int i = 0; i < count; i++) {
-        setReal(type, left, i, reals(operator, real(type, left, i), real(type, right, i)));
+      for (long at = 0; at < bytes; at += type.sizeBytes()) {
+        setReal(type, left, at, reals(operator, real(type, left, at), real(type, right, at)));
       }
     } else {
-      for (int i = 0; i < count; i++) {
-        long value = integers(operator, type, integer(type, left, i), integer(type, right, i));
-        setInteger(type, left, i, value);
+      for (long at = 0; at < bytes; at += type.sizeBytes()) {
+        long value = integers(operator, type, integer(type, left, at), integer(type, right, at));
+        setInteger(type, left, at, value);
       }
     }
   }
 
-  private static void locate(
-      boolean least, Primitive type, MemorySegment left, MemorySegment right, int count) {
-    long bytes = type.sizeBytes();
-    for (int i = 0; i < count; i += 2) {
-      int order = compare(type, right, left, i);
+  /** Keeps the better of each two packed pairs in the left segment. */
+  static void locate(
+      boolean least,
+      Primitive value,
+      Primitive location,
+      MemorySegment left,
+      MemorySegment right,
+      long bytes) {
+    long pairBytes = value.sizeBytes() + location.sizeBytes();
+    for (long at = 0; at < bytes; at += pairBytes) {
+      int order = compare(value, right, left, at);
       boolean better = least ? order < 0 : order > 0;
-      if (order != 0 && isReal(type)) {
+      if (order != 0 && isReal(value)) {
         // As in MIN and MAX, NaN wins.
         better =
-            Double.isNaN(real(type, right, i)) || (better && !Double.isNaN(real(type, left, i)));
+            Double.isNaN(real(value, right, at))
+                || (better && !Double.isNaN(real(value, left, at)));
       }
-      if (better || (order == 0 && compare(type, right, left, i + 1) < 0)) {
-        MemorySegment.copy(right, i * bytes, left, i * bytes, 2 * bytes);
+      if (better || (order == 0 && compare(location, right, left, at + value.sizeBytes()) < 0)) {
+        MemorySegment.copy(right, at, left, at, pairBytes);
       }
     }
   }
 
-  private static int compare(Primitive type, MemorySegment a, MemorySegment b, int index) {
+  private static int compare(Primitive type, MemorySegment a, MemorySegment b, long at) {
     return isReal(type)
-        ? Double.compare(real(type, a, index), real(type, b, index))
-        : compare(type, integer(type, a, index), integer(type, b, index));
+        ? Double.compare(real(type, a, at), real(type, b, at))
+        : compare(type, integer(type, a, at), integer(type, b, at));
   }
 
   private static int compare(Primitive type, long a, long b) {
@@ -89,41 +97,40 @@ final class Scalars {
     return type == Primitive.FLOAT64 || type == Primitive.FLOAT32 || type == Primitive.FLOAT16;
   }
 
-  private static double real(Primitive type, MemorySegment memory, int index) {
+  private static double real(Primitive type, MemorySegment memory, long at) {
     return switch (type) {
-      case FLOAT16 -> Float.float16ToFloat(memory.getAtIndex(JAVA_SHORT_UNALIGNED, index));
-      case FLOAT32 -> memory.getAtIndex(JAVA_FLOAT_UNALIGNED, index);
-      default -> memory.getAtIndex(JAVA_DOUBLE_UNALIGNED, index);
+      case FLOAT16 -> Float.float16ToFloat(memory.get(JAVA_SHORT_UNALIGNED, at));
+      case FLOAT32 -> memory.get(JAVA_FLOAT_UNALIGNED, at);
+      default -> memory.get(JAVA_DOUBLE_UNALIGNED, at);
     };
   }
 
-  private static void setReal(Primitive type, MemorySegment memory, int index, double value) {
+  private static void setReal(Primitive type, MemorySegment memory, long at, double value) {
     switch (type) {
-      case FLOAT16 ->
-          memory.setAtIndex(JAVA_SHORT_UNALIGNED, index, Float.floatToFloat16((float) value));
-      case FLOAT32 -> memory.setAtIndex(JAVA_FLOAT_UNALIGNED, index, (float) value);
-      default -> memory.setAtIndex(JAVA_DOUBLE_UNALIGNED, index, value);
+      case FLOAT16 -> memory.set(JAVA_SHORT_UNALIGNED, at, Float.floatToFloat16((float) value));
+      case FLOAT32 -> memory.set(JAVA_FLOAT_UNALIGNED, at, (float) value);
+      default -> memory.set(JAVA_DOUBLE_UNALIGNED, at, value);
     }
   }
 
-  private static long integer(Primitive type, MemorySegment memory, int index) {
+  private static long integer(Primitive type, MemorySegment memory, long at) {
     return switch (type) {
-      case INT8 -> memory.get(JAVA_BYTE, index);
-      case UINT8, BYTE -> Byte.toUnsignedLong(memory.get(JAVA_BYTE, index));
-      case INT16 -> memory.getAtIndex(JAVA_SHORT_UNALIGNED, index);
-      case UINT16 -> Short.toUnsignedLong(memory.getAtIndex(JAVA_SHORT_UNALIGNED, index));
-      case INT32 -> memory.getAtIndex(JAVA_INT_UNALIGNED, index);
-      case UINT32 -> Integer.toUnsignedLong(memory.getAtIndex(JAVA_INT_UNALIGNED, index));
-      default -> memory.getAtIndex(JAVA_LONG_UNALIGNED, index);
+      case INT8 -> memory.get(JAVA_BYTE, at);
+      case UINT8, BYTE -> Byte.toUnsignedLong(memory.get(JAVA_BYTE, at));
+      case INT16 -> memory.get(JAVA_SHORT_UNALIGNED, at);
+      case UINT16 -> Short.toUnsignedLong(memory.get(JAVA_SHORT_UNALIGNED, at));
+      case INT32 -> memory.get(JAVA_INT_UNALIGNED, at);
+      case UINT32 -> Integer.toUnsignedLong(memory.get(JAVA_INT_UNALIGNED, at));
+      default -> memory.get(JAVA_LONG_UNALIGNED, at);
     };
   }
 
-  private static void setInteger(Primitive type, MemorySegment memory, int index, long value) {
+  private static void setInteger(Primitive type, MemorySegment memory, long at, long value) {
     switch (type) {
-      case INT8, UINT8, BYTE -> memory.set(JAVA_BYTE, index, (byte) value);
-      case INT16, UINT16 -> memory.setAtIndex(JAVA_SHORT_UNALIGNED, index, (short) value);
-      case INT32, UINT32 -> memory.setAtIndex(JAVA_INT_UNALIGNED, index, (int) value);
-      default -> memory.setAtIndex(JAVA_LONG_UNALIGNED, index, value);
+      case INT8, UINT8, BYTE -> memory.set(JAVA_BYTE, at, (byte) value);
+      case INT16, UINT16 -> memory.set(JAVA_SHORT_UNALIGNED, at, (short) value);
+      case INT32, UINT32 -> memory.set(JAVA_INT_UNALIGNED, at, (int) value);
+      default -> memory.set(JAVA_LONG_UNALIGNED, at, value);
     }
   }
 }

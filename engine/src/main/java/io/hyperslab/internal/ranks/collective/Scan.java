@@ -15,11 +15,11 @@ record Scan(Exchange exchange, Combiner combiner) {
       long bytes = Math.min(pieceBytes, source.sizeBytes() - fromByte);
       Slab before = before(tree, source, fromByte, bytes);
       if (tree.parent() == Tree.NO_PARENT) {
-        Exchange.copy(source, fromByte, target, fromByte, inclusive ? bytes : 0);
+        exchange.copy(source, fromByte, target, fromByte, inclusive ? bytes : 0);
       } else if (inclusive) {
-        combiner.combine(before, 0, source, fromByte, target, fromByte, bytes);
+        exchange.combine(combiner, before, 0, source, fromByte, target, fromByte, bytes);
       } else {
-        Exchange.copy(before, 0, target, fromByte, bytes);
+        exchange.copy(before, 0, target, fromByte, bytes);
       }
       fromByte += bytes;
     } while (fromByte < source.sizeBytes());
@@ -30,10 +30,10 @@ record Scan(Exchange exchange, Combiner combiner) {
     // Slot i holds the result from this rank up to child i - 1, and slot 0 the whole subtree's.
     Slab slots = exchange.scratch(1, (tree.children() + 1) * bytes);
     Slab received = exchange.scratch(0, bytes);
-    Exchange.copy(source, fromByte, slots, tree.children() * bytes, bytes);
+    exchange.copy(source, fromByte, slots, tree.children() * bytes, bytes);
     for (int i = tree.children() - 1; i >= 0; i--) {
       exchange.receive(tree.child(i), received, 0, bytes);
-      combiner.combine(slots, (i + 1) * bytes, received, 0, slots, i * bytes, bytes);
+      exchange.combine(combiner, slots, (i + 1) * bytes, received, 0, slots, i * bytes, bytes);
     }
     if (tree.parent() != Tree.NO_PARENT) {
       exchange.send(tree.parent(), slots, 0, bytes);
@@ -41,7 +41,8 @@ record Scan(Exchange exchange, Combiner combiner) {
     }
     for (int i = 0; i < tree.children(); i++) {
       if (tree.parent() != Tree.NO_PARENT) {
-        combiner.combine(received, 0, slots, (i + 1) * bytes, slots, (i + 1) * bytes, bytes);
+        exchange.combine(
+            combiner, received, 0, slots, (i + 1) * bytes, slots, (i + 1) * bytes, bytes);
       }
       exchange.startSend(tree.child(i), slots, (i + 1) * bytes, bytes);
     }

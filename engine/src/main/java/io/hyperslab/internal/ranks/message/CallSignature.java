@@ -26,6 +26,10 @@ public final class CallSignature {
     return signature >>> 56 == Collective.LEAVE.code;
   }
 
+  static boolean isStarted(long signature) {
+    return (signature >>> 56 & Collective.STARTED) != 0;
+  }
+
   static String describe(long signature) {
     long root = (signature >>> 32 & 0xFFFFFF) - 1;
     return Arrays.stream(Collective.values())

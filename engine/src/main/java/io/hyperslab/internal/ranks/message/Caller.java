@@ -31,6 +31,10 @@ public final class Caller implements AutoCloseable {
   @Nullable BitSet awaitedPeers;
 
   int awaitedTag;
+
+  /** The started call that the wait is for, if any. */
+  @Nullable StartedCall awaitedCall;
+
   long waits;
 
   /** Whether the wait has outlasted its spinning, and if so its times. */
@@ -85,6 +89,24 @@ public final class Caller implements AutoCloseable {
         pause();
       } while (!operation.done);
       waiting = false;
+    }
+  }
+
+  /** Waits until a started call is done. Each of its steps is a wait of its own. */
+  public void await(StartedCall started) throws JobFailedException {
+    awaitedCall = started;
+    try {
+      while (!started.isDone()) {
+        BitSet peers = new BitSet();
+        started.addAwaitedTo(peers);
+        expectAnyOf(peers);
+        for (long taken = started.taken; taken == started.taken; ) {
+          pause();
+        }
+      }
+      waiting = false;
+    } finally {
+      awaitedCall = null;
     }
   }
 
@@ -157,7 +179,7 @@ public final class Caller implements AutoCloseable {
     return "rank %d waits in %s for %s%s"
         .formatted(
             endpoint.rank(),
-            call,
+            awaitedCall == null ? call : call + " on " + awaitedCall.describe(),
             from,
             awaitedTag == Endpoint.ANY ? "" : " with tag " + awaitedTag);
   }

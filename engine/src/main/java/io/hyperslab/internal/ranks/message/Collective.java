@@ -21,7 +21,18 @@ public enum Collective {
   WINDOW_CLOSE(17, "Window.close"),
   LEAVE(18, "Job.close"),
   SUBGRID(19, "CartesianGrid.subgrid"),
-  STOP(29, "Job.stopRequested");
+  NEIGHBOURS(20, "CartesianGrid.exchange"),
+  STOP(29, "Job.stopRequested"),
+  START_BARRIER(65, "startBarrier"),
+  START_BROADCAST(66, "startBroadcast"),
+  START_REDUCE(67, "startReduce"),
+  START_ALL_REDUCE(68, "startAllReduce"),
+  START_ALL_GATHER(73, "startAllGather"),
+  START_ALL_TO_ALL(74, "startAllToAll"),
+  START_NEIGHBOURS(84, "CartesianGrid.startExchange");
+
+  /** The bit that is set in the code of a call which returns before it is complete. */
+  static final int STARTED = 64;
 
   final int code;
   final String call;
@@ -29,6 +40,11 @@ public enum Collective {
   Collective(int code, String call) {
     this.code = code;
     this.call = call;
+  }
+
+  /** Whether the call returns at once, and goes on as a {@link StartedCall}. */
+  public boolean isStarted() {
+    return (code & STARTED) != 0;
   }
 
   /** The call's name in messages and traces. */

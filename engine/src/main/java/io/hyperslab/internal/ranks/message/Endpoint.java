@@ -46,6 +46,7 @@ public final class Endpoint {
   private int callersAtLastSweep;
   private @Nullable Caller lastCaller;
   private @Nullable Watchdog watchdog;
+  private @Nullable StartedCalls started;
   private long contexts;
   private int heldLocks;
   private boolean pushesOutlasted;
@@ -60,7 +61,7 @@ public final class Endpoint {
     this.rank = transport.rank();
     this.size = transport.size();
     this.wire = new Wire(transport, tuning);
-    this.matcher = new Matcher(wire, tuning);
+    this.matcher = new Matcher(this, wire, tuning);
     this.transfers = new MatchedTransfers(wire, memory, transport);
     this.inbox = new FrameDispatcher(this, wire, matcher, transfers);
     this.messages = new Messages(wire, matcher, transfers, inbox);
@@ -145,7 +146,30 @@ public final class Endpoint {
     // The watchdogs' talk must not make a long wait spin again.
     int before = inbox.watchdogPackets;
     int moved = wire.poll(inbox) - (inbox.watchdogPackets - before);
-    return transfers.hasWork() ? moved + advanceTransfers() : moved;
+    if (transfers.hasWork()) {
+      moved += advanceTransfers();
+    }
+    return started == null || started.isEmpty() ? moved : moved + started.advance();
+  }
+
+  /** Takes over a call whose steps are all written down, and takes the first. Inside a call. */
+  public void start(StartedCall call) {
+    if (started == null) {
+      started = new StartedCalls(this);
+    }
+    started.start(call);
+  }
+
+  /** Waits for the started collective calls that the program has not awaited. */
+  public void finishStartedCalls(RankGroup world) throws JobFailedException {
+    try (Caller _ = enterQuietly()) {
+      if (started == null || started.isEmpty()) {
+        return;
+      }
+    }
+    try (Caller caller = enterUntraced(world, Collective.LEAVE.call)) {
+      started.finish(caller);
+    }
   }
 
   /** Throws if the job has failed. */
@@ -219,6 +243,9 @@ public final class Endpoint {
         closed = true;
         progressThread.stop();
         try {
+          if (started != null) {
+            started.abandon();
+          }
           memory.close();
         } finally {
           transport.close();
@@ -245,7 +272,10 @@ public final class Endpoint {
 
   /** Whether peers could be kept waiting if this rank made no more calls. */
   boolean needsProgress() {
-    return (wire.isBackedUp() || transfers.inProgress() || !services.isEmpty())
+    return (wire.isBackedUp()
+            || transfers.inProgress()
+            || !services.isEmpty()
+            || (started != null && !started.isEmpty()))
         && size > 1
         && !closed
         && !hasFailed();
@@ -254,6 +284,11 @@ public final class Endpoint {
   /** Whether only a new frame can finish an operation, and that frame would wake its thread. */
   boolean wouldBeWoken() {
     return transport.wakesSleepers() && callers.size() == 1 && !needsProgress();
+  }
+
+  /** The started collective calls, if there has ever been one. */
+  @Nullable StartedCalls started() {
+    return started;
   }
 
   ReentrantLock lock() {

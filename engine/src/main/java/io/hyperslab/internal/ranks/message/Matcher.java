@@ -12,6 +12,7 @@ final class Matcher {
   private static final int POOLED_BYTES = 1024;
   private static final int POOL_SIZE = 4096;
 
+  private final Endpoint endpoint;
   private final Wire wire;
   private final long limitBytes;
   private @Nullable Operation firstPosted;
@@ -20,7 +21,8 @@ final class Matcher {
   private int pooled;
   private long arrivals;
 
-  Matcher(Wire wire, MessageLimits tuning) {
+  Matcher(Endpoint endpoint, Wire wire, MessageLimits tuning) {
+    this.endpoint = endpoint;
     this.wire = wire;
     this.limitBytes = tuning.unmatchedBytes();
   }
@@ -121,7 +123,8 @@ final class Matcher {
 
   /**
    * The oldest stored message that a receive accepts. For a collective's receive it is the peer's
-   * oldest in that communicator, whichever call sent it, so that a stray one is noticed.
+   * oldest in that communicator, whichever call sent it, so that a stray one is noticed; unless
+   * another call may yet take it.
    */
   @Nullable Arrival find(Operation receive) {
     if (receive.peer != Endpoint.ANY) {
@@ -170,15 +173,25 @@ final class Matcher {
     return all;
   }
 
-  private static @Nullable Arrival find(PeerState link, Operation receive) {
+  private @Nullable Arrival find(PeerState link, Operation receive) {
     for (Arrival arrival = link.firstArrival; arrival != null; arrival = arrival.next) {
       if (arrival.context == receive.context
-          && (RankGroup.isCollective(arrival.context)
-              || receive.accepts(arrival.peer, arrival.context, arrival.tag))) {
+          && (receive.accepts(arrival.peer, arrival.context, arrival.tag)
+              || (RankGroup.isCollective(arrival.context) && isStray(arrival, receive)))) {
         return arrival;
       }
     }
     return null;
+  }
+
+  /** Whether a message of another collective call shows that the ranks' calls differ. */
+  private boolean isStray(Arrival arrival, Operation receive) {
+    // Peers go on to later calls while a started one is unfinished.
+    if (CallSignature.isStarted(receive.signature) && arrival.tag - receive.tag > 0) {
+      return false;
+    }
+    StartedCalls started = endpoint.started();
+    return started == null || started.of(arrival) == null;
   }
 
   private void throttle(PeerState link, boolean on) {

@@ -93,6 +93,13 @@ public final class Messages {
     return send;
   }
 
+  /** Starts a send that is done only once a receive has matched it. */
+  public Operation startSynchronousSend(Operation send, boolean attended) {
+    send.attended = attended;
+    transfers.offer(send, attended);
+    return send;
+  }
+
   /** Starts a receive; {@code attended} promises that this call will wait for it. */
   public Operation startReceive(Operation receive, boolean attended) {
     receive.attended = attended;
@@ -117,6 +124,27 @@ public final class Messages {
     probe.context = context;
     probe.tag = tag;
     return matcher.find(probe);
+  }
+
+  /** Keeps a message that {@link #peek} found from every receive but one that names it. */
+  public void reserve(Arrival arrival) {
+    matcher.remove(arrival);
+  }
+
+  /** Starts the receive of a reserved message. */
+  public Operation startReceive(Arrival reserved, Slab target, boolean attended) {
+    Operation receive =
+        prepare(
+            target,
+            0,
+            target.sizeBytes(),
+            reserved.peer,
+            reserved.context,
+            reserved.tag,
+            CallSignature.NONE);
+    receive.attended = attended;
+    inbox.deliver(receive, reserved);
+    return receive;
   }
 
   /** Sends a request to the peer's {@link Service} for a context, and waits until it has gone. */

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Moves a rank's traffic while its own threads compute. It exists only while a window is served or
- * a transfer is unfinished. Its state is guarded by the rank's lock.
+ * a transfer or a started collective call is unfinished. Its state is guarded by the rank's lock.
  */
 final class ProgressThread {
   private static final long MIN_SLEEP_NANOS = 20_000;

@@ -152,13 +152,16 @@ final class Watchdog {
 
   private void checkUnmatched(Arrival arrival) {
     int rank = endpoint.rank();
-    int age = surveyedCall.sequence() - arrival.tag;
+    StartedCalls started = endpoint.started();
+    StartedCall unfinished = started == null ? null : started.of(arrival);
+    WaitState.Position ours = unfinished == null ? surveyedCall : unfinished.position;
+    int age = ours.sequence() - arrival.tag;
     if (age > 0) {
       endpoint.fail(CallSignature.stray(rank, arrival.peer, arrival.tag, arrival.signature));
-    } else if (age == 0 && arrival.signature != surveyedCall.signature()) {
+    } else if (age == 0 && arrival.signature != ours.signature()) {
       endpoint.fail(
           CallSignature.mismatch(
-              rank, surveyedCall.signature(), arrival.peer, arrival.signature, arrival.tag));
+              rank, ours.signature(), arrival.peer, arrival.signature, arrival.tag));
     }
   }
 
@@ -200,6 +203,11 @@ final class Watchdog {
         awaited.set(each.awaitedPeer);
       }
     }
+    // A started call that can go on may release a peer, whatever this rank's threads wait for.
+    StartedCalls started = endpoint.started();
+    if (started != null) {
+      started.addAwaitedTo(awaited);
+    }
     Map<Integer, WaitState.Traffic> traffic = new HashMap<>();
     for (PeerState link : wire.links()) {
       traffic.put(link.peer, new WaitState.Traffic(link.sent, link.received));
@@ -208,13 +216,14 @@ final class Watchdog {
     WaitState.Position position =
         group.collectiveCaller == caller
             ? new WaitState.Position(group.collectiveContext(), group.sequence, group.signature)
-            : WaitState.Position.NONE;
+            : caller.awaitedCall != null ? caller.awaitedCall.position : WaitState.Position.NONE;
     boolean idle =
         waiting.size() == callers.size() || CallSignature.isLeaving(position.signature());
     return new WaitState(
         waiting.stream().map(Caller::describe).collect(Collectors.joining(" and ")),
         idle && !transfers.hasWork(),
-        callers.stream().mapToLong(each -> each.waits).sum(),
+        callers.stream().mapToLong(each -> each.waits).sum()
+            + (started == null ? 0 : started.taken),
         position,
         awaited,
         traffic);

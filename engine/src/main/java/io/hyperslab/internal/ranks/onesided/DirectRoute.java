@@ -2,6 +2,7 @@ package io.hyperslab.internal.ranks.onesided;
 
 import io.hyperslab.JobFailedException;
 import io.hyperslab.internal.ranks.message.Caller;
+import io.hyperslab.internal.ranks.message.Operation;
 import io.hyperslab.pack.Slab;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
@@ -17,6 +18,18 @@ record DirectRoute(MemorySegment memory, Control control, Updater updater) imple
   @Override
   public void get(Caller caller, Slab target, TargetLayout placement) {
     Slab.copy(placement.over(memory), target);
+  }
+
+  @Override
+  public @Nullable Operation startPut(Caller caller, Slab source, TargetLayout placement) {
+    put(caller, source, placement);
+    return null;
+  }
+
+  @Override
+  public @Nullable Operation startGet(Caller caller, Slab target, TargetLayout placement) {
+    get(caller, target, placement);
+    return null;
   }
 
   @Override

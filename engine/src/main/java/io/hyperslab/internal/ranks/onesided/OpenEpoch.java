@@ -1,6 +1,9 @@
 package io.hyperslab.internal.ranks.onesided;
 
+import io.hyperslab.comm.Request;
 import io.hyperslab.internal.ranks.memory.Usability;
+import io.hyperslab.internal.ranks.message.Operation;
+import io.hyperslab.internal.ranks.message.Requests;
 import io.hyperslab.pack.Slab;
 import java.io.IOException;
 import java.util.List;
@@ -14,13 +17,20 @@ public final class OpenEpoch {
 
   private final OpenWindow window;
   private final List<Target> targets;
-  private final boolean fenced;
+  private final Kind kind;
   private final AtomicBoolean closed = new AtomicBoolean();
 
-  OpenEpoch(OpenWindow window, List<Target> targets, boolean fenced) {
+  /** How an epoch began, which decides how it ends. */
+  enum Kind {
+    LOCKED,
+    FENCED,
+    STARTED
+  }
+
+  OpenEpoch(OpenWindow window, List<Target> targets, Kind kind) {
     this.window = window;
     this.targets = targets;
-    this.fenced = fenced;
+    this.kind = kind;
   }
 
   /** Refuses a rank that this epoch does not cover. */
@@ -29,6 +39,11 @@ public final class OpenEpoch {
       return;
     }
     Target target = window.target(rank);
+    if (kind == Kind.STARTED && !targets.contains(target)) {
+      throw new IllegalArgumentException(
+          "this epoch was started on ranks %s, not rank %d"
+              .formatted(targets.stream().map(each -> each.rank).toList(), rank));
+    }
     if (targets.isEmpty()) {
       throw new IllegalArgumentException("this epoch locks no rank, so not rank " + rank);
     }
@@ -50,6 +65,32 @@ public final class OpenEpoch {
     Usability.requireWritable(result);
     requireApart(rank, result, placement);
     operate("get", rank, placement, caller -> route(rank).get(caller, result, placement));
+  }
+
+  /** Starts a copy to a rank's memory. */
+  public Request startPut(int rank, Slab source, TargetLayout placement) throws IOException {
+    Usability.requireReadable(source);
+    requireApart(rank, source, placement);
+    @Nullable Operation[] left = {null};
+    operate(
+        "startPut",
+        rank,
+        placement,
+        caller -> left[0] = route(rank).startPut(caller, source, placement));
+    return Requests.of(Request.class, window.group(), left[0]);
+  }
+
+  /** Starts a copy from a rank's memory. */
+  public Request startGet(int rank, Slab result, TargetLayout placement) throws IOException {
+    Usability.requireWritable(result);
+    requireApart(rank, result, placement);
+    @Nullable Operation[] left = {null};
+    operate(
+        "startGet",
+        rank,
+        placement,
+        caller -> left[0] = route(rank).startGet(caller, result, placement));
+    return Requests.of(Request.class, window.group(), left[0]);
   }
 
   /** Changes a rank's memory, one element at a time atomically. */
@@ -92,8 +133,10 @@ public final class OpenEpoch {
     if (closed.getAndSet(true)) {
       return;
     }
-    if (fenced) {
+    if (kind == Kind.FENCED) {
       window.endFence();
+    } else if (kind == Kind.STARTED) {
+      window.call("complete", targets, 0, caller -> window.endStart(caller, targets));
     } else {
       window.call("unlock", targets, 0, caller -> window.unlock(caller, targets));
     }

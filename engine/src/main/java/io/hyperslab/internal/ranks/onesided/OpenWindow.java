@@ -13,6 +13,8 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's state of a window: whom it can reach, and which epochs it has open. */
@@ -24,6 +26,8 @@ public final class OpenWindow {
   private final Exchange exchange;
   private int lockEpochs;
   private boolean fenced;
+  private boolean started;
+  private boolean posted;
   private volatile boolean closed;
 
   /** Part of a call, run under the rank's lock. */
@@ -61,6 +65,53 @@ public final class OpenWindow {
     return target(rank).isDirect();
   }
 
+  /** A rank's memory, if this rank reaches it with loads and stores. */
+  public Optional<MemorySegment> memoryOf(int rank) {
+    requireOpen();
+    return target(rank).route instanceof DirectRoute direct
+        ? Optional.of(direct.memory())
+        : Optional.empty();
+  }
+
+  /** Opens this rank's memory to some origins, without waiting for them. */
+  public OpenPost post(int[] ranks) throws IOException {
+    List<Target> origins = targets(ranks);
+    OpenPost post = new OpenPost(this, origins);
+    call(
+        "post",
+        origins,
+        0,
+        caller -> {
+          if (fenced || posted) {
+            throw new IllegalStateException(
+                "close this window's %s before a post".formatted(fenced ? "fence" : "last post"));
+          }
+          posted = true;
+          post.begin(caller);
+        });
+    return post;
+  }
+
+  /** Begins an epoch on some ranks, once each of them has posted to this one. */
+  public OpenEpoch start(int[] ranks) throws IOException {
+    List<Target> wanted = targets(ranks);
+    call(
+        "start",
+        wanted,
+        0,
+        caller -> {
+          if (hasEpoch()) {
+            throw new IllegalStateException("close this window's open epochs before a start");
+          }
+          started = true;
+          for (Target target : wanted) {
+            caller.await(target.served.listen(WindowRequest.POSTED_TAG));
+          }
+          VarHandle.fullFence();
+        });
+    return new OpenEpoch(this, wanted, OpenEpoch.Kind.STARTED);
+  }
+
   /** Begins an epoch on one rank. */
   public OpenEpoch lock(int rank, LockMode mode) throws IOException {
     String name = mode == LockMode.EXCLUSIVE ? "lockExclusive" : "lockShared";
@@ -76,12 +127,12 @@ public final class OpenWindow {
   public OpenEpoch fence() throws IOException {
     try (Caller _ = endpoint.enterQuietly()) {
       requireOpen();
-      if (fenced || lockEpochs > 0) {
+      if (hasEpoch() || posted) {
         throw new IllegalStateException("close this window's open epochs before a fence");
       }
     }
     synchronize(Collective.FENCE, _ -> fenced = true);
-    return new OpenEpoch(this, targets, true);
+    return new OpenEpoch(this, targets, OpenEpoch.Kind.FENCED);
   }
 
   /** Waits for every rank, then frees the window; after a failure, only frees it. Collective. */
@@ -91,7 +142,7 @@ public final class OpenWindow {
         return;
       }
       closed = true;
-      if (fenced || lockEpochs > 0) {
+      if (hasEpoch() || posted) {
         endpoint.fail(
             "rank %d closed a window with an epoch still open".formatted(endpoint.rank()));
       }
@@ -102,6 +153,10 @@ public final class OpenWindow {
     } finally {
       exposure.close();
     }
+  }
+
+  RankGroup group() {
+    return group;
   }
 
   int rank() {
@@ -139,6 +194,18 @@ public final class OpenWindow {
     endpoint.countLocks(-1);
   }
 
+  void endStart(Caller caller, List<Target> involved) throws JobFailedException {
+    flush(caller, involved, true);
+    for (Target target : involved) {
+      target.served.signal(caller, WindowRequest.COMPLETED_TAG);
+    }
+    started = false;
+  }
+
+  void endPost() {
+    posted = false;
+  }
+
   void endFence() throws IOException {
     synchronize(Collective.FENCE, caller -> flush(caller, targets, true));
     fenced = false;
@@ -153,6 +220,7 @@ public final class OpenWindow {
       throws JobFailedException {
     List<ServedRoute.Answer> answers = new ArrayList<>();
     for (Target target : involved) {
+      target.served.finishStarted(caller);
       if (target.served.isBehind(storesOnly)) {
         answers.add(target.served.startFlush(caller));
       }
@@ -165,13 +233,14 @@ public final class OpenWindow {
 
   private OpenEpoch lock(String name, List<Target> wanted, LockMode mode) throws IOException {
     call(name, wanted, 0, caller -> acquire(caller, wanted, mode));
-    return new OpenEpoch(this, wanted, false);
+    return new OpenEpoch(this, wanted, OpenEpoch.Kind.LOCKED);
   }
 
   private void acquire(Caller caller, List<Target> wanted, LockMode mode)
       throws JobFailedException {
-    if (fenced) {
-      throw new IllegalStateException("a window cannot be locked during a fence's epoch");
+    if (fenced || started) {
+      throw new IllegalStateException(
+          "a window cannot be locked during a %s's epoch".formatted(fenced ? "fence" : "start"));
     }
     for (Target target : wanted) {
       if (target.lock != null) {
@@ -197,6 +266,20 @@ public final class OpenWindow {
       Movements.barrier(call);
       call.complete();
     }
+  }
+
+  private boolean hasEpoch() {
+    return fenced || started || lockEpochs > 0;
+  }
+
+  /** In ascending order and once each, since a grid's neighbours may be one rank, or nobody. */
+  private List<Target> targets(int[] ranks) {
+    return IntStream.of(ranks)
+        .filter(rank -> rank != OpenEpoch.NOBODY)
+        .sorted()
+        .distinct()
+        .mapToObj(this::target)
+        .toList();
   }
 
   private void requireOpen() {

@@ -2,6 +2,7 @@ package io.hyperslab.internal.ranks.onesided;
 
 import io.hyperslab.JobFailedException;
 import io.hyperslab.internal.ranks.message.Caller;
+import io.hyperslab.internal.ranks.message.Operation;
 import io.hyperslab.pack.Slab;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,14 @@ sealed interface Route permits DirectRoute, ServedRoute {
   void put(Caller caller, Slab source, TargetLayout placement) throws JobFailedException;
 
   void get(Caller caller, Slab target, TargetLayout placement) throws JobFailedException;
+
+  /** Starts a put, and returns what is still to wait for, if anything. It keeps no order. */
+  @Nullable Operation startPut(Caller caller, Slab source, TargetLayout placement)
+      throws JobFailedException;
+
+  /** Starts a get likewise. */
+  @Nullable Operation startGet(Caller caller, Slab target, TargetLayout placement)
+      throws JobFailedException;
 
   /** Changes each element atomically; the result gets the old values if the update fetches. */
   void update(

@@ -8,6 +8,7 @@ import io.hyperslab.internal.ranks.message.Messages;
 import io.hyperslab.internal.ranks.message.Operation;
 import io.hyperslab.internal.ranks.message.RankGroup;
 import io.hyperslab.pack.Slab;
+import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +20,9 @@ final class ServedRoute implements Route {
   private final long context;
   private final int peer;
   private int lastTag;
+
+  /** The started puts and gets that may not be done, oldest first. Their requests own them. */
+  private final ArrayDeque<Operation> started = new ArrayDeque<>(1);
 
   /** Counts of the requests that get no answer: all, up to the last that stored, and known done. */
   private long sent;
@@ -49,6 +53,27 @@ final class ServedRoute implements Route {
     await(
         caller,
         ask(caller, WindowRequest.GET, nextTag(), WindowRequest.body(0, placement), target));
+  }
+
+  @Override
+  public Operation startPut(Caller caller, Slab source, TargetLayout placement)
+      throws JobFailedException {
+    int tag = nextTag();
+    messages.request(
+        caller, peer, context, WindowRequest.PUT, tag, WindowRequest.body(0, placement));
+    sentWithStores = ++sent;
+    return track(messages.startSend(prepare(source, tag), false));
+  }
+
+  @Override
+  public Operation startGet(Caller caller, Slab target, TargetLayout placement)
+      throws JobFailedException {
+    int tag = nextTag();
+    Operation receive =
+        track(messages.startReceive(prepare(target, WindowRequest.answerTag(tag)), false));
+    messages.request(
+        caller, peer, context, WindowRequest.GET, tag, WindowRequest.body(0, placement));
+    return receive;
   }
 
   @Override
@@ -89,6 +114,27 @@ final class ServedRoute implements Route {
     sent++;
   }
 
+  /** Sends an empty message that the peer's own call takes, not its service. */
+  void signal(Caller caller, int tag) throws JobFailedException {
+    messages.signal(caller, prepare(WindowRequest.EMPTY, tag));
+  }
+
+  /** Starts to receive the peer's next {@link #signal} with that tag. */
+  Operation listen(int tag) {
+    return messages.startReceive(prepare(WindowRequest.EMPTY, tag), false);
+  }
+
+  /** Waits until the started puts have left and the started gets have arrived. */
+  void finishStarted(Caller caller) throws JobFailedException {
+    for (Operation oldest; (oldest = started.peek()) != null; started.remove(oldest)) {
+      if (!oldest.isDone() && !oldest.isAccessible()) {
+        throw new WrongThreadException(
+            "a started put or get has a buffer that is confined to another thread");
+      }
+      caller.await(oldest);
+    }
+  }
+
   /** Whether the target may not have done all its stores, or else all that it was told. */
   boolean isBehind(boolean storesOnly) {
     return confirmed < (storesOnly ? sentWithStores : sent);
@@ -110,6 +156,14 @@ final class ServedRoute implements Route {
     Answer answer = new Answer(this, messages.startReceive(receive, true), sent);
     messages.request(caller, peer, context, request, tag, body);
     return answer;
+  }
+
+  private Operation track(Operation operation) {
+    while (!started.isEmpty() && started.getFirst().isDone()) {
+      started.removeFirst();
+    }
+    started.add(operation);
+    return operation;
   }
 
   private Operation prepare(Slab slab, int tag) {

@@ -13,8 +13,8 @@ import java.nio.ByteOrder;
  * operator atomic at any width and alignment, at the speed of a bulk loop.
  */
 final class Updater {
-  /** A whole number of the items of every operator. */
-  static final int PIECE_BYTES = 32 * 1024;
+  /** A whole number of the items of every operator: pairs take 3, 5, 9 or 12 bytes too. */
+  static final int PIECE_BYTES = 45 * 720;
 
   private static final ByteOrder NATIVE = ByteOrder.nativeOrder();
 

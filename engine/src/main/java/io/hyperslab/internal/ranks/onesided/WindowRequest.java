@@ -37,6 +37,10 @@ final class WindowRequest {
   static final int UNLOCK = 8;
   static final int WAKE = 9;
 
+  /** The tags of the empty messages that tell an origin of a post, and a target of its end. */
+  static final int POSTED_TAG = -2;
+
+  static final int COMPLETED_TAG = -3;
   static final int TAG_MASK = (1 << 30) - 1;
   static final Slab EMPTY = Slab.of(new byte[0]);
 
