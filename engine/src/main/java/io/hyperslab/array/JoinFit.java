@@ -1,5 +1,6 @@
 package io.hyperslab.array;
 
+import io.hyperslab.schema.ValueType;
 import io.hyperslab.HyperslabException;
 import io.hyperslab.internal.arrays.format.Catalog;
 import io.hyperslab.pack.Primitive;
@@ -95,7 +96,7 @@ final class JoinFit {
         continue;
       }
       String difference = codingDifference(file, own, model);
-      if (difference != null && (expected != null || !isDecodable(file, own, model))) {
+      if (difference != null && (expected != null || !isDecodable(model))) {
         throw misfit(file, difference);
       } else if (difference != null) {
         decoded.add(model.path());
@@ -156,7 +157,10 @@ final class JoinFit {
     if (!(file.find(model.path()).orElse(null) instanceof Variable own)) {
       throw misfit(file, "it has no variable '%s'".formatted(model.path()));
     }
-    require(file, model, "type", own.type(), model.type());
+    // Writers such as xarray pick the type of a time file by file.
+    if (!isJoined(model) || !units.isTime(model) || !isNumber(own) || !isNumber(model)) {
+      require(file, model, "type", own.type(), model.type());
+    }
     require(file, model, "dimensions", names(own), names(model));
     long[] lengths = first.shape(model).lengths();
     if (isJoined(model)) {
@@ -188,8 +192,8 @@ final class JoinFit {
     }
     boolean converts = conversion(file, own) != null;
     String coding = difference(file, own, model, CODING);
-    return coding == null && converts
-        ? "its variable '%s' counts time in other units".formatted(own.path())
+    return coding == null && (converts || !own.type().equals(model.type()))
+        ? "its variable '%s' counts time in another way".formatted(own.path())
         : coding;
   }
 
@@ -221,11 +225,14 @@ final class JoinFit {
   }
 
   /** A double holds every number but the 64-bit integers, of which only times are let through. */
-  private boolean isDecodable(ArrayFile file, Variable own, Variable model) throws IOException {
-    Primitive number = model.type().primitive().orElse(Primitive.CHAR);
-    return number == Primitive.INT64 || number == Primitive.UINT64
-        ? conversion(file, own) != null
-        : number != Primitive.CHAR && number != Primitive.BYTE;
+  private boolean isDecodable(Variable model) throws IOException {
+    Primitive number = model.type().primitive().orElse(null);
+    return isNumber(model)
+        && ((number != Primitive.INT64 && number != Primitive.UINT64) || units.isTime(model));
+  }
+
+  private static boolean isNumber(Variable variable) {
+    return variable.type() instanceof ValueType.Atomic(Primitive stored) && stored != Primitive.CHAR;
   }
 
   private HyperslabException misfit(ArrayFile file, String reason) {

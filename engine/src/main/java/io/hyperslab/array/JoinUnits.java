@@ -73,6 +73,12 @@ final class JoinUnits {
         : value -> Double.isFinite(value) ? target.value(source.date(value)) : value;
   }
 
+  /** Tells whether a variable of the first file holds times. */
+  boolean isTime(Variable variable) throws IOException {
+    String units = text(first, variable.path(), "units");
+    return units != null && TimeUnits.isTime(units);
+  }
+
   private static String describe(@Nullable String units) {
     return units == null ? "no units" : "the units '" + units + "'";
   }

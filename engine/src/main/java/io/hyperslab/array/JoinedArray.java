@@ -1,5 +1,7 @@
 package io.hyperslab.array;
 
+import io.hyperslab.HyperslabException;
+import java.time.DateTimeException;
 import io.hyperslab.internal.arrays.chunk.Boxes;
 import io.hyperslab.internal.arrays.chunk.ChunkWalk;
 import io.hyperslab.internal.arrays.span.Mosaic;
@@ -117,7 +119,7 @@ final class JoinedArray extends Mosaic {
   }
 
   @Override
-  public long storedBytes() throws IOException {
+  protected long bytesInSources() throws IOException {
     long sizeBytes = 0;
     for (int file = 0; file < starts.length - 1; file++) {
       sizeBytes += parts.use(file, part -> part.file.storedBytes(variable));
@@ -188,7 +190,14 @@ final class JoinedArray extends Mosaic {
 
     private double[] doubles(Region region) throws IOException {
       double[] values = file.readDecoded(variable, region);
-      Arrays.setAll(values, i -> toUnits.applyAsDouble(values[i]));
+      try {
+        Arrays.setAll(values, i -> toUnits.applyAsDouble(values[i]));
+      } catch (IllegalArgumentException | DateTimeException e) {
+        throw new HyperslabException(
+            "%s: '%s' cannot be put in the first file's units: %s"
+                .formatted(file.path(), variable.path(), e.getMessage()),
+            e);
+      }
       return values;
     }
   }

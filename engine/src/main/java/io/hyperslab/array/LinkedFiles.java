@@ -1,5 +1,7 @@
 package io.hyperslab.array;
 
+import java.util.function.BiConsumer;
+import io.hyperslab.schema.Schema;
 import io.hyperslab.HyperslabException;
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.internal.arrays.format.Container;
@@ -57,7 +59,7 @@ final class LinkedFiles extends ContainerView {
   private record Borrowed(TileMap tiles, Referrer.Decoder decoder) {}
 
   /** A question to the file where a path ends, about the node there. */
-  private interface Question<N, T> {
+  interface Question<N, T> {
     T ask(LinkedFiles file, N node) throws IOException;
   }
 
@@ -139,7 +141,7 @@ final class LinkedFiles extends ContainerView {
         });
   }
 
-  private <N extends Node, T> T ask(N node, Class<N> kind, Question<N, T> question)
+  <N extends Node, T> T ask(N node, Class<N> kind, Question<N, T> question)
       throws IOException {
     Target target = target(node.path());
     if (!target.isLinked) {
@@ -205,12 +207,27 @@ final class LinkedFiles extends ContainerView {
             "%s: '%s' leads to '%s', where there is no group or variable"
                 .formatted(label(), path, detail));
       }
-      long id = ask(node, Node.class, (file, own) -> file.names.objectId(own.path()));
       Link.Kind kind = node instanceof Group ? Link.Kind.GROUP : Link.Kind.VARIABLE;
-      return new Link(path, kind, neighbours.id(target(path).place, id), "");
+      return new Link(path, kind, idOf(node), "");
     } catch (HyperslabException e) {
       return new Link(path, Link.Kind.UNREADABLE, -1, Causes.describe(e));
     }
+  }
+
+  /** Returns an id that is equal for every name of one object, through all the files. */
+  long idOf(Node node) throws IOException {
+    return ask(
+        node, Node.class, (file, own) -> neighbours.id(file.place, file.names.objectId(own.path())));
+  }
+
+  /** Returns the definitions as they are stored. */
+  Schema ownSchema(BiConsumer<String, String> leftOut) throws IOException {
+    return base.exactSchema(leftOut).orElseThrow();
+  }
+
+  @Override
+  public Optional<Schema> exactSchema(BiConsumer<String, String> leftOut) throws IOException {
+    return Optional.of(LinkedSchema.of(this, leftOut));
   }
 
   @Override
@@ -249,7 +266,8 @@ final class LinkedFiles extends ContainerView {
 
   @Override
   public StoredForm storedForm(Variable variable) throws IOException {
-    return ask(variable, Variable.class, (file, own) -> file.base.storedForm(own));
+    StoredForm form = ask(variable, Variable.class, (file, own) -> file.base.storedForm(own));
+    return target(variable.path()).isLinked ? LinkedSchema.unshared(form) : form;
   }
 
   @Override
@@ -315,7 +333,7 @@ final class LinkedFiles extends ContainerView {
       }
 
       @Override
-      public long storedBytes() throws IOException {
+      protected long bytesInSources() throws IOException {
         return ask(variable, Variable.class, (file, own) -> file.tiles(own).storedBytes());
       }
     };

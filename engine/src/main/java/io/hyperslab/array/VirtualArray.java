@@ -93,12 +93,6 @@ final class VirtualArray extends Mosaic {
         });
   }
 
-  /** Its sources count their own. */
-  @Override
-  public long storedBytes() {
-    return 0;
-  }
-
   private Source hand(
       VirtualLayout.Part part, ArrayFile from, Variable own, Region region, Pieces pieces)
       throws IOException {

@@ -231,6 +231,23 @@ class JoinedFilesTest {
   }
 
   @Test
+  void aTimeMayDifferInTypeAndKeepsItsMicroseconds() throws IOException {
+    Attribute days = Attribute.of("units", "days since 2000-01-01");
+    long micros = 51_134 * 86_400_000_000L + 1;
+    Path fine = pair(INT64, 0, micros, Attribute.of("units", "microseconds since 2000-01-01"));
+    List<Path> paths = List.of(pair(INT16, 1, 2, days), pair(FLOAT32, 3, 4, days), fine);
+    try (ArrayFile file = ArrayFile.openJoined(paths, "time")) {
+      double[] values = file.readDoubles("v");
+      assertThat(values).startsWith(1, 2, 3, 4, 0);
+      assertThat(Math.round((values[5] - 51_134) * 86_400e6)).isEqualTo(1);
+    }
+    Path far = pair(INT64, 0, Long.MAX_VALUE / 2, Attribute.of("units", "days since 2001-01-01"));
+    try (ArrayFile file = ArrayFile.openJoined(List.of(paths.getFirst(), far), "time")) {
+      assertThatThrownBy(() -> file.readDoubles("v")).hasMessageStartingWith(far.toString());
+    }
+  }
+
+  @Test
   void stringsJoinOnAnyAxis() throws IOException {
     var paths = new ArrayList<Path>();
     for (String mark : List.of("a", "b")) {

@@ -131,8 +131,17 @@ public abstract class Mosaic implements TileMap {
     }
   }
 
+  /** Returns what the sources take in their files, or 0 if that cannot be told. */
+  protected long bytesInSources() throws IOException {
+    return 0;
+  }
+
+  /** Never 0 for a variable with elements, which would say that all are its own fill value. */
   @Override
-  public abstract long storedBytes() throws IOException;
+  public final long storedBytes() throws IOException {
+    long sizeBytes = bytesInSources();
+    return sizeBytes > 0 ? sizeBytes : TileMap.super.storedBytes();
+  }
 
   @Override
   public final Tile find(long[] position) {
