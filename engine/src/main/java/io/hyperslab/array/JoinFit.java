@@ -1,6 +1,5 @@
 package io.hyperslab.array;
 
-import io.hyperslab.schema.ValueType;
 import io.hyperslab.HyperslabException;
 import io.hyperslab.internal.arrays.format.Catalog;
 import io.hyperslab.pack.Primitive;
@@ -9,6 +8,7 @@ import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Link;
 import io.hyperslab.schema.Numbers;
+import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
@@ -232,7 +232,8 @@ final class JoinFit {
   }
 
   private static boolean isNumber(Variable variable) {
-    return variable.type() instanceof ValueType.Atomic(Primitive stored) && stored != Primitive.CHAR;
+    return variable.type() instanceof ValueType.Atomic(Primitive stored)
+        && stored != Primitive.CHAR;
   }
 
   private HyperslabException misfit(ArrayFile file, String reason) {

@@ -1,7 +1,6 @@
 package io.hyperslab.array;
 
 import io.hyperslab.HyperslabException;
-import java.time.DateTimeException;
 import io.hyperslab.internal.arrays.chunk.Boxes;
 import io.hyperslab.internal.arrays.chunk.ChunkWalk;
 import io.hyperslab.internal.arrays.span.Mosaic;
@@ -16,6 +15,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
+import java.time.DateTimeException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,7 +1,5 @@
 package io.hyperslab.array;
 
-import java.util.function.BiConsumer;
-import io.hyperslab.schema.Schema;
 import io.hyperslab.HyperslabException;
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.internal.arrays.format.Container;
@@ -19,6 +17,7 @@ import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Link;
 import io.hyperslab.schema.Node;
+import io.hyperslab.schema.Schema;
 import io.hyperslab.schema.StoredForm;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
@@ -31,6 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -141,8 +141,7 @@ final class LinkedFiles extends ContainerView {
         });
   }
 
-  <N extends Node, T> T ask(N node, Class<N> kind, Question<N, T> question)
-      throws IOException {
+  <N extends Node, T> T ask(N node, Class<N> kind, Question<N, T> question) throws IOException {
     Target target = target(node.path());
     if (!target.isLinked) {
       return question.ask(this, node);
@@ -217,7 +216,9 @@ final class LinkedFiles extends ContainerView {
   /** Returns an id that is equal for every name of one object, through all the files. */
   long idOf(Node node) throws IOException {
     return ask(
-        node, Node.class, (file, own) -> neighbours.id(file.place, file.names.objectId(own.path())));
+        node,
+        Node.class,
+        (file, own) -> neighbours.id(file.place, file.names.objectId(own.path())));
   }
 
   /** Returns the definitions as they are stored. */

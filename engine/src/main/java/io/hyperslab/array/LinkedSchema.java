@@ -155,15 +155,14 @@ final class LinkedSchema {
     if (known == null) {
       var losses = new HashMap<String, Map<String, String>>();
       Schema own =
-          holder.ownSchema(
-              (what, reason) -> {
-                // The path may hold a colon as well as end at one.
-                for (int at = what.indexOf(':'); at >= 0; at = what.indexOf(':', at + 1)) {
-                  losses
-                      .computeIfAbsent(what.substring(0, at), _ -> new HashMap<>())
-                      .put(what.substring(at), reason);
-                }
-              });
+          holder.ownSchema((what, reason) -> {
+            // The path may hold a colon as well as end at one.
+            for (int at = what.indexOf(':'); at >= 0; at = what.indexOf(':', at + 1)) {
+              losses
+                  .computeIfAbsent(what.substring(0, at), _ -> new HashMap<>())
+                  .put(what.substring(at), reason);
+            }
+          });
       known = new Stored(own, paths(holder, own), losses);
       files.put(holder.label(), known);
     }

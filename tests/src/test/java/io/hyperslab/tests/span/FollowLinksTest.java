@@ -13,8 +13,12 @@ import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.array.FileOptions;
 import io.hyperslab.comm.Ranks;
+import io.hyperslab.h5.Hdf5;
 import io.hyperslab.pack.Region;
+import io.hyperslab.schema.Alias;
 import io.hyperslab.schema.Link;
+import io.hyperslab.schema.Schema;
+import io.hyperslab.schema.Variable;
 import io.hyperslab.source.Location;
 import io.hyperslab.tests.support.Cli;
 import io.hyperslab.tests.support.Tools;
@@ -76,6 +80,29 @@ class FollowLinksTest {
       assertThat(file.attribute(file.variable("entry/data_2"), "number").orElseThrow().toString())
           .contains("2");
       assertThat(file.storedBytes(file.variable("entry/data_2"))).isPositive();
+    }
+  }
+
+  @Test
+  void theExactSchemaDefinesWhatLinksLeadTo() throws IOException {
+    try (ArrayFile file = ArrayFile.open(MASTER, FOLLOWING)) {
+      Schema schema = file.exactSchema();
+      assertThat(schema.aliases())
+          .containsExactlyInAnyOrder(
+              new Alias("/gain", Alias.Kind.SOFT, "", "/detector/gain"),
+              new Alias("/detector/mask", Alias.Kind.HARD, "", "/entry/data_0"));
+      try (ArrayFile copy = ArrayFile.create(folder.resolve("copy.h5"), Hdf5.FORMAT, schema)) {
+        for (Variable variable : file.variables()) {
+          assertThat(copy.shape(variable)).isEqualTo(file.shape(variable));
+          assertThat(copy.attributes(variable)).isEqualTo(file.attributes(variable));
+        }
+      }
+    }
+    try (ArrayFile file = ArrayFile.open(FOLDER.resolve("sub/hostile.h5"), FOLLOWING)) {
+      var leftOut = new ArrayList<String>();
+      assertThat(file.exactSchema((path, _) -> leftOut.add(path)).aliases())
+          .containsExactly(new Alias("/home", Alias.Kind.HARD, "", "/"));
+      assertThat(leftOut).hasSize(7).contains("/loop", "/link_up", "/endless_cycle");
     }
   }
 
