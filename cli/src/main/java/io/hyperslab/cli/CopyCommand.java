@@ -1,5 +1,9 @@
 package io.hyperslab.cli;
 
+import io.hyperslab.comm.Communicator;
+import io.hyperslab.source.Location;
+import java.util.ArrayList;
+import java.util.List;
 import io.hyperslab.HyperslabException;
 import io.hyperslab.JobFailedException;
 import io.hyperslab.array.FileOptions;
@@ -16,17 +20,19 @@ import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** Copies a file into another format, with ranks as threads. */
-@Command(name = "copy", description = "Copy a netCDF or HDF5 file into any format, in parallel.")
+/** Copies a file, a part of it or many as one, with ranks as threads. */
+@Command(
+    name = "copy",
+    sortOptions = false,
+    description = "Copy, convert, cut, join, rechunk or compress netCDF and HDF5 files.")
 final class CopyCommand implements Callable<Integer> {
-  private static final int MOST_RANKS_BY_DEFAULT = 4;
-
   enum Target {
     CDF1(Cdf.V1),
     CDF2(Cdf.V2),
@@ -48,57 +54,98 @@ final class CopyCommand implements Callable<Integer> {
       names = "-np",
       paramLabel = "N",
       converter = Positive.class,
-      description = "The number of ranks, which are threads; default one a core, up to 4.")
-  int ranks = Math.min(MOST_RANKS_BY_DEFAULT, Runtime.getRuntime().availableProcessors());
+      description = "The number of ranks, which are threads; default 1, which uses every core.")
+  int ranks = 1;
 
   @Option(
       names = "--to",
-      required = true,
       paramLabel = "FORMAT",
-      description = "cdf1, cdf2, cdf5, netcdf4 or hdf5.")
-  Target to = Target.CDF5;
+      description = "cdf1, cdf2, cdf5, netcdf4 or hdf5; default that of IN.")
+  @Nullable Target to;
+
+  @Mixin CopyOptions options = new CopyOptions();
 
   @Option(
-      names = "--deflate",
-      paramLabel = "LEVEL",
-      description = "Compress at a level from 1 to 9, or with 0 not at all; default as in IN.")
-  @Nullable Integer deflateLevel;
+      names = "--skip-unsupported",
+      description = "List what the copy cannot hold, and go on without it.")
+  boolean skips;
+
+  @Option(names = "--along", paramLabel = "DIM", description = "Join the inputs along DIM.")
+  @Nullable String along;
 
   @Option(
       names = {"-f", "--force"},
       description = "Replace OUT if it exists.")
   boolean force;
 
-  @Parameters(index = "0", paramLabel = "IN", description = "The file to copy.")
-  Path source = Path.of("");
+  @Mixin Inputs inputs = new Inputs();
 
-  @Parameters(index = "1", paramLabel = "OUT", description = "The copy.")
-  Path target = Path.of("");
+  @Parameters(
+      arity = "2..*",
+      paramLabel = "IN... OUT",
+      hideParamSyntax = true,
+      description = "Paths or addresses to read, and the path or s3:// address of the copy.")
+  List<String> files = new ArrayList<>();
 
   @Override
   public Integer call() throws IOException {
     Copier copier = copier();
-    if (!force && Files.isRegularFile(target)) {
+    Location target = inputs.location(files.getLast());
+    Path path = target.path().orElse(null);
+    if (path == null && !"s3".equalsIgnoreCase(target.uri().getScheme())) {
+      throw new ParameterException(
+          spec.commandLine(), "cannot write to " + target + ": OUT is a path or an s3:// address");
+    }
+    if (!force && (path == null ? target.exists(inputs.remote()) : Files.isRegularFile(path))) {
       throw new HyperslabException(target + " exists; use --force to replace it");
     }
-    try (var watch = new CopyWatch()) {
-      Copier watched = copier.withProgress(watch);
-      Ranks.threads(ranks)
-          .run(world -> (world.rank() == 0 ? watched : copier).copy(world, source, target));
-    } catch (JobFailedException e) {
-      // Which of the threads met the fault first is of no use to the user.
-      throw e.getCause() instanceof IOException cause ? cause : e;
+    if (path != null) {
+      copy(force ? copier.withOptions(FileOptions.defaults().replacing()) : copier, path);
+      return 0;
     }
+    Path folder = Files.createTempDirectory("hyperslab-upload");
+    Path finished = folder.resolve("copy");
+    // They go in the reverse order, and also on Ctrl-C.
+    folder.toFile().deleteOnExit();
+    finished.toFile().deleteOnExit();
+    copy(copier, finished);
+    target.upload(finished, force, inputs.remote());
     return 0;
   }
 
+  private void copy(Copier copier, Path target) throws IOException {
+    List<Location> sources =
+        files.subList(0, files.size() - 1).stream().map(inputs::location).toList();
+    try (var watch = new CopyWatch()) {
+      Copier watched = copier.withProgress(watch);
+      if (ranks == 1) {
+        watched.copy(Communicator.self(), sources, target);
+      } else {
+        Ranks.threads(ranks)
+            .run(world -> (world.rank() == 0 ? watched : copier).copy(world, sources, target));
+      }
+    } catch (JobFailedException e) {
+      // Which of the threads met the fault first is of no use to the user.
+      if (e.getCause() instanceof IllegalArgumentException cause) {
+        throw cause;
+      }
+      throw e.getCause() instanceof IOException cause ? cause : e;
+    }
+  }
+
   private Copier copier() {
-    Copier copier = Copier.to(to.format);
     try {
-      copier = deflateLevel == null ? copier : copier.withDeflate(deflateLevel);
+      if (files.size() > 2 && along == null) {
+        throw new IllegalArgumentException("several inputs need --along DIM, to join them");
+      }
+      Copier copier = options.apply(to == null ? Copier.sameFormat() : Copier.to(to.format));
+      copier = along == null ? copier : copier.joiningAlong(along);
+      if (skips) {
+        copier = copier.skippingUnsupported(loss -> System.err.println("hyperslab: skipped: " + loss));
+      }
+      return copier.withSourceOptions(inputs.options());
     } catch (IllegalArgumentException misuse) {
       throw new ParameterException(spec.commandLine(), Causes.describe(misuse), misuse);
     }
-    return force ? copier.withOptions(FileOptions.defaults().replacing()) : copier;
   }
 }

@@ -1,5 +1,6 @@
 package io.hyperslab.internal.arrays.request;
 
+import io.hyperslab.internal.arrays.span.Mosaic;
 import static java.util.Objects.requireNonNull;
 
 import io.hyperslab.internal.arrays.format.StoredChunk;
@@ -46,6 +47,29 @@ public final class StoredChunks {
         && form.equals(target.chunkForm())
         && source.shape().equals(target.shape())
         && (Arrays.equals(fill(source), fill(target)) || isComplete(source));
+  }
+
+  /**
+   * Tells whether {@link #forEach} lists all that a variable of HDF5 has stored, and the rest reads
+   * the same in a new variable that is left unwritten there. Local, and the same on every rank.
+   */
+  public static boolean fillAlike(Object source, Variable from, Object target, Variable to)
+      throws IOException {
+    TileMap old = FileInternals.get().tiles(source, from);
+    TileMap own = FileInternals.get().tiles(target, to);
+    if (old instanceof Mosaic) {
+      return false;
+    }
+    boolean areZeros = isZero(old.fill()) && isZero(own.fill());
+    return areZeros
+        || (to.encoding().fills()
+            && to.type().datatype().isPresent()
+            && old.element().order() == own.element().order()
+            && Arrays.equals(old.fill(), own.fill()));
+  }
+
+  private static boolean isZero(byte[] bytes) {
+    return Arrays.equals(bytes, new byte[bytes.length]);
   }
 
   private static byte[] fill(TileMap tiles) {
