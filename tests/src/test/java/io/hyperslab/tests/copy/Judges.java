@@ -1,0 +1,32 @@
+package io.hyperslab.tests.copy;
+
+import io.hyperslab.tests.support.Tools;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Lets the reference tools judge copies. */
+final class Judges {
+  private static final Pattern VERSIONS =
+      Pattern.compile("(?m)^\t\t:(_NCProperties|_SuperblockVersion) = .*\n");
+
+  private Judges() {}
+
+  /** Requires that h5py sees no difference in a list of originals and copies, alternating. */
+  static void requireExact(List<Path> pairs) throws IOException {
+    try (var script = Judges.class.getResourceAsStream("exact.py")) {
+      assertThat(Tools.python(new String(script.readAllBytes(), UTF_8), pairs).lines())
+          .containsExactly(pairs.size() / 2 + " compared");
+    }
+  }
+
+  /** Runs ncdump -s, and leaves the versions of libraries out of what it prints. */
+  static Tools.Result ncdump(Path path) throws IOException {
+    Tools.Result result = Tools.run("ncdump", "-s", "-n", "file", path);
+    return new Tools.Result(
+        result.status(), VERSIONS.matcher(result.out()).replaceAll(""), result.err());
+  }
+}
