@@ -73,9 +73,11 @@ public final class Choices {
 
   /** Tells whether every variable is copied whole, and stored as it was. */
   boolean changeNothing() {
-    return variables.isEmpty()
-        && ranges.isEmpty()
-        && compression == null
-        && needOfChunks == null;
+    return keepAll() && compression == null && needOfChunks == null;
+  }
+
+  /** Tells whether every variable is copied whole. */
+  boolean keepAll() {
+    return variables.isEmpty() && ranges.isEmpty();
   }
 }

@@ -128,6 +128,10 @@ final class Picking extends Restatement {
       source.namedBy(shown, LOCATING).forEach(other -> want(other.path()));
     }
     if (References.areIn(variable.type())) {
+      given
+          .form(variable.path())
+          .flatMap(StoredForm::fillValue)
+          .ifPresent(fill -> References.forEach(variable.type(), fill, this::want));
       Shape shape = source.stored.shape(variable);
       var boxes = new ChunkWalk(shape.whole(), Boxes.stretch(shape, VALUES_AT_ONCE));
       while (boxes.next()) {

@@ -93,7 +93,11 @@ final class Sifting extends Restatement {
     Schema.Builder schema = withTypesUpTo(null);
     variable.dimensions().stream().filter(axis -> !axis.isAnonymous()).distinct().forEach(schema::add);
     schema.add(variable);
-    given.form(variable.path()).ifPresent(form -> schema.form(variable.path(), form));
+    // A fill value may refer to an object that this schema lacks.
+    given
+        .form(variable.path())
+        .map(form -> References.areIn(variable.type()) ? form.withoutFillValue() : form)
+        .ifPresent(form -> schema.form(variable.path(), form));
     return schema;
   }
 

@@ -19,6 +19,9 @@ import java.util.Optional;
 
 /** The input of a copy, open on one rank. */
 public final class Source implements Closeable {
+  /** In netCDF-4, starts the stored name of a variable that only shares a dimension's name. */
+  private static final String NOT_COORDINATE = "_nc4_non_coord_";
+
   /** Gives the anonymous axes of a file's variables the names that dump shows. */
   public interface AxisNames {
     /** Returns a variable's dimensions, all named. */
@@ -55,10 +58,10 @@ public final class Source implements Closeable {
         named.dimension(choices.along);
       }
       Format own = named.format();
-      // Only the netCDF view can cut or compress netCDF-4 and keep its bookkeeping true.
+      // Only the netCDF view can pick from or cut netCDF-4 and keep its bookkeeping true.
       boolean isExact =
           (choices.format == null || choices.format.equals(own))
-              && (Formats.isPlain(own) || (!Formats.isClassic(own) && choices.changeNothing()));
+              && (Formats.isPlain(own) || (!Formats.isClassic(own) && choices.keepAll()));
       FileOptions raw = choices.sourceOptions.withHint("h5_view", Formats.HDF5);
       return new Source(named, isExact ? ArrayFile.open(inputs.getFirst(), raw) : named, false);
     } catch (IOException | RuntimeException e) {
@@ -75,6 +78,19 @@ public final class Source implements Closeable {
 
   /** Returns a stored variable as users see it, unless it only stands for a dimension. */
   Optional<Variable> shown(String path) throws IOException {
+    var node = new Group(path);
+    if (isRaw() && !Formats.isPlain(named.format())) {
+      if (node.name().startsWith(NOT_COORDINATE)) {
+        return find(node.parent().resolve(node.name().substring(NOT_COORDINATE.length())));
+      }
+      if (stored.find(node.parent().resolve(NOT_COORDINATE + node.name())).isPresent()) {
+        return Optional.empty();
+      }
+    }
+    return find(path);
+  }
+
+  private Optional<Variable> find(String path) throws IOException {
     return named.find(path).filter(Variable.class::isInstance).map(Variable.class::cast);
   }
 
@@ -113,7 +129,7 @@ public final class Source implements Closeable {
     if (name.startsWith("../")) {
       return lookUp(group.parent(), name.substring("../".length()));
     }
-    Optional<Variable> found = shown(group.resolve(name));
+    Optional<Variable> found = find(group.resolve(name));
     return found.isPresent() || group.equals(Group.ROOT) ? found : lookUp(group.parent(), name);
   }
 

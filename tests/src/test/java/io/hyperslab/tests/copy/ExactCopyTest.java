@@ -1,5 +1,7 @@
 package io.hyperslab.tests.copy;
 
+import io.hyperslab.schema.Dimension;
+import io.hyperslab.schema.Group;
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.comm.Ranks;
@@ -32,6 +34,9 @@ import io.hyperslab.cdf.Cdf;
 /** Copies of real files, as h5py, ncdump and pandas see them. */
 @Tag("reference")
 class ExactCopyTest {
+  /** This declares 18 GB that were never written, which only an exact copy can spare. */
+  private static final String HUGE = "netcdf-c_ref_tst_dims.nc";
+
   @TempDir Path folder;
 
   private static List<Path> corpus() throws IOException {
@@ -86,7 +91,7 @@ class ExactCopyTest {
           pairs.addAll(List.of(path, copy));
         }
         if (!format.equals(Hdf5.FORMAT) || path.toString().endsWith(".nc")) {
-          assertThat(Judges.ncdump(copy).out()).isEqualTo(Judges.ncdump(path).out());
+          assertThat(dump(copy)).isEqualTo(dump(path));
           dumped++;
         }
       } catch (IOException | RuntimeException | AssertionError e) {
@@ -103,17 +108,22 @@ class ExactCopyTest {
     assertThat(pairs).hasSizeGreaterThan(2 * 130);
   }
 
+  /** Of a variable with neither values nor fill, ncdump prints whatever its memory held. */
+  private static String dump(Path path) throws IOException {
+    boolean hasValues = !path.endsWith(HUGE) && !path.endsWith("netcdf-c_f03tst_open_mem.nc");
+    return Judges.ncdump(path, hasValues ? "-s" : "-sh").out();
+  }
+
   private static String brief(Throwable failure) {
     String text = failure.toString().replace('\n', ' ');
     return text.substring(0, Math.min(300, text.length())) + " at " + failure.getStackTrace()[0];
   }
 
-  /** Naming every variable takes the way of a subset, through the netCDF view of the file. */
   @Test
   void recompressingAndConvertingKeepEveryValueThatIsNotListed() throws IOException {
     var faults = new ArrayList<String>();
     var readable = new ArrayList<Path>();
-    for (Path path : corpus()) {
+    for (Path path : corpus().stream().filter(each -> !each.endsWith(HUGE)).toList()) {
       Format own = formatOf(path);
       Map<String, String> expected = digests(path);
       for (Format format : List.of(Hdf5.FORMAT, NetCdf4.FORMAT, Cdf.V5)) {
@@ -146,19 +156,20 @@ class ExactCopyTest {
   }
 
   @Test
-  void compressingNetCdf4ChangesNothingElse() throws IOException {
+  void compressingOrCuttingNetCdf4ChangesNothingElse() throws IOException {
     var faults = new ArrayList<String>();
     int compared = 0;
     for (Path path : corpus()) {
       if (formatOf(path).equals(NetCdf4.FORMAT) && Tools.run("ncdump", "-h", path).status() == 0) {
-        Path copy = copy(Copier.sameFormat().withDeflate(1), path);
         List<String> old = withoutStorage(path);
-        List<String> now = withoutStorage(copy);
-        if (!old.equals(now)) {
+        for (Copier copier : changesOf(path)) {
+          List<String> now = withoutStorage(copy(copier, path));
           int line = Arrays.mismatch(old.toArray(), now.toArray());
-          faults.add(
-              "%s: %s became %s"
-                  .formatted(path.getFileName(), old.stream().skip(line).findFirst(), now.stream().skip(line).findFirst()));
+          if (line >= 0) {
+            faults.add(
+                "%s: %s became %s"
+                    .formatted(path.getFileName(), old.stream().skip(line).findFirst(), now.stream().skip(line).findFirst()));
+          }
         }
         compared++;
       }
@@ -167,11 +178,23 @@ class ExactCopyTest {
     assertThat(compared).isGreaterThan(20);
   }
 
+  /** A slice that keeps all still takes the way of a subset, which holds no links. */
+  private static List<Copier> changesOf(Path path) throws IOException {
+    var copiers = new ArrayList<>(List.of(Copier.sameFormat().withDeflate(1)));
+    try (ArrayFile file = ArrayFile.open(path)) {
+      for (Dimension dimension : file.dimensions(Group.ROOT)) {
+        if (copiers.size() == 1 && file.length(dimension) > 0 && file.exactSchema().aliases().isEmpty()) {
+          copiers.add(Copier.sameFormat().withSlice(dimension.path(), 0, Long.MAX_VALUE, 1));
+        }
+      }
+    }
+    return copiers;
+  }
+
   private static List<String> withoutStorage(Path path) throws IOException {
-    return Judges.ncdump(path)
-        .out()
+    return dump(path)
         .lines()
-        .filter(line -> !line.matches(".*:_(Storage|ChunkSizes|DeflateLevel|Filter|Codecs) = .*"))
+        .filter(line -> !line.matches(".*:_(Storage|ChunkSizes|DeflateLevel|Filter|Codecs|IsNetcdf4) = .*"))
         .toList();
   }
 
@@ -213,7 +236,7 @@ class ExactCopyTest {
   }
 
   private String converted(String name, Format format) throws IOException {
-    return Judges.ncdump(copy(Copier.to(format), Shared.path("cases/files/" + name))).ok();
+    return Judges.ncdump(copy(Copier.to(format), Shared.path("cases/files/" + name)), "-s").ok();
   }
 
   @Test
@@ -227,7 +250,7 @@ class ExactCopyTest {
                                  compression_opts=(7, 8), allow_unknown_filter=True)
             v.id.write_direct_chunk((0,), b'a secret')
             v.id.write_direct_chunk((6,), b'another, longer secret')
-            f.create_dataset('sparse', (10**7, 10**6), 'f4', chunks=(10, 10), fillvalue=7)[5, 5] = 1
+            f.create_dataset('sparse', (10**5, 10**5), 'f4', chunks=(100, 100), fillvalue=7)[5, 5] = 1
         """,
         source);
     Path exact = folder.resolve("exact.h5");

@@ -23,9 +23,9 @@ final class Judges {
     }
   }
 
-  /** Runs ncdump -s, and leaves the versions of libraries out of what it prints. */
-  static Tools.Result ncdump(Path path) throws IOException {
-    Tools.Result result = Tools.run("ncdump", "-s", "-n", "file", path);
+  /** Runs ncdump, and leaves the versions of libraries out of what it prints. */
+  static Tools.Result ncdump(Path path, String options) throws IOException {
+    Tools.Result result = Tools.run("ncdump", options, "-n", "file", path);
     return new Tools.Result(
         result.status(), VERSIONS.matcher(result.out()).replaceAll(""), result.err());
   }

@@ -1,11 +1,14 @@
 """Prints what h5py sees differently in each copy. Usage: exact.py ORIGINAL COPY [ORIGINAL COPY]..."""
 
+import resource
 import sys
 
 import h5py
 import hdf5plugin  # noqa: F401
 import numpy as np
 from h5py import h5l, h5o, h5t
+
+resource.setrlimit(resource.RLIMIT_DATA, (4 << 30, 4 << 30))
 
 
 def plain(value, file):
@@ -95,7 +98,9 @@ def describe(path):
                 facts[name, "layout"] = (made.get_layout(), item.chunks)
                 facts[name, "filters"] = [made.get_filter(i)[:3] for i in range(made.get_nfilters())]
                 facts[name, "fill"] = attempt(lambda: plain(item.fillvalue, file))
-                facts[name, "values"] = attempt(lambda: plain(item[()], file))
+                facts[name, "has storage"] = item.id.get_storage_size() > 0
+                if item.id.get_storage_size() or (item.size or 0) < 1 << 20:
+                    facts[name, "values"] = attempt(lambda: plain(item[()], file))
                 if item.chunks:
                     facts[name, "chunks"] = attempt(lambda: chunks(item))
     return facts
