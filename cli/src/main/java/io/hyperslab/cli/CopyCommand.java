@@ -1,22 +1,22 @@
 package io.hyperslab.cli;
 
-import io.hyperslab.comm.Communicator;
-import io.hyperslab.source.Location;
-import java.util.ArrayList;
-import java.util.List;
 import io.hyperslab.HyperslabException;
 import io.hyperslab.JobFailedException;
 import io.hyperslab.array.FileOptions;
 import io.hyperslab.cdf.Cdf;
+import io.hyperslab.comm.Communicator;
 import io.hyperslab.comm.Ranks;
 import io.hyperslab.h5.Hdf5;
 import io.hyperslab.h5.NetCdf4;
 import io.hyperslab.internal.ranks.vote.Causes;
 import io.hyperslab.schema.Format;
+import io.hyperslab.source.Location;
 import io.hyperslab.tools.Copier;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -141,7 +141,8 @@ final class CopyCommand implements Callable<Integer> {
       Copier copier = options.apply(to == null ? Copier.sameFormat() : Copier.to(to.format));
       copier = along == null ? copier : copier.joiningAlong(along);
       if (skips) {
-        copier = copier.skippingUnsupported(loss -> System.err.println("hyperslab: skipped: " + loss));
+        copier =
+            copier.skippingUnsupported(loss -> System.err.println("hyperslab: skipped: " + loss));
       }
       return copier.withSourceOptions(inputs.options());
     } catch (IllegalArgumentException misuse) {

@@ -83,7 +83,9 @@ final class CopyOptions {
   Copier apply(Copier plain) {
     Copier copier = plain;
     if (!variables.isEmpty()) {
-      copier = copier.withVariables(variables.stream().map(CopyOptions::unescaped).toArray(String[]::new));
+      copier =
+          copier.withVariables(
+              variables.stream().map(CopyOptions::unescaped).toArray(String[]::new));
     }
     for (String text : selections) {
       var selection = Setting.of("--select", "FROM..TO", text);

@@ -80,7 +80,8 @@ public final class CopyJob {
     Trial trial = Formats.driverOf(format).map(own -> new Trial(target, own, format)).orElse(null);
     if (trial != null
         && (choices.skipped != null || !losses.isEmpty() || trial.refusalOf(schema).isPresent())) {
-      schema = new Unlinking(new Sifting(schema, source, axes, trial, losses).build(), losses).build();
+      schema =
+          new Unlinking(new Sifting(schema, source, axes, trial, losses).build(), losses).build();
     }
     if (choices.skipped == null && !losses.isEmpty()) {
       throw losses.refusal(target);

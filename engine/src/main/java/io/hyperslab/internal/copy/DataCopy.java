@@ -132,7 +132,9 @@ final class DataCopy {
     long most = bufferBytes / route.elementBytes();
     Shape old = from.chunk().filter(_ -> !from.filters().isEmpty()).orElse(null);
     Shape unit =
-        to.chunk().filter(own -> !to.filters().isEmpty() || own.elementCount() <= most).orElse(null);
+        to.chunk()
+            .filter(own -> !to.filters().isEmpty() || own.elementCount() <= most)
+            .orElse(null);
     long usual = shareOfRound(route) / route.elementBytes();
     if (unit == null) {
       Shape one = Shape.evenGrid(1, route.source().rank());
@@ -177,7 +179,8 @@ final class DataCopy {
         lengths,
         axis ->
             Math.min(
-                array.length(axis), Math.ceilDiv(lengths[axis], unit.length(axis)) * unit.length(axis)));
+                array.length(axis),
+                Math.ceilDiv(lengths[axis], unit.length(axis)) * unit.length(axis)));
     return Shape.of(lengths);
   }
 

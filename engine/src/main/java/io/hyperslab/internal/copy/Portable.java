@@ -130,7 +130,8 @@ final class Portable {
           axes.set(axis, new Dimension("", own.fixedLength()));
         }
       }
-      axes = new ArrayList<>(names.of(new Variable(path, variable.type(), axes, variable.encoding())));
+      axes =
+          new ArrayList<>(names.of(new Variable(path, variable.type(), axes, variable.encoding())));
     }
     axes.stream().filter(axis -> !axis.isAnonymous()).forEach(dimensions::add);
     boolean isClassic = Formats.isClassic(format);
@@ -155,7 +156,9 @@ final class Portable {
     if (Formats.isPlain(format) || format.equals(file.format())) {
       form = own.namedType().map(form::withNamedType).orElse(form);
     }
-    if (own.statesFill() && variable.encoding().chunk().isPresent()) {
+    // netCDF-C takes the fill value of any string for a pointer.
+    boolean isSafe = own.fillValue().isEmpty() || variable.type().primitive().isPresent();
+    if (own.statesFill() && isSafe && variable.encoding().chunk().isPresent()) {
       form = own.fillValue().map(form::withFillValue).orElse(form.withoutFillValue()).sparse();
     }
     return form;

@@ -14,8 +14,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 
 /**
- * Carries out a plan in rounds. Each rank has two buffers: while it encodes and writes one, a second
- * thread reads and decodes into the other.
+ * Carries out a plan in rounds. Each rank has two buffers: while it encodes and writes one, a
+ * second thread reads and decodes into the other.
  */
 final class Pump {
   private static final int ROUND_PIECES = 4096;
@@ -80,7 +80,9 @@ final class Pump {
     try {
       long offsetBytes = 0;
       for (CopyPlan.Piece piece : round.mine) {
-        piece.route().read(reads, piece.box(), round.buffer.asSlice(offsetBytes, piece.sizeBytes()));
+        piece
+            .route()
+            .read(reads, piece.box(), round.buffer.asSlice(offsetBytes, piece.sizeBytes()));
         offsetBytes += piece.sizeBytes();
       }
       reads.complete();

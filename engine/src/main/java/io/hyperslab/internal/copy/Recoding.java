@@ -24,7 +24,13 @@ final class Recoding {
   /** The filters that can be applied to any chunk, with the parameters that they had. */
   private static final Set<Integer> WRITTEN =
       Set.of(
-          Filter.DEFLATE, Filter.SHUFFLE, Filter.FLETCHER32, Filter.ZSTANDARD, Filter.LZ4, Filter.LZF, Filter.BZIP2);
+          Filter.DEFLATE,
+          Filter.SHUFFLE,
+          Filter.FLETCHER32,
+          Filter.ZSTANDARD,
+          Filter.LZ4,
+          Filter.LZF,
+          Filter.BZIP2);
 
   private static final int SUBSTITUTE_LEVEL = 4;
   private static final int FLOAT_BITS = 23;

@@ -65,9 +65,12 @@ final class Reshaping extends Restatement {
 
   @Override
   Optional<Dimension> dimension(Dimension dimension) {
-    boolean changes = fixed.contains(dimension) || (axes.isCut(dimension) && !dimension.isUnlimited());
+    boolean changes =
+        fixed.contains(dimension) || (axes.isCut(dimension) && !dimension.isUnlimited());
     return Optional.of(
-        changes ? new Dimension(dimension.path(), OptionalLong.of(axes.length(dimension))) : dimension);
+        changes
+            ? new Dimension(dimension.path(), OptionalLong.of(axes.length(dimension)))
+            : dimension);
   }
 
   @Override

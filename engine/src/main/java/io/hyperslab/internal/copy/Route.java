@@ -20,7 +20,9 @@ public record Route(Variable source, Cut cut, Variable target) {
   /** Returns the size of the values. A sparse variable's may be more than any file holds. */
   long sizeBytes() {
     double sizeBytes = (double) cut.shape().elementCount() * elementBytes();
-    return sizeBytes < Long.MAX_VALUE / 2.0 ? cut.shape().elementCount() * elementBytes() : Long.MAX_VALUE / 2;
+    return sizeBytes < Long.MAX_VALUE / 2.0
+        ? cut.shape().elementCount() * elementBytes()
+        : Long.MAX_VALUE / 2;
   }
 
   /** Posts the reads that fill memory with a box of the copy. */

@@ -16,8 +16,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Leaves out of a schema what its format refuses or the source cannot give, and notes each. The
  * format is asked about one thing at a time, so its rules are stated nowhere else.
@@ -91,7 +92,10 @@ final class Sifting extends Restatement {
 
   private Schema.Builder alone(Variable variable) {
     Schema.Builder schema = withTypesUpTo(null);
-    variable.dimensions().stream().filter(axis -> !axis.isAnonymous()).distinct().forEach(schema::add);
+    variable.dimensions().stream()
+        .filter(axis -> !axis.isAnonymous())
+        .distinct()
+        .forEach(schema::add);
     schema.add(variable);
     // A fill value may refer to an object that this schema lacks.
     given
@@ -109,8 +113,7 @@ final class Sifting extends Restatement {
     }
   }
 
-  private void siftAttributes(String owner, Supplier<Schema.Builder> alone)
-      throws IOException {
+  private void siftAttributes(String owner, Supplier<Schema.Builder> alone) throws IOException {
     for (Attribute attribute : given.attributes().getOrDefault(owner, List.of())) {
       Schema.Builder schema = alone.get();
       Optional<StoredForm> form =

@@ -40,8 +40,7 @@ record Spool(Tiling first, Tiling second) {
                 Arrays.stream(shape.lengths()).mapToObj(Dimension::anonymous).toList(),
                 Encoding.defaults().withoutFill().withChunk(chunk())));
     long endBytes = meter.doneBytes() + route.sizeBytes();
-    ArrayFile spool =
-        ArrayFile.create(ranks, out.path(), Formats.plain(), schema.build(), DRAFT);
+    ArrayFile spool = ArrayFile.create(ranks, out.path(), Formats.plain(), schema.build(), DRAFT);
     try (Draft _ = spool::abort) {
       Tiling inward = first.along(new Route(route.source(), route.cut(), raw));
       new Pump(ranks, in, spool).run(List.of(inward), roundBytes, bytes -> meter.add(bytes / 2));

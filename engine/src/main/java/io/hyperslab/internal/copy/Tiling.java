@@ -1,12 +1,12 @@
 package io.hyperslab.internal.copy;
 
-import java.util.Collection;
 import io.hyperslab.internal.arrays.chunk.Boxes;
 import io.hyperslab.internal.arrays.chunk.ChunkWalk;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
 import java.util.ArrayDeque;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -32,7 +32,9 @@ final class Tiling {
     sizeBytes = route.sizeBytes();
   }
 
-  /** Returns boxes of whole {@code units} of the copy, with at most so many elements or one unit. */
+  /**
+   * Returns boxes of whole {@code units} of the copy, with at most so many elements or one unit.
+   */
   static Tiling ofTarget(Route route, Shape unit, long mostElements) {
     Shape shape = route.cut().shape();
     var tiling = new Tiling(route, Boxes.ofUnits(shape, unit, mostElements));

@@ -16,7 +16,9 @@ import java.util.SequencedMap;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Makes null the references to objects that a copy lacks, and notes each attribute that had one. */
+/**
+ * Makes null the references to objects that a copy lacks, and notes each attribute that had one.
+ */
 final class Unlinking extends Restatement {
   private final Set<String> present;
   private final Losses losses;
@@ -62,7 +64,8 @@ final class Unlinking extends Restatement {
         || !(columns.lastEntry().getValue() instanceof Numbers axes)) {
       return Optional.of(list);
     }
-    int[] rows = IntStream.range(0, users.size()).filter(i -> present.contains(users.get(i))).toArray();
+    int[] rows =
+        IntStream.range(0, users.size()).filter(i -> present.contains(users.get(i))).toArray();
     long width = axes.primitive().sizeBytes();
     MemorySegment bits = MemorySegment.ofArray(new byte[(int) (rows.length * width)]);
     for (int i = 0; i < rows.length; i++) {
@@ -74,7 +77,8 @@ final class Unlinking extends Restatement {
         new Values.Texts(Arrays.stream(rows).mapToObj(users::get).toList()));
     fewer.put(columns.lastEntry().getKey(), Numbers.of(axes.primitive(), bits));
     return Optional.of(
-            new Attribute(list.name(), list.type(), Shape.of(rows.length), new Values.Records(fewer)))
+            new Attribute(
+                list.name(), list.type(), Shape.of(rows.length), new Values.Records(fewer)))
         .filter(_ -> rows.length > 0);
   }
 }

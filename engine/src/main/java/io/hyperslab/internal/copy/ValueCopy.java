@@ -39,7 +39,9 @@ final class ValueCopy {
     boolean isWhole = route.cut().equals(Cut.whole(in.shape(route.source())));
     Tiling tiling =
         Agreement.compute(
-                ranks, "copy", () -> isWhole ? Sparseness.tiling(in, out, route) : Optional.<Tiling>empty())
+                ranks,
+                "copy",
+                () -> isWhole ? Sparseness.tiling(in, out, route) : Optional.<Tiling>empty())
             .orElseGet(() -> Tiling.ofTarget(route, unit, ROUND_VALUES));
     // A scalar has no empty region, so there every rank writes the same value.
     Region nothing = Shape.of(new long[shape.rank()]).whole();
@@ -60,11 +62,13 @@ final class ValueCopy {
   /** Tells whether a part is waiting, whose box is in the copy's own indices. */
   private static boolean refill(Deque<Cut.Part> waiting, Tiling tiling) {
     if (waiting.isEmpty()) {
-      tiling.next().ifPresent(box -> {
-        for (Cut.Part part : tiling.route.cut().parts(box)) {
-          waiting.add(new Cut.Part(part.source(), Boxes.part(box, part.inBox())));
-        }
-      });
+      tiling
+          .next()
+          .ifPresent(box -> {
+            for (Cut.Part part : tiling.route.cut().parts(box)) {
+              waiting.add(new Cut.Part(part.source(), Boxes.part(box, part.inBox())));
+            }
+          });
     }
     return !waiting.isEmpty();
   }
@@ -79,7 +83,8 @@ final class ValueCopy {
   /** Writes a coordinate or its bounds, with each run's shift added. Collective. */
   void shift(Route route) throws IOException {
     Shape shape = route.cut().shape();
-    Slab values = Agreement.compute(ranks, "copy", () -> out.encode(route.target(), shifted(route)));
+    Slab values =
+        Agreement.compute(ranks, "copy", () -> out.encode(route.target(), shifted(route)));
     if (ranks.rank() == 0) {
       out.writeAll(route.target(), shape.whole(), values);
     } else {

@@ -1,9 +1,9 @@
 package io.hyperslab.tests.copy;
 
-import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import io.hyperslab.h5.codec.Codec;
 import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** A filter that changes nothing, and counts the chunks that it decodes. */
 public final class CountingCodec implements Codec {

@@ -1,14 +1,18 @@
 package io.hyperslab.tests.copy;
 
-import io.hyperslab.schema.Dimension;
-import io.hyperslab.schema.Group;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.array.ArrayFile;
+import io.hyperslab.cdf.Cdf;
 import io.hyperslab.comm.Ranks;
 import io.hyperslab.h5.Hdf5;
 import io.hyperslab.h5.NetCdf4;
 import io.hyperslab.pack.Primitive;
+import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Format;
+import io.hyperslab.schema.Group;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Variable;
 import io.hyperslab.tests.support.Shared;
@@ -26,10 +30,6 @@ import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import io.hyperslab.cdf.Cdf;
 
 /** Copies of real files, as h5py, ncdump and pandas see them. */
 @Tag("reference")
@@ -45,7 +45,8 @@ class ExactCopyTest {
       files.addAll(Shared.files("corpus/" + part));
     }
     Shared.files("cases/files").stream()
-        .filter(path -> !path.toString().endsWith(".py") && !path.endsWith("13_data_in_other_files.h5"))
+        .filter(
+            path -> !path.toString().endsWith(".py") && !path.endsWith("13_data_in_other_files.h5"))
         .filter(path -> !path.endsWith("14_unread_types.h5"))
         .forEach(files::add);
     return files;
@@ -130,7 +131,10 @@ class ExactCopyTest {
         var skipped = new ArrayList<String>();
         Copier copier = Copier.to(format).skippingUnsupported(skipped::add);
         try {
-          Path copy = copy(format.equals(own) && !(own instanceof Cdf) ? copier.withDeflate(1) : copier, path);
+          Path copy =
+              copy(
+                  format.equals(own) && !(own instanceof Cdf) ? copier.withDeflate(1) : copier,
+                  path);
           Map<String, String> found = digests(copy);
           if (skipped.isEmpty()) {
             assertThat(found).containsAllEntriesOf(expected);
@@ -168,7 +172,10 @@ class ExactCopyTest {
           if (line >= 0) {
             faults.add(
                 "%s: %s became %s"
-                    .formatted(path.getFileName(), old.stream().skip(line).findFirst(), now.stream().skip(line).findFirst()));
+                    .formatted(
+                        path.getFileName(),
+                        old.stream().skip(line).findFirst(),
+                        now.stream().skip(line).findFirst()));
           }
         }
         compared++;
@@ -183,7 +190,9 @@ class ExactCopyTest {
     var copiers = new ArrayList<>(List.of(Copier.sameFormat().withDeflate(1)));
     try (ArrayFile file = ArrayFile.open(path)) {
       for (Dimension dimension : file.dimensions(Group.ROOT)) {
-        if (copiers.size() == 1 && file.length(dimension) > 0 && file.exactSchema().aliases().isEmpty()) {
+        if (copiers.size() == 1
+            && file.length(dimension) > 0
+            && file.exactSchema().aliases().isEmpty()) {
           copiers.add(Copier.sameFormat().withSlice(dimension.path(), 0, Long.MAX_VALUE, 1));
         }
       }
@@ -194,13 +203,15 @@ class ExactCopyTest {
   private static List<String> withoutStorage(Path path) throws IOException {
     return dump(path)
         .lines()
-        .filter(line -> !line.matches(".*:_(Storage|ChunkSizes|DeflateLevel|Filter|Codecs|IsNetcdf4) = .*"))
+        .filter(line ->
+            !line.matches(".*:_(Storage|ChunkSizes|DeflateLevel|Filter|Codecs|IsNetcdf4) = .*"))
         .toList();
   }
 
   @Test
   void pandasReadsCopiesOfItsFiles() throws IOException {
-    String frame = "import pandas as pd, sys; f = pd.DataFrame({'a': range(500), 'é': 'x', 'c': 0.5})\n";
+    String frame =
+        "import pandas as pd, sys; f = pd.DataFrame({'a': range(500), 'é': 'x', 'c': 0.5})\n";
     Path source = folder.resolve("frames.h5");
     Tools.python(
         frame
@@ -254,7 +265,8 @@ class ExactCopyTest {
         """,
         source);
     Path exact = folder.resolve("exact.h5");
-    Ranks.threads(2).run(world -> Copier.sameFormat().withVariables("v").copy(world, source, exact));
+    Ranks.threads(2)
+        .run(world -> Copier.sameFormat().withVariables("v").copy(world, source, exact));
     Path converted = copy(Copier.to(NetCdf4.FORMAT), source);
     Tools.python(
         """

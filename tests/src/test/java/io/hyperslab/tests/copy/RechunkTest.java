@@ -1,5 +1,9 @@
 package io.hyperslab.tests.copy;
 
+import static io.hyperslab.pack.Primitive.INT32;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.array.FileOptions;
 import io.hyperslab.cdf.Cdf;
@@ -24,10 +28,6 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static io.hyperslab.pack.Primitive.INT32;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -45,7 +45,8 @@ class RechunkTest {
     var schema = Schema.builder();
     Dimension t = grows ? schema.unlimited("t") : schema.dimension("t", shape.length(0));
     Dimension y = schema.dimension("y", shape.length(1));
-    Variable v = schema.variable("v", INT32, encoding, t, y, schema.dimension("x", shape.length(2)));
+    Variable v =
+        schema.variable("v", INT32, encoding, t, y, schema.dimension("x", shape.length(2)));
     boolean hasText = !(format instanceof Cdf) && shape.elementCount() < 10_000;
     if (hasText) {
       schema.variable("s", new ValueType.VariableString(), t, y);
@@ -55,7 +56,8 @@ class RechunkTest {
       file.write(v, shape.whole(), IntStream.range(0, (int) shape.elementCount()).toArray());
       Shape rows = Shape.of(shape.length(0), shape.length(1));
       if (hasText) {
-        List<String> texts = LongStream.range(0, rows.elementCount()).mapToObj(Long::toString).toList();
+        List<String> texts =
+            LongStream.range(0, rows.elementCount()).mapToObj(Long::toString).toList();
         file.writeStrings(file.variable("s"), rows.whole(), texts);
       }
     }
@@ -73,13 +75,16 @@ class RechunkTest {
       var random = new Random(seed);
       Shape shape = Shape.of(random.longs(3, 1, 20).toArray());
       Encoding encoding =
-          Encoding.defaults().withChunk(Shape.of(random.longs(3, 1, 12).toArray())).withDeflate(random.nextInt(3));
+          Encoding.defaults()
+              .withChunk(Shape.of(random.longs(3, 1, 12).toArray()))
+              .withDeflate(random.nextInt(3));
       Format from = formats.get(random.nextInt(3));
       Format to = formats.get(random.nextInt(3));
       Path source = source("in" + seed, from, shape, encoding, random.nextBoolean());
       long[] progress = {0, -1};
       Copier copier = Copier.to(to).withBufferBytes(1L << random.nextInt(8, 16));
-      copier = to instanceof Cdf ? copier.withVariables("v") : copier.withDeflate(random.nextInt(3));
+      copier =
+          to instanceof Cdf ? copier.withVariables("v") : copier.withDeflate(random.nextInt(3));
       int[][] kept = new int[3][];
       for (int axis = 0; axis < 3; axis++) {
         int length = (int) shape.length(axis);
@@ -180,7 +185,8 @@ class RechunkTest {
     copy(Copier.to(Hdf5.FORMAT).withVariables("v"), 2, source, folder.resolve("plain"));
     assertThat(CountingCodec.DECODED).hasValue(0);
     try (ArrayFile file = ArrayFile.open(folder.resolve("plain"))) {
-      assertThat(file.readInts(file.variable("v"))).isEqualTo(IntStream.range(0, 1 << 18).toArray());
+      assertThat(file.readInts(file.variable("v")))
+          .isEqualTo(IntStream.range(0, 1 << 18).toArray());
     }
     assertThat(CountingCodec.DECODED).hasValue(8);
   }

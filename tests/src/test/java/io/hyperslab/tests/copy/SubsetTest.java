@@ -1,5 +1,11 @@
 package io.hyperslab.tests.copy;
 
+import static io.hyperslab.pack.Primitive.FLOAT32;
+import static io.hyperslab.pack.Primitive.FLOAT64;
+import static io.hyperslab.pack.Primitive.INT64;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.array.FileOptions;
@@ -24,18 +30,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static io.hyperslab.pack.Primitive.FLOAT32;
-import static io.hyperslab.pack.Primitive.FLOAT64;
-import static io.hyperslab.pack.Primitive.INT64;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import java.util.function.IntToDoubleFunction;
 
 /** Picking, cutting, joining and leaving out, through the library and the command. */
 class SubsetTest {
@@ -83,8 +83,7 @@ class SubsetTest {
     return path;
   }
 
-  private static void write(
-      ArrayFile file, String name, int count, IntToDoubleFunction value)
+  private static void write(ArrayFile file, String name, int count, IntToDoubleFunction value)
       throws IOException {
     file.write(file.variable(name), IntStream.range(0, count).mapToDouble(value).toArray());
   }
@@ -99,7 +98,8 @@ class SubsetTest {
     try (ArrayFile file = copy(Copier.sameFormat().withVariables("tas", "two"))) {
       assertThat(file.variables())
           .extracting(Variable::path)
-          .containsExactly("/time", "/lat", "/lon", "/lon_bnds", "/tas", "/height", "/crs", "/two/id");
+          .containsExactly(
+              "/time", "/lat", "/lon", "/lon_bnds", "/tas", "/height", "/crs", "/two/id");
       assertThat(file.attributes(Group.ROOT)).extracting(Attribute::text).contains("six days");
     }
     try (ArrayFile file = copy(Copier.to(Cdf.V1).withVariables("pr"))) {
@@ -206,7 +206,9 @@ class SubsetTest {
       assertThat(file.readDoubles("tas")).containsExactly(233, 237, 33, 37, 73, 77);
       Encoding encoding = file.variable("tas").encoding();
       assertThat(encoding.chunk()).contains(Shape.of(3, 1, 1));
-      assertThat(encoding.filters()).extracting(Filter::id).containsExactly(Filter.SHUFFLE, Filter.ZSTANDARD);
+      assertThat(encoding.filters())
+          .extracting(Filter::id)
+          .containsExactly(Filter.SHUFFLE, Filter.ZSTANDARD);
     }
   }
 
@@ -261,7 +263,8 @@ class SubsetTest {
   @Tag("reference")
   void aSelectionEqualsXarrays() throws IOException {
     Copier copier = Copier.sameFormat().withVariables("tas").withSlice("lon", 1, -1, 2);
-    copy(copier.withSelection("lat", "-30..40").withSelection("time", "2001-01-02..2001-01-04")).close();
+    copy(copier.withSelection("lat", "-30..40").withSelection("time", "2001-01-02..2001-01-04"))
+        .close();
     Tools.python(
         """
         import sys, xarray

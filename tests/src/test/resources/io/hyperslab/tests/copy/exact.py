@@ -97,7 +97,8 @@ def describe(path):
                 facts[name, "shape"] = (item.shape, item.maxshape)
                 facts[name, "layout"] = (made.get_layout(), item.chunks)
                 facts[name, "filters"] = [made.get_filter(i)[:3] for i in range(made.get_nfilters())]
-                facts[name, "fill"] = attempt(lambda: plain(item.fillvalue, file))
+                if made.fill_value_defined() == h5py.h5d.FILL_VALUE_USER_DEFINED:
+                    facts[name, "fill"] = attempt(lambda: plain(item.fillvalue, file))
                 facts[name, "has storage"] = item.id.get_storage_size() > 0
                 if item.id.get_storage_size() or (item.size or 0) < 1 << 20:
                     facts[name, "values"] = attempt(lambda: plain(item[()], file))

@@ -1,10 +1,10 @@
 package io.hyperslab.internal.arrays.request;
 
-import io.hyperslab.internal.arrays.span.Mosaic;
 import static java.util.Objects.requireNonNull;
 
 import io.hyperslab.internal.arrays.format.StoredChunk;
 import io.hyperslab.internal.arrays.format.TileMap;
+import io.hyperslab.internal.arrays.span.Mosaic;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
