@@ -7,11 +7,14 @@ import io.hyperslab.internal.arrays.request.Regions;
 import io.hyperslab.internal.arrays.span.Mosaic;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Slab;
+import io.hyperslab.schema.Numbers;
+import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The part of an {@link ArrayFile} that reads. Calls are independent and may come from any thread,
@@ -329,6 +332,48 @@ public abstract sealed class ArrayReader extends Contents permits ArrayWriter {
           .run(false, false, () -> ArrayRequest.stored(own, region, elementBytes, Slab.of(stored)));
       return session.container().decode(own, stored, count);
     }
+  }
+
+  /**
+   * Reads one member of a region of compounds; with several names, a member of that member. The
+   * others are not kept. An array of characters gives one string for each of its rows.
+   */
+  public Values readMember(Variable variable, Region region, String member, String... inner)
+      throws IOException {
+    arrayLength(variable, region);
+    List<String> names = Stream.concat(Stream.of(member), Stream.of(inner)).toList();
+    return session.shared(
+        () -> Members.read(session, session.variable(variable.path()), region, names));
+  }
+
+  /**
+   * Reads a region of {@link ValueType#bool}, or of numbers, as truth values.
+   *
+   * @throws io.hyperslab.RangeException if one is neither 0 nor 1
+   */
+  public boolean[] readBooleans(Variable variable, Region region) throws IOException {
+    Variable own = variable(variable.path());
+    if (own.type().primitive().isEmpty()) {
+      throw new IllegalArgumentException(own + " holds no truth values");
+    }
+    return ((Numbers) readValues(own, region)).toBooleans();
+  }
+
+  /**
+   * Reads a region of an enumeration as its labels.
+   *
+   * @throws io.hyperslab.RangeException if a number has none, as unwritten elements may
+   */
+  public List<String> readLabels(Variable variable, Region region) throws IOException {
+    return enumeration(variable).labels((Numbers) readValues(variable, region));
+  }
+
+  final ValueType.Enumeration enumeration(Variable variable) throws IOException {
+    Variable own = variable(variable.path());
+    if (!(own.type() instanceof ValueType.Enumeration labels)) {
+      throw new IllegalArgumentException(own + " is no enumeration, and so has no labels");
+    }
+    return labels;
   }
 
   /** Checks the region first, so that a wrong one costs no memory. */

@@ -1,10 +1,13 @@
 package io.hyperslab.array;
 
+import io.hyperslab.RangeException;
 import io.hyperslab.internal.arrays.request.ArrayRequest;
 import io.hyperslab.internal.arrays.request.Regions;
 import io.hyperslab.internal.ranks.vote.Agreement;
+import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Slab;
+import io.hyperslab.schema.Numbers;
 import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
@@ -153,6 +156,36 @@ public abstract sealed class ArrayWriter extends ArrayReader permits ArrayFile {
   /** Writes a whole variable from doubles, as {@link #write(Variable, Slab)} does. */
   public void write(Variable variable, double[] source) throws IOException {
     write(variable, Slab.of(source));
+  }
+
+  /** Writes truth values, as 0 and 1, to a variable of {@link ValueType#bool} or of numbers. */
+  public void writeBooleans(Variable variable, Region region, boolean... values)
+      throws IOException {
+    write(
+        variable, region, Primitive.INT8.over(Numbers.ofBooleans(values).bits(), 0, values.length));
+  }
+
+  /**
+   * Writes an enumeration's elements by their labels.
+   *
+   * @throws io.hyperslab.RangeException before any byte is written, if one is not a label
+   */
+  public void writeLabels(Variable variable, Region region, List<String> labels)
+      throws IOException {
+    session
+        .requests()
+        .run(
+            true,
+            false,
+            () -> {
+              try {
+                Numbers numbers = enumeration(variable).numbers(labels);
+                return session.requests().of(variable, region, Slab.of(numbers.bits()), true);
+              } catch (RangeException | IllegalArgumentException e) {
+                session.noteFailure(e);
+                throw e;
+              }
+            });
   }
 
   /** Writes one element; a scalar needs no index. */

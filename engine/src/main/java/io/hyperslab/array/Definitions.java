@@ -12,6 +12,7 @@ import io.hyperslab.schema.Node;
 import io.hyperslab.schema.Numbers;
 import io.hyperslab.schema.Schema;
 import io.hyperslab.schema.StoredForm;
+import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -177,7 +178,9 @@ final class Definitions {
   }
 
   private static boolean matches(Variable wanted, Variable held) {
-    boolean same = wanted.type().equals(held.type()) && wanted.rank() == held.rank();
+    boolean same =
+        (wanted.type().equals(held.type()) || spelled(wanted.type()).equals(spelled(held.type())))
+            && wanted.rank() == held.rank();
     for (int axis = 0; same && axis < held.rank(); axis++) {
       Dimension mine = wanted.dimensions().get(axis);
       Dimension theirs = held.dimensions().get(axis);
@@ -187,6 +190,26 @@ final class Definitions {
               && (theirs.isAnonymous() || mine.path().equals(theirs.path()));
     }
     return same;
+  }
+
+  /** Returns a compound as netCDF-4 stores it, where a string member is an array of characters. */
+  private static ValueType spelled(ValueType type) {
+    if (!(type instanceof ValueType.Compound compound)) {
+      return type;
+    }
+    var members = new ArrayList<ValueType.Member>();
+    for (ValueType.Member member : compound.members()) {
+      ValueType inner =
+          member.type() instanceof ValueType.FixedArray array ? array.element() : member.type();
+      boolean isText =
+          inner instanceof ValueType.FixedString || inner.equals(ValueType.of(Primitive.CHAR));
+      ValueType own =
+          isText
+              ? new ValueType.FixedString((int) member.type().datatype().orElseThrow().sizeBytes())
+              : spelled(member.type());
+      members.add(new ValueType.Member(member.name(), member.offsetBytes(), own));
+    }
+    return new ValueType.Compound(members, compound.sizeBytes());
   }
 
   private static @Nullable Node find(@Nullable Catalog file, String path) throws IOException {

@@ -4,6 +4,7 @@ import io.hyperslab.RangeException;
 import io.hyperslab.internal.text.Utf8;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
+import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Variable;
 import java.util.ArrayList;
@@ -25,6 +26,16 @@ final class Strings {
           throw new IllegalArgumentException(
               variable + " holds no text; use readValues, or the calls for numbers");
     };
+  }
+
+  /** Returns the length of the rows of an array of characters, netCDF's string member; else 0. */
+  static int rowWidth(ValueType type) {
+    return type instanceof ValueType.FixedArray(Shape shape, ValueType element)
+            && shape.rank() > 0
+            && (element.equals(new ValueType.FixedString(1))
+                || element.equals(ValueType.of(Primitive.CHAR)))
+        ? (int) shape.length(shape.rank() - 1)
+        : 0;
   }
 
   /** Returns the length of a region's rows. */

@@ -36,7 +36,8 @@ final class ValuePacker {
   static void check(Variable variable, Region region, Values values) {
     Regions.requireFits(variable, region);
     var packer = new ValuePacker(variable);
-    if (variable.type() instanceof ValueType.VariableString) {
+    if (variable.type() instanceof ValueType.VariableString
+        || variable.type() instanceof ValueType.Reference) {
       packer.strings(values, region.elementCount());
     } else if (values instanceof Values.Sequences(List<Values> items)) {
       packer.requireCount(items.size(), region.elementCount());
@@ -45,6 +46,15 @@ final class ValuePacker {
 
   private MemorySegment pack(ValueType type, Values values, long count) throws RangeException {
     return switch (type) {
+      case ValueType.FixedString(int width)
+          when values instanceof Numbers characters && characters.primitive() == Primitive.CHAR ->
+          numbers(Primitive.CHAR, values, count * width);
+      case ValueType.FixedArray array
+          when Strings.rowWidth(array) > 0 && values instanceof Values.Texts(List<String> rows) -> {
+        long characters = count * array.shape().elementCount();
+        int width = rows.size() == characters ? 1 : Strings.rowWidth(array);
+        yield pack(new ValueType.FixedString(width), values, characters / width);
+      }
       case ValueType.FixedString(int width) ->
           MemorySegment.ofArray(Strings.join(strings(values, count), width, variable));
       case ValueType.FixedArray array ->

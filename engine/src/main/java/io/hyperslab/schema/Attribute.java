@@ -64,8 +64,7 @@ public record Attribute(String name, ValueType type, Shape shape, Values values)
 
   /** Returns an attribute of one truth value, which the classic formats cannot store. */
   public static Attribute of(String name, boolean value) {
-    var bit = MemorySegment.ofArray(new byte[] {(byte) (value ? 1 : 0)});
-    return new Attribute(name, ValueType.bool(), Shape.of(), Numbers.of(Primitive.INT8, bit));
+    return new Attribute(name, ValueType.bool(), Shape.of(), Numbers.ofBooleans(value));
   }
 
   /** Returns an attribute that points to a group or variable, which only plain HDF5 can store. */

@@ -33,6 +33,15 @@ public final class Numbers implements Values {
     return new Numbers(primitive, bytes);
   }
 
+  /** Returns truth values as the numbers 0 and 1 of {@link ValueType#bool}. */
+  public static Numbers ofBooleans(boolean... values) {
+    byte[] bytes = new byte[values.length];
+    for (int i = 0; i < values.length; i++) {
+      bytes[i] = (byte) (values[i] ? 1 : 0);
+    }
+    return new Numbers(Primitive.INT8, bytes);
+  }
+
   /** Copies the bits of values in native byte order. */
   public static Numbers of(Primitive primitive, MemorySegment bits) {
     if (bits.byteSize() % primitive.sizeBytes() != 0) {
@@ -84,6 +93,25 @@ public final class Numbers implements Values {
     long[] longs = new long[count()];
     Arrays.setAll(longs, this::getLong);
     return longs;
+  }
+
+  /**
+   * Returns 0 as false and 1 as true.
+   *
+   * @throws RangeException for any other value, such as netCDF's for unwritten elements
+   */
+  public boolean[] toBooleans() throws RangeException {
+    boolean[] values = new boolean[count()];
+    for (int i = 0; i < values.length; i++) {
+      double value = getDouble(i);
+      if (value != 0 && value != 1) {
+        throw new RangeException(
+            "element %s is %s, which is neither false nor true"
+                .formatted(i, Elements.format(primitive, bits(), i)));
+      }
+      values[i] = value == 1;
+    }
+    return values;
   }
 
   /**

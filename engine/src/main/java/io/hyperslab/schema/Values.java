@@ -4,6 +4,7 @@ import io.hyperslab.internal.text.Utf8;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SequencedMap;
 
 /** Elements of any {@link ValueType} on the heap, in row-major order. Immutable. */
@@ -37,6 +38,18 @@ public sealed interface Values permits Numbers, Values.Texts, Values.Records, Va
     /** Copies the map. */
     public Records {
       columns = Collections.unmodifiableSequencedMap(new LinkedHashMap<>(columns));
+    }
+
+    /** Returns records of one column, to which {@link #with} adds. */
+    public static Records of(String member, Values column) {
+      return new Records(new LinkedHashMap<>(Map.of(member, column)));
+    }
+
+    /** Returns these records with another column, or with a new one for the same member. */
+    public Records with(String member, Values column) {
+      var more = new LinkedHashMap<>(columns);
+      more.put(member, column);
+      return new Records(more);
     }
   }
 

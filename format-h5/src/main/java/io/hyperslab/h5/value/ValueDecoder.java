@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +52,24 @@ public final class ValueDecoder {
   public Values decode(DatatypeMessage type, byte[] stored, int count) throws IOException {
     refused = null;
     return decode(type, Column.dense(stored, type.sizeBytes()), count);
+  }
+
+  /** As {@link #decode(DatatypeMessage, byte[], int)}, for only a member that compounds have. */
+  public Values decode(DatatypeMessage type, List<String> member, byte[] stored, int count)
+      throws IOException {
+    DatatypeMessage part = type;
+    Column column = Column.dense(stored, type.sizeBytes());
+    for (String name : member) {
+      Member next =
+          ((Compound) part)
+              .members().stream()
+                  .filter(each -> each.name().equals(name))
+                  .findFirst()
+                  .orElseThrow();
+      part = next.type();
+      column = column.shifted(next.offsetBytes());
+    }
+    return decode(part, column, count);
   }
 
   /** Returns the unsupported type that made the last call fail, if that was the reason. */

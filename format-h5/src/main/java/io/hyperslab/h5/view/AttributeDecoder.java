@@ -65,7 +65,7 @@ final class AttributeDecoder {
   }
 
   private boolean isForeign() {
-    return view == Conventions.HDF5 || view == Conventions.ADDED;
+    return view != Conventions.OWN && view != Conventions.NETCDF4;
   }
 
   /** netCDF's text may hold NULs, but after a C string's there may be any bytes. */

@@ -27,6 +27,11 @@ public enum Conventions {
   /** Another writer's plain file: as {@link #HDF5}, but the scales that we added are dimensions. */
   ADDED,
 
+  /**
+   * Another writer's plain file that is only read: its scales name axes, as ncdump shows them, but
+   * give no variable another shape.
+   */
+  FOREIGN,
   /** As netCDF-C shows it. */
   NETCDF4;
 
@@ -50,6 +55,13 @@ public enum Conventions {
           throw new IllegalArgumentException(
               "the hint %s must be auto, hdf5 or netcdf4, not '%s'".formatted(HINT, wanted));
     };
+  }
+
+  /** As {@link #of}, for a file that is only read. To a writer, others' scales are variables. */
+  static Conventions toRead(Hierarchy file) throws IOException {
+    Conventions found = of(file);
+    boolean isAuto = file.source().file().hints().get(HINT).orElse("auto").equals("auto");
+    return isAuto && (found == HDF5 || found == ADDED) ? FOREIGN : found;
   }
 
   /** Returns the format that callers see. */

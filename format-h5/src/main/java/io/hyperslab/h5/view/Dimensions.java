@@ -4,6 +4,7 @@ import io.hyperslab.CorruptFileException;
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.message.LinkMessage;
+import io.hyperslab.h5.message.NetCdfNames;
 import io.hyperslab.h5.object.H5Object;
 import io.hyperslab.h5.object.Hierarchy;
 import io.hyperslab.schema.Dimension;
@@ -91,10 +92,18 @@ public final class Dimensions {
     return scales == null ? null : scales.byAddress.get(address);
   }
 
-  /** Tells whether a dimension's variables have one length. In plain HDF5 a bare one's need not. */
+  /**
+   * Tells whether a dimension's variables have one length. In plain HDF5 those of a bare one, or of
+   * another writer's, need not.
+   */
   synchronized boolean binds(Dimension dimension) throws IOException {
     GroupScales scales = view == Conventions.NETCDF4 ? null : scales(dimension.parent());
     Scale scale = scales == null ? null : scales.byName.get(dimension.name());
+    if (scale != null
+        && view == Conventions.FOREIGN
+        && !ScaleMarks.has(file.object(scale.link().address()), NetCdfNames.OWN_AXES, view)) {
+      return false;
+    }
     return scale == null || !scale.marks().isPlaceholder();
   }
 

@@ -43,7 +43,7 @@ final class Follower {
       Conventions found;
       try {
         objects = Hierarchy.open(superblock, superblock.source(file).through(commit));
-        found = given == null ? Conventions.of(objects) : given;
+        found = given == null ? Conventions.toRead(objects) : given;
       } catch (StaleReaderException e) {
         if (generation != CommitView.LATEST || moves == MOST_MOVES) {
           throw e;

@@ -3,9 +3,11 @@ package io.hyperslab.h5.view;
 import io.hyperslab.h5.data.ReadHints;
 import io.hyperslab.h5.journal.CommitView;
 import io.hyperslab.h5.message.ObjectHeader;
+import io.hyperslab.h5.object.Dataset;
 import io.hyperslab.h5.object.H5Object;
 import io.hyperslab.h5.object.Hierarchy;
 import io.hyperslab.h5.object.OuterData;
+import io.hyperslab.h5.value.ValueDecoder;
 import io.hyperslab.internal.arrays.format.Container;
 import io.hyperslab.internal.arrays.format.Editor;
 import io.hyperslab.internal.arrays.format.OpenFile;
@@ -218,6 +220,16 @@ public final class ReadOnlyFile implements Container, Referrer {
             .array()
             .decode(
                 variable, points ? stored.clone() : stored, count, snapshot.file().references()));
+  }
+
+  @Override
+  public Values decode(Variable variable, List<String> member, byte[] stored, int count)
+      throws IOException {
+    return follower.ask(snapshot -> {
+      Dataset dataset = snapshot.variable(variable).dataset();
+      return new ValueDecoder(dataset.source(), snapshot.file().references())
+          .decode(dataset.type(), member, stored, count);
+    });
   }
 
   @Override

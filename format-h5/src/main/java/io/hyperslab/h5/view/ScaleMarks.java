@@ -1,5 +1,7 @@
 package io.hyperslab.h5.view;
 
+import io.hyperslab.CorruptFileException;
+import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.disk.Limits;
 import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.message.AttributeMessage;
@@ -52,15 +54,41 @@ public record ScaleMarks(
         || (view == Conventions.ADDED && dataset.attributes().find(NetCdfNames.OWN_AXES) == null)) {
       return NONE;
     }
+    if (view != Conventions.FOREIGN) {
+      return read(dataset, view);
+    }
+    try {
+      return has(dataset, CLASS, view) || has(dataset, SCALES, view) ? read(dataset, view) : NONE;
+    } catch (CorruptFileException | UnsupportedFeatureException _) {
+      return NONE; // The elements do not depend on it; listing the attributes reports it.
+    }
+  }
+
+  /** Tells whether a dataset has an attribute, which in another writer's file must be readable. */
+  static boolean has(H5Object dataset, String name, Conventions view) throws IOException {
+    try {
+      return dataset.attributes().find(name) != null;
+    } catch (CorruptFileException | UnsupportedFeatureException e) {
+      if (view != Conventions.FOREIGN) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  private static ScaleMarks read(H5Object dataset, Conventions view) throws IOException {
     // A reference decodes to its address, since looking for its path would walk the file.
     var decoder = new AttributeDecoder(dataset.source(), Long::toString, Conventions.OWN);
     var values = new HashMap<String, Values>();
     for (AttributeMessage attribute : dataset.attributes().list(READ::contains)) {
       values.put(attribute.name(), decoder.values(attribute));
     }
+    int rank = dataset.dataset().space().shape().rank();
     boolean isScale =
         text(values.get(CLASS)).equals(NetCdfNames.SCALE)
-            && dataset.dataset().space().shape().rank() > 0;
+            && (view == Conventions.FOREIGN && !values.containsKey(AXIS_IDS)
+                ? rank == 1
+                : rank > 0);
     List<Long> ids = numbers(values.get(ID));
     return new ScaleMarks(
         isScale,

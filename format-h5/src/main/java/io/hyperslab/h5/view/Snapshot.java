@@ -136,7 +136,8 @@ public final class Snapshot {
   /** Looks up an attribute that is no bookkeeping, through the index of names if there is one. */
   public Optional<Attribute> attribute(H5Object object, String name) throws IOException {
     AttributeMessage stored = Utf8.isStorable(name) ? object.attributes().find(name) : null;
-    return stored == null || hidden(object).test(name)
+    // Another writer's labels are not listed, but are there for those who ask.
+    return stored == null || (view != Conventions.FOREIGN && hidden(object).test(name))
         ? Optional.empty()
         : Optional.of(
             new AttributeDecoder(object.source(), file.references(), view).decode(stored));
@@ -160,7 +161,8 @@ public final class Snapshot {
     return name ->
         view == Conventions.NETCDF4
             ? name.equals(Conventions.PROPERTIES) || name.equals(Conventions.CLASSIC_MODEL)
-            : view == Conventions.ADDED && name.equals(NetCdfNames.OWN_AXES);
+            : (view == Conventions.ADDED || view == Conventions.FOREIGN)
+                && name.equals(NetCdfNames.OWN_AXES);
   }
 
   /** Returns the attribute that a message of an object holds. */
@@ -256,7 +258,7 @@ public final class Snapshot {
     // Few datasets have that attribute, and the other marks cost reads of the global heap.
     return view.hasDimensions()
         && object.kind() == H5Object.Kind.DATASET
-        && object.attributes().find(NetCdfNames.NAME) != null
+        && ScaleMarks.has(object, NetCdfNames.NAME, view)
         && ScaleMarks.of(object, view).isPlaceholder();
   }
 }

@@ -3,6 +3,7 @@ package io.hyperslab.internal.arrays.format;
 import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -15,6 +16,12 @@ public interface Container extends Catalog {
 
   /** Turns a variable's elements, as they are stored, into values. It may overwrite the array. */
   Values decode(Variable variable, byte[] stored, int count) throws IOException;
+
+  /** As {@link #decode(Variable, byte[], int)}, for a member, or a member's member, that exists. */
+  default Values decode(Variable variable, List<String> member, byte[] stored, int count)
+      throws IOException {
+    return Columns.of(decode(variable, stored, count), member);
+  }
 
   /** Checks, after a read, that no writer has put something else where its tiles lay. */
   default void confirmRead() throws IOException {}
