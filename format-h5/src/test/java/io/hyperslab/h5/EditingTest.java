@@ -54,7 +54,7 @@ class EditingTest {
   void aRefusedDefinitionChangesNothing() throws IOException {
     var refusals = new LinkedHashMap<String, Consumer<Schema.Builder>>();
     refusals.put("named dimension", s -> s.variable("v", INT32, Dimension.anonymous(2)));
-    refusals.put("not FLOAT16", s -> s.variable("v", Primitive.FLOAT16));
+    refusals.put("no FLOAT16", s -> s.variable("v", Primitive.FLOAT16));
     refusals.put("keeps that name", s -> s.attribute(Group.ROOT, "_NCProperties", "x"));
     refusals.put("starts with a letter", s -> s.group("-g"));
     refusals.put("at most 256 bytes", s -> s.dimension("x".repeat(257), 1));

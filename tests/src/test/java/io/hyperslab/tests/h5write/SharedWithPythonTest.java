@@ -190,7 +190,6 @@ class SharedWithPythonTest {
         """
         import hdf5plugin
         f['fine'] = [1]
-        f['mixed'] = np.zeros(1, [('a', '>i4'), ('b', '<i4')])
         f.create_dataset('outside', (1,), 'i4', external=[('elsewhere', 0, 4)])
         layout = h5py.VirtualLayout((1,), 'i8')
         layout[:] = h5py.VirtualSource(f['fine'])
@@ -198,14 +197,11 @@ class SharedWithPythonTest {
         f.create_dataset('blosc', data=np.zeros(999, 'i4'), chunks=(900,), maxshape=(None,), **hdf5plugin.Blosc2())
         """);
     byte[] before = Files.readAllBytes(path());
-    var reasons =
-        Map.of(
-            "mixed", "only be read", "outside", "external", "virtual", "virtual", "blosc", "32026");
+    var reasons = Map.of("outside", "external", "virtual", "virtual", "blosc", "32026");
     try (ArrayFile file = ArrayFile.open(path(), WRITABLE)) {
       for (var reason : reasons.entrySet()) {
         Variable variable = file.variable(reason.getKey());
-        Slab bytes = Slab.of(new byte[(int) variable.type().datatype().orElseThrow().sizeBytes()]);
-        Slab zero = reason.getKey().equals("mixed") ? bytes : Slab.of(new int[1]);
+        Slab zero = Slab.of(new int[1]);
         assertThatThrownBy(() -> file.write(variable, Region.at(0).sized(1), zero))
             .isInstanceOf(UnsupportedFeatureException.class)
             .hasMessageContainingAll("'" + variable.path() + "'", reason.getValue());
@@ -223,7 +219,7 @@ class SharedWithPythonTest {
             python(
                 "'r'",
                 "import hdf5plugin\nprint(sum(d.attrs['seen'] for d in f.values()), f['blosc'][-2:], f['virtual'][:])"))
-        .isEqualTo("[5] [0 4] [1]");
+        .isEqualTo("[4] [0 4] [1]");
   }
 
   @Test

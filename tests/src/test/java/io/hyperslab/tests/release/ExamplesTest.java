@@ -34,6 +34,7 @@ class ExamplesTest {
           Map.entry("Datatypes", "[7, 4] [1.0, 4.0, 7.0, 10.0]"),
           Map.entry("Compressed", "VARIABLE /scan/frames\n[0.5, 0.5]"),
           Map.entry("FieldSteps", "4096 cells and 300 particles"),
+          Map.entry("Soundings", "FLOAT32[31200.0, 33450.0] [fog, clear]\n/2026/height"),
           Map.entry("SumRanks", "4 ranks sum to 6"),
           Map.entry("HaloExchange", "4 tiles agree with the serial solution"),
           Map.entry("Messages", "sum 6.0, farthest -5.0, rows of 2\nthe steepest step is 3.0"),
