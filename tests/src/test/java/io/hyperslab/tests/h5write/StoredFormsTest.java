@@ -130,7 +130,7 @@ class StoredFormsTest {
         import h5py, sys, numpy as np
         with h5py.File(sys.argv[1], 'r+') as f:
             assert f.attrs['units'].tolist() == ['', 'K', 'm/s', 'µm'] and f.attrs['empty'] == ''
-            assert (f.attrs['big'] == np.arange(1 << 20)).all() and f.attrs['text'].decode() == 'é' * 70000
+            assert (f.attrs['big'] == np.arange(1 << 20)).all() and f.attrs['text'] == 'é' * 70000
             crowd = f['crowd']
             assert len(f) == 8 and all((d[:] == np.arange(len(d))).all() for d in f.values() if d != crowd)
             assert all(name in crowd and crowd.attrs[name] == name.encode() for name in sys.argv[2:] + list(crowd))
