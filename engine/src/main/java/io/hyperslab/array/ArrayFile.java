@@ -2,6 +2,7 @@ package io.hyperslab.array;
 
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.comm.Communicator;
+import io.hyperslab.internal.arrays.format.Container;
 import io.hyperslab.internal.arrays.format.TileMap;
 import io.hyperslab.internal.arrays.request.FileInternals;
 import io.hyperslab.internal.arrays.request.FirstWrites;
@@ -55,6 +56,11 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
       protected TileMap tiles(Object file, Variable variable) throws IOException {
         Session own = ((ArrayFile) file).session;
         return own.shared(() -> own.container().tiles(own.variable(variable.path())));
+      }
+
+      @Override
+      protected Container container(Object file) {
+        return ((ArrayFile) file).session.container();
       }
 
       @Override

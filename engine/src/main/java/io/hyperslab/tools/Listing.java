@@ -2,6 +2,7 @@ package io.hyperslab.tools;
 
 import io.hyperslab.HyperslabException;
 import io.hyperslab.array.ArrayFile;
+import io.hyperslab.internal.arrays.request.FileInternals;
 import io.hyperslab.internal.ranks.vote.Causes;
 import io.hyperslab.internal.text.Terminal;
 import io.hyperslab.pack.Datatype;
@@ -144,8 +145,12 @@ public final class Listing {
 
   private List<String> row(Variable variable) throws IOException {
     Shape shape = file.shape(variable);
-    long storedBytes = file.storedBytes(variable);
+    boolean isUnfollowed = FileInternals.isUnfollowed(file, variable);
+    long storedBytes = isUnfollowed ? 0 : file.storedBytes(variable);
     var storage = new StringJoiner(", ");
+    if (isUnfollowed) {
+      storage.add("data elsewhere, which --follow-links reads");
+    }
     if (variable.encoding().chunk().isPresent()) {
       storage.add("chunks " + TypeText.of(variable.encoding().chunk().get()));
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.sun.management.UnixOperatingSystemMXBean;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.SimpleFileServer;
 import io.hyperslab.HyperslabException;
@@ -22,7 +23,9 @@ import io.hyperslab.schema.Variable;
 import io.hyperslab.source.Location;
 import io.hyperslab.tests.support.Cli;
 import io.hyperslab.tests.support.Tools;
+import io.hyperslab.tools.Listing;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -188,6 +191,49 @@ class FollowLinksTest {
     try (ArrayFile file = ArrayFile.open(folder.resolve("run/sub/hostile.h5"), FOLLOWING)) {
       assertThat(file.readDoubles("virtual_absolute")).startsWith(115, 116);
     }
+  }
+
+  @Test
+  void anAbsoluteNameIsNeverTakenForItsNamesakeWhileItExists() throws IOException {
+    Path outer = Fixtures.copyTo(folder).resolve("frames_0.h5");
+    Files.copy(folder.resolve("frames_1.h5"), folder.resolve("sub/frames_0.h5"));
+    var schema = Schema.builder();
+    schema.externalLink("data", outer.toString(), "/data");
+    Path path = folder.resolve("sub/absolute.h5");
+    ArrayFile.create(path, Hdf5.FORMAT, schema.build()).close();
+    try (ArrayFile file = ArrayFile.open(path, FOLLOWING);
+        ArrayFile wider = ArrayFile.open(path, FOLLOWING.followingLinks(Location.of(folder)))) {
+      assertRefused(file, "data", "leads out of the folder");
+      assertThat(wider.readDoubles("data")).startsWith(0, 1);
+    }
+  }
+
+  @Test
+  void manyLinkedFilesKeepFewDescriptors() throws IOException {
+    var schema = Schema.builder();
+    for (int i = 0; i < 150; i++) {
+      Files.copy(FOLDER.resolve("frames_2.h5"), folder.resolve(i + ".h5"));
+      schema.externalLink("data_" + i, i + ".h5", "/data");
+    }
+    ArrayFile.create(folder.resolve("master.h5"), Hdf5.FORMAT, schema.build()).close();
+    var system = (UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+    long before = system.getOpenFileDescriptorCount();
+    try (ArrayFile file = ArrayFile.open(folder.resolve("master.h5"), FOLLOWING)) {
+      assertThat(file.variables())
+          .hasSize(150)
+          .allSatisfy(each -> assertThat(file.readInts(each)).startsWith(230));
+      assertThat(system.getOpenFileDescriptorCount() - before).isLessThan(50);
+    }
+    assertThat(system.getOpenFileDescriptorCount() - before).isLessThan(5);
+  }
+
+  @Test
+  void aListingShowsWhatIsNotFollowed() throws IOException {
+    var text = new StringBuilder();
+    try (ArrayFile file = ArrayFile.open(MASTER)) {
+      Listing.print(file, text);
+    }
+    assertThat(text).containsPattern("stack +ushort +\\(8, 3, 4\\) +0 B +data elsewhere");
   }
 
   @ParameterizedTest

@@ -2,7 +2,9 @@ package io.hyperslab.internal.arrays.request;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hyperslab.internal.arrays.format.Container;
 import io.hyperslab.internal.arrays.format.TileMap;
+import io.hyperslab.internal.arrays.span.Referrer;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,14 @@ public abstract class FileInternals {
 
   /** Returns where a variable's elements lie. They stay there until the file is changed. */
   protected abstract TileMap tiles(Object file, Variable variable) throws IOException;
+
+  /** Tells whether a variable's elements are in files that its own names, but does not follow. */
+  public static boolean isUnfollowed(Object file, Variable variable) throws IOException {
+    return get().container(file) instanceof Referrer names && names.elsewhere(variable).isPresent();
+  }
+
+  /** Returns what the file shows. */
+  protected abstract Container container(Object file);
 
   /** See {@link StoredChunks#move}. */
   protected abstract void moveChunks(
