@@ -1,6 +1,6 @@
 """h5py over fsspec: the twin of the program RemoteRead.
 
-remote.py make FOLDER        writes the two files
+remote.py make FOLDER        writes the files
 remote.py read FOLDER URL    finds fsspec's best cache and block size for each case, and times that
 """
 import os
@@ -13,8 +13,10 @@ import fsspec
 import h5py
 import numpy as np
 
-REPETITIONS = 7
-BLOCK_BYTES = [256 << 20, 64 << 20, 32 << 20, 16 << 20, 4 << 20, 1 << 20, 64 << 10]
+REPETITIONS = 5
+LISTINGS = 15
+SETTINGS = [("blockcache", kib << 10) for kib in (256 << 10, 64 << 10, 32 << 10, 16 << 10, 4 << 10, 64)]
+SETTINGS += [("readahead", 256 << 20), ("readahead", 32 << 20)]
 
 
 def make(folder):
@@ -30,14 +32,17 @@ def make(folder):
             variable = file.createVariable(f"field_{i}", "f4", ("time", "y", "x"), chunksizes=(1, 256, 256))
             variable.setncatts({"units": "K", "long_name": f"field number {i}"})
             variable[:] = random.random((8, 256, 256), "f4")
-    with netCDF4.Dataset(f"{folder}/cube.nc", "w") as file:
-        for name, length in ("time", 1024), ("y", 256), ("x", 256):
-            file.createDimension(name, length)
-        cube = file.createVariable("cube", "f4", ("time", "y", "x"), zlib=True, complevel=4, chunksizes=(1, 128, 128))
-        y, x = np.mgrid[:256, :256]
-        for step in range(1024):
-            field = 280 + 20 * np.sin(x / 40 + step / 9) * np.cos(y / 50) + random.normal(0, 0.3, x.shape)
-            cube[step] = np.round(field * 1024) / 1024
+    # A series takes nearly all chunks of the first, which has netCDF's default for records,
+    # and every fourth of the second.
+    y, x = np.mgrid[:256, :256]
+    for leaf, edge in ("maps.nc", 256), ("tiles.nc", 128):
+        with netCDF4.Dataset(f"{folder}/{leaf}", "w") as file:
+            for name, length in ("time", 1024), ("y", 256), ("x", 256):
+                file.createDimension(name, length)
+            cube = file.createVariable("cube", "f4", ("time", "y", "x"), zlib=True, chunksizes=(1, edge, edge))
+            for step in range(1024):
+                field = 280 + 20 * np.sin(x / 40 + step / 9) * np.cos(y / 50) + random.normal(0, 0.3, x.shape)
+                cube[step] = np.round(field * 1024) / 1024
 
 
 def listing(file):
@@ -73,19 +78,18 @@ def counts(server):
         return [int(word) for word in answer.read().split()]
 
 
-def measure(name, folder, server, leaf, work):
+def measure(name, folder, server, leaf, work, repetitions=REPETITIONS):
     url = f"{server}/{leaf}"
     with h5py.File(f"{folder}/{leaf}", "r") as file:
         expected = work(file)
     best = (20, None, None)
-    for cache in "blockcache", "readahead":
-        for block_bytes in BLOCK_BYTES:
-            try:
-                best = min(best, (attempt(url, work, cache, block_bytes, best[0])[0], cache, block_bytes))
-            except TooSlow:
-                pass
+    for cache, block_bytes in SETTINGS:
+        try:
+            best = min(best, (attempt(url, work, cache, block_bytes, best[0])[0], cache, block_bytes))
+        except TooSlow:
+            pass
     times = []
-    for _ in range(REPETITIONS):
+    for _ in range(repetitions):
         counts(server)
         seconds, found = attempt(url, work, *best[1:], float("inf"))
         assert found == expected if isinstance(found, list) else np.array_equal(found, expected)
@@ -106,9 +110,10 @@ def read(folder, server):
         file["cube"].read_direct(target)
         return target
 
-    measure("list", folder, server, "many.nc", listing)
-    measure("whole", folder, server, "cube.nc", whole)
-    measure("series", folder, server, "cube.nc", lambda file: file["cube"][:1000, 200, 100])
+    measure("list", folder, server, "many.nc", listing, LISTINGS)
+    measure("whole", folder, server, "maps.nc", whole)
+    for name, leaf in ("series", "maps.nc"), ("scattered", "tiles.nc"):
+        measure(name, folder, server, leaf, lambda file: file["cube"][:1000, 200, 100])
 
 
 {"make": make, "read": read}[sys.argv[1]](*sys.argv[2:])

@@ -43,6 +43,12 @@ final class Inputs {
   @Nullable Integer retries;
 
   @Option(
+      names = "--requests",
+      paramLabel = "N",
+      description = "Make at most this many requests for one input at once; 128 by default.")
+  @Nullable Integer requests;
+
+  @Option(
       names = "--follow-links",
       description =
           "Follow external links, virtual datasets and external storage, within the input's folder.")
@@ -107,6 +113,7 @@ final class Inputs {
         remote = remote.withTimeout(Duration.ofMillis((long) (timeoutSeconds * 1000)));
       }
       remote = retries == null ? remote : remote.withRetries(retries);
+      remote = requests == null ? remote : remote.withConcurrency(requests);
       return isAnonymous ? remote.anonymous() : remote;
     } catch (IllegalArgumentException e) {
       throw command == null ? e : new ParameterException(command.commandLine(), e.getMessage(), e);

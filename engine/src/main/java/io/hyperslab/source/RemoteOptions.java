@@ -9,7 +9,7 @@ import java.util.TreeMap;
 /** Immutable choices for reaching an address. */
 public final class RemoteOptions {
   private static final RemoteOptions DEFAULTS =
-      new RemoteOptions(Map.of(), Duration.ofSeconds(30), 3, 64, false);
+      new RemoteOptions(Map.of(), Duration.ofSeconds(30), 3, 128, false);
 
   private static final Set<String> OWN_HEADERS =
       Set.of(
@@ -42,7 +42,7 @@ public final class RemoteOptions {
     this.isAnonymous = isAnonymous;
   }
 
-  /** Returns the options with no headers, 30 seconds, 3 retries and 64 requests at once. */
+  /** Returns the options with no headers, 30 seconds, 3 retries and 128 requests at once. */
   public static RemoteOptions defaults() {
     return DEFAULTS;
   }

@@ -1,5 +1,11 @@
 package io.hyperslab.compare;
 
+import java.io.OutputStream;
+import java.io.InputStream;
+import java.net.Proxy;
+import java.net.URLConnection;
+import java.net.URI;
+import java.net.URL;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
@@ -22,11 +28,13 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 public final class DistantServer {
   private static final int DELAY_MILLIS = 30;
+  private static final int WARMING_REQUESTS = 6000;
   private static final int STEP_BYTES = 128 << 10;
 
   private final Map<String, byte[]> files = new HashMap<>();
   private final AtomicLong requests = new AtomicLong();
   private final AtomicLong sentBytes = new AtomicLong();
+  private volatile int delayMillis;
 
   private DistantServer(Path folder) throws IOException {
     try (var paths = Files.newDirectoryStream(folder, "*.nc")) {
@@ -45,9 +53,26 @@ public final class DistantServer {
     server.createContext("/count", distant::count);
     server.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
     server.start();
+    String address = "http://127.0.0.1:" + server.getAddress().getPort();
+    distant.warmUp(address);
     var command = new ArrayList<>(List.of(args).subList(1, args.length));
-    command.addAll(List.of(args[0], "http://127.0.0.1:" + server.getAddress().getPort()));
+    command.addAll(List.of(args[0], address));
     System.exit(new ProcessBuilder(command).inheritIO().start().waitFor());
+  }
+
+  /** A real store is not compiling its code, and least of all on its client's cores. */
+  private void warmUp(String address) throws IOException {
+    URL any = URI.create(address + files.keySet().iterator().next()).toURL();
+    for (int i = 0; i < WARMING_REQUESTS; i++) {
+      URLConnection connection = any.openConnection(Proxy.NO_PROXY);
+      connection.setRequestProperty("Range", "bytes=0-" + i);
+      try (InputStream in = connection.getInputStream()) {
+        in.transferTo(OutputStream.nullOutputStream());
+      }
+    }
+    requests.set(0);
+    sentBytes.set(0);
+    delayMillis = DELAY_MILLIS;
   }
 
   private void count(HttpExchange exchange) throws IOException {
@@ -62,7 +87,7 @@ public final class DistantServer {
   private void serve(HttpExchange exchange) throws IOException {
     try (exchange) {
       requests.incrementAndGet();
-      Thread.sleep(DELAY_MILLIS);
+      Thread.sleep(delayMillis);
       byte[] file = files.get(exchange.getRequestURI().getPath());
       if (file == null) {
         exchange.sendResponseHeaders(404, -1);

@@ -21,7 +21,8 @@ import java.util.List;
  * equal that from disk.
  */
 public final class RemoteRead {
-  private static final int REPETITIONS = 7;
+  private static final int REPETITIONS = 5;
+  private static final int LISTINGS = 15;
 
   private final Path folder;
   private final URI server;
@@ -36,14 +37,16 @@ public final class RemoteRead {
   public static void main(String[] args) throws IOException {
     var run = new RemoteRead(Path.of(args[0]), URI.create(args[1] + "/"));
     run.list();
-    run.read("whole", Region.of(new long[3], new long[] {1024, 256, 256}));
-    run.read("series", Region.of(new long[] {0, 200, 100}, new long[] {1000, 1, 1}));
+    Region series = Region.at(0, 200, 100).sized(1000, 1, 1);
+    run.read("whole", "maps.nc", Region.at(0, 0, 0).sized(1024, 256, 256));
+    run.read("series", "maps.nc", series);
+    run.read("scattered", "tiles.nc", series);
     System.out.print(run.report.render(Report.Style.JSON));
   }
 
   private void list() throws IOException {
     List<String> expected = list(ArrayFile.open(folder.resolve("many.nc")));
-    for (int i = 0; i < REPETITIONS; i++) {
+    for (int i = 0; i < LISTINGS; i++) {
       long beginNanos = System.nanoTime();
       List<String> found = list(ArrayFile.open(server.resolve("many.nc")));
       record("list", beginNanos);
@@ -61,15 +64,15 @@ public final class RemoteRead {
     }
   }
 
-  private void read(String name, Region region) throws IOException {
+  private void read(String name, String leaf, Region region) throws IOException {
     try (Arena arena = Arena.ofShared()) {
       MemorySegment expected = arena.allocate(region.elementCount() * Float.BYTES);
       MemorySegment found = arena.allocate(expected.byteSize());
-      read(ArrayFile.open(folder.resolve("cube.nc")), region, expected);
+      read(ArrayFile.open(folder.resolve(leaf)), region, expected);
       for (int i = 0; i < REPETITIONS; i++) {
         found.fill((byte) -1);
         long beginNanos = System.nanoTime();
-        read(ArrayFile.open(server.resolve("cube.nc")), region, found);
+        read(ArrayFile.open(server.resolve(leaf)), region, found);
         record(name, beginNanos);
         require(found.mismatch(expected) < 0, name);
       }

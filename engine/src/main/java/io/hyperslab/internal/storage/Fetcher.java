@@ -15,10 +15,10 @@ final class Fetcher {
   static final int GAP_BYTES = 64 << 10;
 
   /** The most that one request asks for: one connection alone is slow. */
-  static final int REQUEST_BYTES = 2 << 20;
+  static final int REQUEST_BYTES = 1 << 20;
 
   /** How far one read fetches ahead of what it has used. */
-  static final long AHEAD_BYTES = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16);
+  static final long AHEAD_BYTES = Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 16);
 
   /** However small the ranges, a read keeps no more than this many ahead. */
   static final int AHEAD_RANGES = 1024;
@@ -56,7 +56,12 @@ final class Fetcher {
   }
 
   Fetch start(Extent range) {
-    var fetch = new Fetch(new byte[Math.toIntExact(range.sizeBytes())]);
+    return start(range, new byte[Math.toIntExact(range.sizeBytes())]);
+  }
+
+  /** Fetches a range to the start of an array. */
+  Fetch start(Extent range, byte[] room) {
+    var fetch = new Fetch(room);
     for (long at = 0; at < range.sizeBytes(); at += REQUEST_BYTES) {
       long offsetBytes = range.startBytes() + at;
       int sizeBytes = (int) Math.min(REQUEST_BYTES, range.sizeBytes() - at);

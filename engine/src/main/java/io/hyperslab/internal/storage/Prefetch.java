@@ -1,5 +1,8 @@
 package io.hyperslab.internal.storage;
 
+import java.util.Objects;
+import java.util.Deque;
+import java.util.ArrayDeque;
 import io.hyperslab.internal.storage.Fetcher.Fetch;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -22,7 +25,8 @@ final class Prefetch {
     Extent range;
     int due;
     int place;
-    int untaken;
+    int unfinished;
+    int startedBytes;
     @Nullable Fetch fetch;
 
     Request(Extent range, int due) {
@@ -36,9 +40,11 @@ final class Prefetch {
 
   // All of these are guarded by this.
   private final Map<Extent, Request> untaken = new HashMap<>();
+  private final Deque<byte[]> spare = new ArrayDeque<>();
   private int reached;
   private int started;
   private long aheadBytes;
+  private long heldBytes;
 
   /** The ranges are distinct, and lie within the file. */
   Prefetch(Fetcher fetcher, List<Extent> ranges) {
@@ -58,14 +64,14 @@ final class Prefetch {
     for (int i = 0; i < requests.size(); i++) {
       requests.get(i).place = i;
     }
-    advance(0);
+    startMore();
   }
 
   private void join(List<Extent> ranges, List<Integer> window) {
     window.sort(Comparator.comparingLong(i -> ranges.get(i).startBytes()));
     Request last = null;
     // Gaps are held along with the ranges, so they may add only so much.
-    long spareBytes = Fetcher.AHEAD_BYTES;
+    long spareBytes = WINDOW_BYTES;
     for (int due : window) {
       Extent range = ranges.get(due);
       long gapBytes = last == null ? 0 : Math.max(0, range.startBytes() - last.range.endBytes());
@@ -81,48 +87,73 @@ final class Prefetch {
         last.due = Math.min(last.due, due);
         spareBytes -= gapBytes;
       }
-      last.untaken++;
+      last.unfinished++;
       untaken.put(range, last);
     }
   }
 
-  /** Fills a buffer and returns true, if its range was announced and nobody has taken it. */
+  /**
+   * Fills a buffer and returns true, if its range is on its way and nobody has taken it. Another
+   * read of the same file may come for any range at any time, which must not unbound the memory.
+   */
   boolean take(long offsetBytes, ByteBuffer target) throws IOException {
+    Request request;
     Fetch fetch;
-    long originBytes;
     synchronized (this) {
-      Request request = untaken.remove(new Extent(offsetBytes, target.remaining()));
+      request = untaken.remove(new Extent(offsetBytes, target.remaining()));
       if (request == null) {
         return false;
       }
-      advance(request.place + 1);
       fetch = request.fetch;
-      originBytes = request.range.startBytes();
-      if (--request.untaken == 0) {
-        request.fetch = null;
+      if (fetch == null) {
+        request.unfinished--;
+        return false;
       }
+      while (reached <= request.place) {
+        aheadBytes -= requests.get(reached++).startedBytes;
+      }
+      startMore();
     }
-    if (fetch != null) {
-      target.put(fetch.await(), (int) (offsetBytes - originBytes), target.remaining());
-    }
-    return fetch != null;
+    byte[] bytes = fetch.await();
+    target.put(bytes, (int) (offsetBytes - request.range.startBytes()), target.remaining());
+    finish(request, bytes);
+    return true;
   }
 
-  /** Notes that the first {@code count} requests are due, and starts those and some more. */
-  private synchronized void advance(int count) {
-    while (reached < count || (started < requests.size() && hasRoom())) {
-      if (reached < Math.min(count, started)) {
-        aheadBytes -= requests.get(reached++).range.sizeBytes();
-      } else {
-        Request next = requests.get(started++);
-        next.fetch = fetcher.start(next.range);
-        aheadBytes += next.range.sizeBytes();
+  private synchronized void finish(Request request, byte[] bytes) {
+    if (--request.unfinished == 0) {
+      request.fetch = null;
+      heldBytes -= request.startedBytes;
+      if (bytes.length == Fetcher.REQUEST_BYTES) {
+        spare.push(bytes);
+      }
+      startMore();
+    }
+  }
+
+  private synchronized void startMore() {
+    while (!untaken.isEmpty() && started < requests.size() && hasRoom()) {
+      Request next = requests.get(started++);
+      if (next.unfinished > 0) {
+        next.startedBytes = (int) next.range.sizeBytes();
+        next.fetch = fetcher.start(next.range, room(next.startedBytes));
+        aheadBytes += next.startedBytes;
+        heldBytes += next.startedBytes;
       }
     }
+  }
+
+  /** Fresh memory costs more than the copy into it, so full-sized arrays are used again. */
+  private byte[] room(int sizeBytes) {
+    if (sizeBytes <= Fetcher.REQUEST_BYTES / 2 || sizeBytes > Fetcher.REQUEST_BYTES) {
+      return new byte[sizeBytes];
+    }
+    return spare.isEmpty() ? new byte[Fetcher.REQUEST_BYTES] : spare.pop();
   }
 
   private boolean hasRoom() {
     return started - reached < Fetcher.AHEAD_RANGES
+        && heldBytes < 3 * Fetcher.AHEAD_BYTES
         && aheadBytes + requests.get(started).range.sizeBytes() <= Fetcher.AHEAD_BYTES;
   }
 

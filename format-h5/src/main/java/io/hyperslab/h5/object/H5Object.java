@@ -84,15 +84,6 @@ public final class H5Object {
     return known;
   }
 
-  /** Lists a group's links for a caller that goes on to read the objects behind them. */
-  public List<LinkMessage> members() throws IOException {
-    List<LinkMessage> all = links().list();
-    if (source.isRemote()) {
-      source.expect(all.stream().mapToLong(LinkMessage::address).toArray());
-    }
-    return all;
-  }
-
   /** Returns a group's links as stored. They are then kept, and the file is not asked again. */
   public List<NamedMessage> freezeLinks() throws IOException {
     List<NamedMessage> messages = links().messages();

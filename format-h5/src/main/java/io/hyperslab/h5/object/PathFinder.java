@@ -55,7 +55,7 @@ final class PathFinder implements References {
     try {
       H5Object object = file.object(place.address());
       if (object.kind() == H5Object.Kind.GROUP) {
-        for (LinkMessage link : object.members()) {
+        for (LinkMessage link : Members.of(file, object)) {
           if (link.kind() == LinkMessage.Kind.HARD) {
             note(new Place(place, link.name(), link.address()));
           }

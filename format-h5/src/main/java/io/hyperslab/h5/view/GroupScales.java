@@ -1,5 +1,6 @@
 package io.hyperslab.h5.view;
 
+import io.hyperslab.h5.object.Members;
 import io.hyperslab.CorruptFileException;
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.message.DataspaceMessage;
@@ -37,7 +38,7 @@ final class GroupScales {
 
   GroupScales(Hierarchy file, Conventions view, Group group, H5Object object) throws IOException {
     this.view = view;
-    for (LinkMessage link : object.members()) {
+    for (LinkMessage link : Members.of(file, object)) {
       if (link.kind() == LinkMessage.Kind.HARD) {
         try {
           add(group, object, link, file.object(link.address()));

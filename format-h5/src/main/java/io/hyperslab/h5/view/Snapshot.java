@@ -1,5 +1,6 @@
 package io.hyperslab.h5.view;
 
+import io.hyperslab.h5.object.Members;
 import io.hyperslab.CorruptFileException;
 import io.hyperslab.HyperslabException;
 import io.hyperslab.UnsupportedFeatureException;
@@ -89,7 +90,7 @@ public final class Snapshot {
   public List<Link> links(Group group) throws IOException {
     var links = new ArrayList<Link>();
     H5Object parent = object(group);
-    for (LinkMessage stored : parent.members()) {
+    for (LinkMessage stored : Members.of(file, parent)) {
       Link link = link(group, parent, stored);
       if (link != null) {
         links.add(link);
@@ -112,7 +113,7 @@ public final class Snapshot {
   /** Returns a group's named types. */
   public SequencedMap<String, ValueType> types(Group group) throws IOException {
     var types = new LinkedHashMap<String, ValueType>();
-    for (LinkMessage link : object(group).members()) {
+    for (LinkMessage link : Members.of(file, object(group))) {
       try {
         H5Object member = link.kind() == LinkMessage.Kind.HARD ? file.object(link.address()) : null;
         if (member != null && member.kind() == H5Object.Kind.TYPE) {

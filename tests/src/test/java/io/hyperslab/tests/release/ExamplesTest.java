@@ -38,6 +38,7 @@ class ExamplesTest {
           Map.entry("SumRanks", "4 ranks sum to 6"),
           Map.entry("HaloExchange", "4 tiles agree with the serial solution"),
           Map.entry("Messages", "sum 6.0, farthest -5.0, rows of 2\nthe steepest step is 3.0"),
+          Map.entry("Sources", "[1, 2, 3] from bytes, a source and a server"),
           Map.entry("Stoppable", "stopped after step 1000"),
           Map.entry("HeatSolver", "saved step 20"));
 

@@ -4,6 +4,12 @@ import static io.hyperslab.pack.Primitive.FLOAT32;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.stream.IntStream;
+import java.util.concurrent.Future;
+import java.util.concurrent.Executors;
+import java.util.List;
+import io.hyperslab.tests.support.Jvm;
+import io.hyperslab.h5.Hdf5;
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.array.FileOptions;
 import io.hyperslab.cdf.Cdf;
@@ -125,6 +131,41 @@ class RoundTripsTest {
     }
     assertThat(server.mostAtOnce).hasValue(8);
     assertThat(server.sentBytes.get()).isLessThan(Files.size(path) / 5);
+  }
+
+  @Test
+  void aSmallHeapReadsALargerVariableWhileOtherThreadsJumpAbout() throws IOException {
+    var schema = Schema.builder();
+    Encoding encoding = Encoding.defaults().withChunk(Shape.of(1, 1 << 14)).withFletcher32();
+    Variable field = schema.variable("field", FLOAT32, encoding, Shape.of(1024, 1 << 14));
+    Path path = folder.resolve("large.h5");
+    float[] row = new float[1 << 14];
+    try (var file = ArrayFile.create(path, Hdf5.FORMAT, schema.build())) {
+      for (int step = 0; step < 1024; step++) {
+        Arrays.fill(row, step);
+        file.write(field, Region.at(step, 0).sized(1, row.length), row);
+      }
+    }
+    URI address = server.put("large.h5", Files.readAllBytes(path));
+    assertThat(Jvm.run(List.of("-Xmx40m"), TwoReaders.class, address).ok()).isEqualTo("right\n");
+  }
+
+  /** Reads a series through every chunk, while another thread reads from the end backwards. */
+  static final class TwoReaders {
+    public static void main(String[] args) throws Exception {
+      try (var file = ArrayFile.open(URI.create(args[0]));
+          var threads = Executors.newSingleThreadExecutor()) {
+        Variable field = file.variable("field");
+        Future<int[]> series =
+            threads.submit(() -> file.readInts(field, Region.at(0, 9).sized(1024, 1)));
+        boolean isRight = true;
+        for (int step = 1023; step >= 0; step -= 31) {
+          isRight &= file.readLong(field, step, 0) == step;
+        }
+        isRight &= Arrays.equals(series.get(), IntStream.range(0, 1024).toArray());
+        System.out.println(isRight ? "right" : "wrong");
+      }
+    }
   }
 
   @Test

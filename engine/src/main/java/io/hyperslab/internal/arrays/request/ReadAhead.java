@@ -1,5 +1,6 @@
 package io.hyperslab.internal.arrays.request;
 
+import io.hyperslab.internal.storage.Searches;
 import io.hyperslab.internal.arrays.format.Tile;
 import io.hyperslab.internal.arrays.format.TileMap;
 import io.hyperslab.internal.storage.Extent;
@@ -17,7 +18,6 @@ import java.util.function.Predicate;
  */
 final class ReadAhead {
   private static final int BATCH_TILES = 1 << 14;
-  private static final int MOST_SEARCHES = 64;
 
   @SuppressWarnings("ArrayRecordComponent") // never changed or compared
   private record Place(TileMap tiles, long[] position) {}
@@ -33,44 +33,25 @@ final class ReadAhead {
       for (TileWalk scout = walk.scout(); scout.tiles.chunk() != null && scout.next(); ) {
         batch.add(new Place(scout.tiles, scout.position()));
         if (batch.size() == BATCH_TILES) {
-          search(batch, isDecoded, ranges);
+          ranges.addAll(search(batch, isDecoded));
           batch.clear();
         }
       }
     }
     if (batch.size() > 1 || !ranges.isEmpty()) {
-      search(batch, isDecoded, ranges);
+      ranges.addAll(search(batch, isDecoded));
     }
     return ranges;
   }
 
-  /** Each thread takes a stretch of neighbours, which mostly share their nodes. */
-  private static void search(
-      List<Place> places, Predicate<Tile.Encoded> isDecoded, List<Extent> ranges)
+  private static List<Extent> search(List<Place> places, Predicate<Tile.Encoded> isDecoded)
       throws IOException {
-    int stretch = Math.ceilDiv(places.size(), MOST_SEARCHES);
-    var threads = Executors.newVirtualThreadPerTaskExecutor();
-    try (threads) {
-      var searches = new ArrayList<Future<List<Extent>>>();
-      for (int from = 0; from < places.size(); from += stretch) {
-        List<Place> own = places.subList(from, Math.min(places.size(), from + stretch));
-        searches.add(threads.submit(() -> find(own, isDecoded)));
-      }
-      for (Future<List<Extent>> search : searches) {
-        ranges.addAll(Futures.await(search));
-      }
-    }
-  }
-
-  private static List<Extent> find(List<Place> places, Predicate<Tile.Encoded> isDecoded)
-      throws IOException {
-    var ranges = new ArrayList<Extent>();
-    for (Place place : places) {
-      if (place.tiles.find(place.position) instanceof Tile.Encoded encoded
-          && !isDecoded.test(encoded)) {
-        encoded.extent().ifPresent(ranges::add);
-      }
-    }
-    return ranges;
+    return Searches.run(
+        places,
+        place ->
+            place.tiles.find(place.position) instanceof Tile.Encoded encoded
+                    && !isDecoded.test(encoded)
+                ? encoded.extent().stream().toList()
+                : List.of());
   }
 }
