@@ -42,11 +42,11 @@ public final class RangeRequest {
   private final Duration timeout;
   private final @Nullable Version expected;
   private final long startBytes;
-  private final @Nullable ByteBuffer target;
   private final @Nullable Spool whole;
   private final long askedBytes;
 
   // All of these are guarded by this.
+  private @Nullable ByteBuffer target;
   private @Nullable Version found;
   private long promisedBytes = -1;
   private long receivedBytes;
@@ -73,7 +73,7 @@ public final class RangeRequest {
 
   /** Returns the value of the Range header, if one is due. */
   public Optional<String> range() {
-    return target == null
+    return whole != null
         ? Optional.empty()
         : Optional.of("bytes=" + startBytes + "-" + (startBytes + askedBytes - 1));
   }
@@ -89,7 +89,7 @@ public final class RangeRequest {
   public synchronized boolean begin(int status, Function<String, Optional<String>> headers)
       throws IOException {
     long sizeBytes;
-    if (status == 206 && target != null) {
+    if (status == 206 && whole == null) {
       sizeBytes = judgeRange(headers.apply("Content-Range").orElse(""));
     } else if (status == 200) {
       String length = headers.apply("Content-Length").orElse("");
@@ -113,7 +113,7 @@ public final class RangeRequest {
       throw changed();
     }
     boolean isUsable =
-        target == null
+        whole != null
             || (status == 206
                 ? sizeBytes >= 0 || expected != null
                 : startBytes == 0 && sizeBytes >= 0 && sizeBytes <= askedBytes);
@@ -191,6 +191,7 @@ public final class RangeRequest {
   /** Stops storing, so that the target is the caller's again. */
   synchronized void abandon() {
     isOver = true;
+    target = null; // An idle connection may still refer to its last request.
   }
 
   /** Returns what a finished answer says of the object, or null if it ignored the range. */

@@ -14,8 +14,11 @@ final class Fetcher {
   /** Ranges this close together cost less as one request. */
   static final int GAP_BYTES = 64 << 10;
 
-  /** The most that one request asks for: one connection alone is slow. */
-  static final int REQUEST_BYTES = 1 << 20;
+  /**
+   * The most that one request asks for: one connection alone is slow. With its header, an array of
+   * a full MiB would take two of a small heap's regions.
+   */
+  static final int REQUEST_BYTES = (1 << 20) - 64;
 
   /** How far one read fetches ahead of what it has used. */
   static final long AHEAD_BYTES = Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 16);

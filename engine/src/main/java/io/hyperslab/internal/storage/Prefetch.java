@@ -1,13 +1,12 @@
 package io.hyperslab.internal.storage;
 
-import java.util.Objects;
-import java.util.Deque;
-import java.util.ArrayDeque;
 import io.hyperslab.internal.storage.Fetcher.Fetch;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,5 @@
 package io.hyperslab.h5.view;
 
-import io.hyperslab.h5.object.Members;
 import io.hyperslab.CorruptFileException;
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.message.DataspaceMessage;
@@ -8,6 +7,7 @@ import io.hyperslab.h5.message.LinkMessage;
 import io.hyperslab.h5.message.NetCdfNames;
 import io.hyperslab.h5.object.H5Object;
 import io.hyperslab.h5.object.Hierarchy;
+import io.hyperslab.h5.object.Members;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Group;

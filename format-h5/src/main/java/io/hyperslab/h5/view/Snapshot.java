@@ -1,6 +1,5 @@
 package io.hyperslab.h5.view;
 
-import io.hyperslab.h5.object.Members;
 import io.hyperslab.CorruptFileException;
 import io.hyperslab.HyperslabException;
 import io.hyperslab.UnsupportedFeatureException;
@@ -12,6 +11,7 @@ import io.hyperslab.h5.message.NetCdfNames;
 import io.hyperslab.h5.object.Dataset;
 import io.hyperslab.h5.object.H5Object;
 import io.hyperslab.h5.object.Hierarchy;
+import io.hyperslab.h5.object.Members;
 import io.hyperslab.h5.value.ValueDecoder;
 import io.hyperslab.h5.value.ValueTypes;
 import io.hyperslab.internal.arrays.chunk.Cache;

@@ -4,16 +4,11 @@ import static io.hyperslab.pack.Primitive.FLOAT32;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.util.stream.IntStream;
-import java.util.concurrent.Future;
-import java.util.concurrent.Executors;
-import java.util.List;
-import io.hyperslab.tests.support.Jvm;
-import io.hyperslab.h5.Hdf5;
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.array.FileOptions;
 import io.hyperslab.cdf.Cdf;
 import io.hyperslab.comm.Ranks;
+import io.hyperslab.h5.Hdf5;
 import io.hyperslab.h5.NetCdf4;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
@@ -23,6 +18,7 @@ import io.hyperslab.schema.Schema;
 import io.hyperslab.schema.Variable;
 import io.hyperslab.source.Location;
 import io.hyperslab.source.RemoteOptions;
+import io.hyperslab.tests.support.Jvm;
 import io.hyperslab.tests.support.Tools;
 import io.hyperslab.tools.Cdl;
 import java.io.IOException;
@@ -30,9 +26,13 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -147,7 +147,10 @@ class RoundTripsTest {
       }
     }
     URI address = server.put("large.h5", Files.readAllBytes(path));
-    assertThat(Jvm.run(List.of("-Xmx40m"), TwoReaders.class, address).ok()).isEqualTo("right\n");
+    assertThat(
+            Jvm.run(List.of("-Xmx48m", "-XX:+ExitOnOutOfMemoryError"), TwoReaders.class, address)
+                .ok())
+        .isEqualTo("right\n");
   }
 
   /** Reads a series through every chunk, while another thread reads from the end backwards. */

@@ -1,15 +1,12 @@
 package io.hyperslab.internal.arrays.request;
 
-import io.hyperslab.internal.storage.Searches;
 import io.hyperslab.internal.arrays.format.Tile;
 import io.hyperslab.internal.arrays.format.TileMap;
 import io.hyperslab.internal.storage.Extent;
-import io.hyperslab.internal.storage.Futures;
+import io.hyperslab.internal.storage.Searches;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.function.Predicate;
 
 /**
