@@ -10,6 +10,12 @@ public final class CdlNumbers {
   private static final MathContext FLOAT_DIGITS = new MathContext(7, RoundingMode.HALF_EVEN);
   private static final MathContext DOUBLE_DIGITS = new MathContext(15, RoundingMode.HALF_EVEN);
 
+  /** The powers of ten that a double holds exactly. */
+  private static final double[] POWERS = {
+    1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16,
+    1e17, 1e18, 1e19, 1e20, 1e21, 1e22
+  };
+
   private CdlNumbers() {}
 
   /** A value in the data section, where the variable gives the type. */
@@ -68,15 +74,48 @@ public final class CdlNumbers {
       return sign + (long) magnitude + (point ? "." : "");
     }
     MathContext digits = single ? FLOAT_DIGITS : DOUBLE_DIGITS;
-    BigDecimal rounded = new BigDecimal(magnitude, digits).stripTrailingZeros();
-    int exponent = rounded.precision() - rounded.scale() - 1;
-    boolean scientific = exponent < -4 || exponent >= digits.getPrecision();
-    String mantissa = (scientific ? rounded.scaleByPowerOfTen(-exponent) : rounded).toPlainString();
-    String number = sign + mantissa + (point && mantissa.indexOf('.') < 0 ? "." : "");
-    if (!scientific) {
-      return number;
+    int exponent = (int) Math.floor(Math.log10(magnitude));
+    long significand = quickSignificand(magnitude, digits.getPrecision(), exponent);
+    if (significand < 0) {
+      var rounded = new BigDecimal(magnitude, digits);
+      significand = rounded.unscaledValue().longValueExact();
+      exponent = rounded.precision() - rounded.scale() - 1;
     }
-    int power = Math.abs(exponent);
-    return number + (exponent < 0 ? "e-" : "e+") + (power < 10 ? "0" : "") + power;
+    while (significand % 10 == 0) {
+      significand /= 10;
+    }
+    var text = new StringBuilder(24).append(significand);
+    boolean scientific = exponent < -4 || exponent >= digits.getPrecision();
+    int wholeDigits = scientific ? 1 : exponent + 1;
+    if (wholeDigits <= 0) {
+      text.insert(0, "0.000", 0, 2 - wholeDigits);
+    } else if (wholeDigits < text.length()) {
+      text.insert(wholeDigits, '.');
+    } else {
+      text.repeat('0', wholeDigits - text.length()).append(point ? "." : "");
+    }
+    if (scientific) {
+      int power = Math.abs(exponent);
+      text.append(exponent < 0 ? "e-" : "e+").append(power < 10 ? "0" : "").append(power);
+    }
+    return text.insert(0, sign).toString();
+  }
+
+  /** Rounds to some digits in double arithmetic, or returns -1 where that might go wrong. */
+  private static long quickSignificand(double magnitude, int digits, int exponent) {
+    int shift = digits - 1 - exponent;
+    if (Math.abs(shift) >= POWERS.length) {
+      return -1;
+    }
+    double power = POWERS[Math.abs(shift)];
+    double scaled = shift < 0 ? magnitude / power : magnitude * power;
+    double lost =
+        shift < 0
+            ? Math.fma(-scaled, power, magnitude) / power
+            : Math.fma(magnitude, power, -scaled);
+    double fraction = scaled - Math.floor(scaled) + lost;
+    boolean isSafe =
+        scaled > POWERS[digits - 1] && scaled < POWERS[digits] - 1 && Math.abs(fraction - 0.5) > 1e-6;
+    return isSafe ? (long) scaled + (fraction > 0.5 ? 1 : 0) : -1;
   }
 }
