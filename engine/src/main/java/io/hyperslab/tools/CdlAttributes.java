@@ -115,7 +115,7 @@ final class CdlAttributes {
         }
       }
       out.raw(" ;");
-      if (isPlain && times != null) {
+      if (isPlain && times != null && !times.isPacked()) {
         printDates((Numbers) values, times);
       }
     }

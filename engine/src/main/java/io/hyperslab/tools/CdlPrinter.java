@@ -206,11 +206,18 @@ final class CdlPrinter {
   /** Returns the dates of a group's time variables and of their bounds, by name. */
   private static Map<String, CdlTimes> times(List<Entry> entries) {
     var times = new HashMap<String, CdlTimes>();
+    var ofBounds = new HashMap<String, CdlTimes>();
     for (Entry entry : entries) {
       CdlTimes own = CdlTimes.of(entry.attributes());
       if (own != null) {
-        times.putIfAbsent(entry.variable().name(), own);
-        times.put(CdlAttributes.text(entry.attributes(), "bounds"), own);
+        times.put(entry.variable().name(), own);
+        ofBounds.put(CdlAttributes.text(entry.attributes(), "bounds"), own);
+      }
+    }
+    for (Entry entry : entries) {
+      CdlTimes inherited = ofBounds.get(entry.variable().name());
+      if (inherited != null) {
+        times.putIfAbsent(entry.variable().name(), inherited.packedAs(entry.attributes()));
       }
     }
     return times;

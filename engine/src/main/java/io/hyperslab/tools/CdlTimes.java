@@ -21,7 +21,12 @@ final class CdlTimes {
   /** The months of the calendar in a unit, or 0 if the unit has a fixed length. */
   private final int months;
 
-  private CdlTimes(TimeUnits units, int months) {
+  private final double scale;
+  private final double offset;
+
+  private CdlTimes(TimeUnits units, int months, double scale, double offset) {
+    this.scale = scale;
+    this.offset = offset;
     this.units = units;
     this.months = months;
   }
@@ -43,17 +48,39 @@ final class CdlTimes {
             default -> 0;
           };
       String fixed = months == 0 ? units : "days" + units.substring(unit.length());
-      return new CdlTimes(TimeUnits.parse(fixed, calendar), months);
+      return new CdlTimes(TimeUnits.parse(fixed, calendar), months, 1, 0).packedAs(attributes);
     } catch (IllegalArgumentException _) {
       return null;
     }
   }
 
+  /** Returns the dates of a variable with these units, and the packing of its own attributes. */
+  CdlTimes packedAs(List<Attribute> attributes) {
+    return new CdlTimes(
+        units, months, number(attributes, "scale_factor", 1), number(attributes, "add_offset", 0));
+  }
+
+  boolean isPacked() {
+    return scale != 1 || offset != 0;
+  }
+
+  private static double number(List<Attribute> attributes, String name, double otherwise) {
+    for (Attribute attribute : attributes) {
+      if (attribute.name().equals(name)
+          && attribute.values() instanceof Numbers numbers
+          && numbers.primitive() != Primitive.CHAR
+          && numbers.count() == 1) {
+        return numbers.getDouble(0);
+      }
+    }
+    return otherwise;
+  }
+
   /** Returns a quoted date, or null for a number that has none. */
   @Nullable String spell(Numbers numbers, int index) {
-    double value = numbers.getDouble(index);
+    double value = numbers.getDouble(index) * scale + offset;
     Primitive type = numbers.primitive();
-    boolean isLong = !Elements.isFloating(type) && value < 0x1p63;
+    boolean isLong = !isPacked() && !Elements.isFloating(type) && value < 0x1p63;
     try {
       if (months == 0) {
         return quoted(isLong ? units.date(numbers.getLong(index)) : units.date(value));

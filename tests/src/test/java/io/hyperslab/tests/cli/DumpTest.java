@@ -42,6 +42,7 @@ class DumpTest {
     schema.attribute(time, "units", "hours since 2001-02-30 0:00 -6:00");
     schema.attribute(time, "calendar", "360_day").attribute(time, "bounds", "edges");
     Variable edges = schema.variable("edges", INT32, t);
+    schema.attribute(edges, "scale_factor", 6.0).attribute(edges, "add_offset", 12.0);
     Encoding packed = Encoding.defaults().withChunk(Shape.of(1)).withShuffle().withDeflate(3);
     Variable rain = schema.variable("rain", FLOAT32, packed, t);
     schema.attribute(rain, "C_format", "%.2f").attribute(rain, "bounds", "other");
@@ -53,7 +54,7 @@ class DumpTest {
     schema.attribute(sly, "C_format", "%d ; }\n%n");
     try (ArrayFile file = ArrayFile.create(path, NetCdf4.FORMAT, schema.build())) {
       file.write(time, new double[] {0, 1e30});
-      file.write(edges, new int[] {18, 42});
+      file.write(edges, new int[] {1, 5});
       file.write(rain, new float[] {0.001f, 0.002f});
       file.write(salt, new long[] {1L << 40, 2});
       file.write(sly, new int[] {3, 4});
@@ -82,7 +83,7 @@ class DumpTest {
   }
 
   @Test
-  void everyTimeHasItsBoundsInDates() throws IOException {
+  void everyTimeHasItsBoundsInDatesOfTheirUnpackedValues() throws IOException {
     assertThat(dump(ALL.withDates())).contains(" edges = \"2001-03-01\", \"2001-03-02\" ;");
   }
 
