@@ -46,7 +46,7 @@ final class CommandTraining {
   public static void main(String[] args) throws IOException {
     if (args[0].equals("reader")) {
       SampleTraining.run();
-      return;
+      System.exit(0); // As the command does, which loads classes too.
     }
     if (args[0].equals("compiler")) {
       Files.writeString(Path.of("Sum.java"), PROGRAM);
