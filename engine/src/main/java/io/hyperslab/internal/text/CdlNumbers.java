@@ -115,7 +115,9 @@ public final class CdlNumbers {
             : Math.fma(magnitude, power, -scaled);
     double fraction = scaled - Math.floor(scaled) + lost;
     boolean isSafe =
-        scaled > POWERS[digits - 1] && scaled < POWERS[digits] - 1 && Math.abs(fraction - 0.5) > 1e-6;
+        scaled > POWERS[digits - 1]
+            && scaled < POWERS[digits] - 1
+            && Math.abs(fraction - 0.5) > 1e-6;
     return isSafe ? (long) scaled + (fraction > 0.5 ? 1 : 0) : -1;
   }
 }
