@@ -47,6 +47,8 @@ final class CommandTraining {
     if (args[0].equals("reader")) {
       SampleTraining.run();
       System.exit(0); // As the command does, which loads classes too.
+      CompressionTraining.run();
+      return;
     }
     if (args[0].equals("compiler")) {
       Files.writeString(Path.of("Sum.java"), PROGRAM);
@@ -56,6 +58,7 @@ final class CommandTraining {
     Launcher.ranks(2).withJvmOptions(RECORDING).run(RankTraining.class.getName(), List.of());
     run("run -np 1 -XX:AOTMode=off -XX:TieredStopAtLevel=1 " + Main.class.getName() + " --version");
     run("bench cdf5 -np 1 -l 1 -q -XX:TieredStopAtLevel=1 bench.nc");
+    CompressionTraining.run();
   }
 
   static void run(String line) {

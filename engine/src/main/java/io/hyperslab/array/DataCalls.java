@@ -188,7 +188,7 @@ final class DataCalls {
     }
     if ((work & FILTERED) != 0) {
       session.reads().forget();
-      new SharedChunkWrites(session.ranks(), vote, storage, session.container())
+      new SharedChunkWrites(session.ranks(), vote, storage, session.container(), session.reads())
           .write(filtered, session.staged());
     }
     if ((work & PLAIN) != 0 && storage.cooperates(true)) {

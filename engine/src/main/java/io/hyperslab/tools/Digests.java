@@ -90,7 +90,7 @@ public final class Digests {
     MessageDigest digest = sha256();
     long count = Math.min(PIECE_BYTES / number.sizeBytes(), file.shape(own).elementCount());
     byte[] piece = new byte[(int) (count * number.sizeBytes())];
-    Bands.read(
+    Bands.readAhead(
         file,
         own,
         PIECE_BYTES,

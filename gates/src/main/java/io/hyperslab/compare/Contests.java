@@ -39,6 +39,7 @@ final class Contests {
     history();
     h5block();
     h5read();
+    contests.addAll(CompressionContests.of(root));
     remote();
     add(
         "logger",

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.encode.ChunkTree;
 import io.hyperslab.h5.encode.CommitWriter;
+import io.hyperslab.h5.filter.DeflateEffort;
 import io.hyperslab.h5.filter.Pipeline;
 import io.hyperslab.h5.index.Chunk;
 import io.hyperslab.internal.arrays.chunk.ChunkBuffer;
 import io.hyperslab.internal.arrays.format.ChunkSink;
 import io.hyperslab.internal.arrays.format.StoredChunk;
+import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.pack.Shape;
 import java.io.IOException;
 
@@ -26,8 +28,12 @@ record ChunkStore(FillingChunks filling, DatasetNode dataset, CommitWriter commi
   }
 
   @Override
-  public void encode(ChunkBuffer chunk, int skippedFilters) throws IOException {
-    dataset.pipeline.encode(chunk, skippedFilters);
+  public Agreement.Step encoding(ChunkBuffer chunk, int skippedFilters) throws IOException {
+    if (dataset.effort == null) {
+      dataset.effort = new DeflateEffort(dataset.pipeline, dataset.elementBytes);
+    }
+    Pipeline chosen = skippedFilters == 0 ? dataset.effort.choose(chunk) : dataset.pipeline;
+    return () -> chosen.encode(chunk, skippedFilters);
   }
 
   @Override

@@ -13,6 +13,7 @@ import io.hyperslab.h5.encode.ChunkTree;
 import io.hyperslab.h5.encode.Commit;
 import io.hyperslab.h5.encode.HeaderWriter;
 import io.hyperslab.h5.encode.MessageBodies;
+import io.hyperslab.h5.filter.DeflateEffort;
 import io.hyperslab.h5.filter.Pipeline;
 import io.hyperslab.h5.message.DataLayoutMessage;
 import io.hyperslab.h5.message.DataspaceMessage;
@@ -53,6 +54,9 @@ final class DatasetNode extends ObjectNode {
   final boolean isSparse;
 
   final Pipeline pipeline;
+
+  /** Made when the first chunk is filtered. */
+  @Nullable DeflateEffort effort;
 
   /** Null unless the dataset is chunked. */
   final @Nullable ChunkTree chunks;
@@ -113,7 +117,10 @@ final class DatasetNode extends ObjectNode {
     elementBytes = type.sizeBytes;
     isSparse = form != null && form.isSparse() && !becomesCompact();
     hasData = isSparse;
-    pipeline = Encodings.pipeline(variable.encoding(), elementBytes);
+    // The HDF5 library gives a shuffle of pointers no size, and then skips it.
+    pipeline =
+        Encodings.pipeline(
+            variable.encoding(), variable.type().datatype().isEmpty() ? 0 : elementBytes);
     chunks = newIndex();
     maxima = new long[variable.rank()];
     long[] lengths = new long[maxima.length];

@@ -83,14 +83,18 @@ final class Encodings {
     return bits == 0 ? List.of() : List.of(Attribute.of(Encoding.BIT_ROUND_ATTRIBUTE, bits));
   }
 
-  /** Returns the filters as they are stored, where a shuffle states the element size. */
+  /**
+   * Returns the filters as they are stored, where a shuffle states the element size, unless that is
+   * 0.
+   */
   static Pipeline pipeline(Encoding encoding, int elementBytes) {
     if (encoding.filters().isEmpty()) {
       return Pipeline.NONE;
     }
     var filters = new ArrayList<Filter>();
     for (Filter filter : encoding.filters()) {
-      boolean lacksSize = filter.id() == Filter.SHUFFLE && filter.parameters().isEmpty();
+      boolean lacksSize =
+          elementBytes > 0 && filter.id() == Filter.SHUFFLE && filter.parameters().isEmpty();
       filters.add(
           lacksSize ? new Filter(filter.id(), "", filter.flags(), List.of(elementBytes)) : filter);
     }

@@ -43,7 +43,8 @@ final class Deflate implements Codec {
         : deflateInJdk(level, source, target);
   }
 
-  private static boolean link() {
+  /** Loads libdeflate if that may be done, and tells whether it serves. */
+  static boolean link() {
     isLinked = Codecs.MAY_LOAD_NATIVE && Libdeflate.IS_LOADED;
     return isLinked;
   }

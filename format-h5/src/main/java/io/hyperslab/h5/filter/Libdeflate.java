@@ -26,6 +26,9 @@ final class Libdeflate {
   private static final int WRAPPER_BYTES = HEADER_BYTES + Integer.BYTES;
   private static final int NEEDS_DICTIONARY = 0x20;
 
+  /** The JIT has a far faster Adler-32 than zlib, but only for callers that it sees often. */
+  private static final int SUM_BYTES = 2048;
+
   // Each holds native memory, so there are only as many as were ever at work together.
   private static final Queue<DeflateNativeDecompressor> DECODERS = new ConcurrentLinkedQueue<>();
   private static final List<Queue<DeflateNativeCompressor>> ENCODERS = new ArrayList<>();
@@ -79,7 +82,9 @@ final class Libdeflate {
 
   private static int checksum(byte[] bytes, int from, int sizeBytes) {
     var sum = new Adler32();
-    sum.update(bytes, from, sizeBytes);
+    for (int done = 0; done < sizeBytes; done += Math.min(SUM_BYTES, sizeBytes - done)) {
+      sum.update(bytes, from + done, Math.min(SUM_BYTES, sizeBytes - done));
+    }
     return (int) sum.getValue();
   }
 }

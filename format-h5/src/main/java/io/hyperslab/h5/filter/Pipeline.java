@@ -155,7 +155,9 @@ public record Pipeline(List<Filter> filters) {
     if (largestBytes > Limits.HEAP_BYTES) {
       throw Limits.tooLarge(source.file().path() + ": " + stored.what(), largestBytes);
     }
-    chunk.reset((int) stored.storedBytes());
+    // With room for the decoded size, this array will also serve the next step, and the next chunk.
+    chunk.reset((int) largestBytes);
+    chunk.resize((int) stored.storedBytes());
     source.file().source().readBytes(offsetBytes, chunk.buffer());
     source.confirm();
     decode(source, stored, chunk);

@@ -11,6 +11,7 @@ import io.hyperslab.h5.message.DataspaceMessage;
 import io.hyperslab.h5.message.DatatypeMessage;
 import io.hyperslab.h5.message.FillValueMessage;
 import io.hyperslab.h5.message.Message;
+import io.hyperslab.h5.value.Pointers;
 import io.hyperslab.schema.Encoding;
 import java.io.IOException;
 
@@ -82,7 +83,9 @@ public record Dataset(
     if (!(layout instanceof DataLayoutMessage.Chunked chunked)) {
       return encoding;
     }
-    return encoding.withChunk(chunked.chunk()).withFilters(pipeline.stated(type.sizeBytes()));
+    return encoding
+        .withChunk(chunked.chunk())
+        .withFilters(Pointers.any(type) ? pipeline.filters() : pipeline.stated(type.sizeBytes()));
   }
 
   /**

@@ -99,6 +99,27 @@ class CodecsTest {
     assertThat(Libdeflate.inflate(whole, 0, size, data, 0, data.length - 1)).isNegative();
   }
 
+  @Test
+  void deflateSearchesLessOnlyWhileThatCostsNoSpace() throws IOException {
+    var asked = new Pipeline(List.of(Filter.of(Filter.DEFLATE, 4)));
+    var effort = new DeflateEffort(asked, Float.BYTES);
+    Random random = new Random(5);
+    var noise = new ChunkBuffer();
+    var ramp = new ChunkBuffer();
+    noise.reset(1 << 20);
+    ramp.reset(1 << 20);
+    for (int at = 0; at < 1 << 20; at += Float.BYTES) {
+      ByteBuffer.wrap(noise.array()).putFloat(at, 280 + (float) random.nextGaussian());
+      ByteBuffer.wrap(ramp.array()).putFloat(at, at);
+    }
+    var levels = new StringBuilder();
+    for (int i = 0; i < 32; i++) {
+      levels.append(
+          effort.choose(i < 10 ? noise : ramp).filters().getFirst().parameters().getFirst());
+    }
+    assertThat(levels).hasToString("444" + "1".repeat(25) + "4444");
+  }
+
   /** Only deflate and bzip2 carry a checksum; under the others some damage is other values. */
   @Test
   void aDamagedChunkIsAnErrorThatNamesItsVariable() throws IOException {

@@ -202,7 +202,7 @@ class SharedWithPythonTest {
       for (var reason : reasons.entrySet()) {
         Variable variable = file.variable(reason.getKey());
         Slab zero = Slab.of(new int[1]);
-        assertThatThrownBy(() -> file.write(variable, Region.at(0).sized(1), zero))
+        assertThatThrownBy(() -> file.write(variable, Region.at(0).sized(1), zero), reason.getKey())
             .isInstanceOf(UnsupportedFeatureException.class)
             .hasMessageContainingAll("'" + variable.path() + "'", reason.getValue());
       }

@@ -1,6 +1,7 @@
 package io.hyperslab.internal.arrays.format;
 
 import io.hyperslab.internal.arrays.chunk.ChunkBuffer;
+import io.hyperslab.internal.ranks.vote.Agreement;
 import java.io.IOException;
 
 /** Takes the new chunks of one filtered variable. None overwrites its earlier version. */
@@ -8,10 +9,13 @@ public interface ChunkSink {
   /** Returns the filters that a chunk encoded now leaves out: bit i stands for filter i. */
   int skippedFilters(long[] position);
 
-  /** Applies the other filters, in place. Any thread may call, at any time. */
-  void encode(ChunkBuffer chunk, int skippedFilters) throws IOException;
+  /**
+   * Settles how a chunk will pass through the other filters, which may depend on the chunks before
+   * it. The step does that, in place; any thread may run it, at any time.
+   */
+  Agreement.Step encoding(ChunkBuffer chunk, int skippedFilters) throws IOException;
 
-  /** Undoes {@link #encode}. Any thread may call, at any time. */
+  /** Undoes {@link #encoding}. Any thread may call, at any time. */
   void decode(ChunkBuffer chunk, int skippedFilters) throws IOException;
 
   /**

@@ -3,6 +3,7 @@ package io.hyperslab.internal.arrays.request;
 import io.hyperslab.HyperslabException;
 import io.hyperslab.internal.arrays.chunk.ChunkBuffer;
 import io.hyperslab.internal.arrays.format.ChunkSink;
+import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.internal.ranks.vote.Causes;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -26,15 +27,17 @@ final class ChunkEncoder implements Runnable {
     final ChunkBuffer chunk;
     final int skippedFilters;
     final int plainBytes;
+    private final Agreement.Step encoding;
     private @Nullable Throwable failure;
     private volatile boolean isOver;
 
-    private Task(ChunkJob.Id id, ChunkSink sink, ChunkBuffer chunk) {
+    private Task(ChunkJob.Id id, ChunkSink sink, ChunkBuffer chunk) throws IOException {
       this.id = id;
       this.sink = sink;
       this.chunk = chunk;
       skippedFilters = sink.skippedFilters(id.position().lengths());
       plainBytes = chunk.sizeBytes();
+      encoding = sink.encoding(chunk, skippedFilters);
     }
   }
 
@@ -51,8 +54,11 @@ final class ChunkEncoder implements Runnable {
   }
 
   /** Takes a chunk to filter. */
-  synchronized Task submit(ChunkJob.Id id, ChunkSink sink, ChunkBuffer chunk) {
-    var task = new Task(id, sink, chunk);
+  Task submit(ChunkJob.Id id, ChunkSink sink, ChunkBuffer chunk) throws IOException {
+    return submit(new Task(id, sink, chunk));
+  }
+
+  private synchronized Task submit(Task task) {
     waiting.add(task);
     waitingBytes += task.plainBytes;
     if (helpers < mostHelpers && waitingBytes >= SHARED_BYTES) {
@@ -124,7 +130,7 @@ final class ChunkEncoder implements Runnable {
 
   private void encode(Task task) {
     try {
-      task.sink.encode(task.chunk, task.skippedFilters);
+      task.encoding.run();
     } catch (IOException | RuntimeException | Error e) {
       task.failure = e;
     }

@@ -43,7 +43,7 @@ final class ChunkQueue {
   private final ChunkEncoder encoder;
   private final Deque<Task> tasks = new ArrayDeque<>();
   private final Map<ChunkJob.Id, Task> newest = new HashMap<>();
-  private final Deque<ChunkBuffer> spare = new ArrayDeque<>();
+
   private long queuedBytes;
   private long keptBytes;
 
@@ -57,18 +57,17 @@ final class ChunkQueue {
     encoder = new ChunkEncoder(threads);
   }
 
-  /** Stores chunks until one more of this size fits, and returns a buffer that it may use. */
-  ChunkBuffer makeRoom(int chunkBytes) throws IOException {
+  /** Stores chunks until one more of this size fits. */
+  void makeRoom(int chunkBytes) throws IOException {
     long wantedBytes =
         threads == 1 ? WRITE_BYTES : threads * Math.max(THREAD_BYTES, 2L * chunkBytes);
     while (!tasks.isEmpty() && queuedBytes + chunkBytes > Math.min(wantedBytes, MOST_BYTES)) {
       storeOldest();
     }
-    return spare.isEmpty() ? new ChunkBuffer() : spare.pop();
   }
 
   /** Takes over a chunk, for which there is room. */
-  void add(ChunkJob.Id id, ChunkSink sink, ChunkBuffer chunk) {
+  void add(ChunkJob.Id id, ChunkSink sink, ChunkBuffer chunk) throws IOException {
     Task task = encoder.submit(id, sink, chunk);
     tasks.add(task);
     newest.put(id, task);
@@ -129,10 +128,7 @@ final class ChunkQueue {
   }
 
   private void rest() {
-    if (tasks.isEmpty()) {
-      spare.clear();
-      isUrgent = false;
-    }
+    isUrgent &= !tasks.isEmpty();
     KEPT_BYTES.addAndGet(queuedBytes - keptBytes);
     keptBytes = queuedBytes;
   }
@@ -155,14 +151,14 @@ final class ChunkQueue {
     }
     file.store().write(transfers);
     reads.forget();
-    spare.clear();
+
     for (StoredChunk place : places) {
       Task task = tasks.element();
       task.sink.put(place);
       tasks.remove();
       newest.remove(task.id, task);
       queuedBytes -= weight(task);
-      spare.push(task.chunk);
+      reads.returnBuffer(task.chunk);
     }
   }
 }

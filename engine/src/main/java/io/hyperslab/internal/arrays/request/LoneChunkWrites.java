@@ -84,7 +84,8 @@ public final class LoneChunkWrites {
     boolean wasHeld = chunk != null;
     var variable = FilteredVariable.of(job.id.variable(), editor);
     if (chunk == null) {
-      chunk = queue.makeRoom(variable.chunkBytes());
+      queue.makeRoom(variable.chunkBytes());
+      chunk = reads.borrowBuffer();
       Tile.Encoded queued = job.isReplaced ? null : queue.find(job.id);
       if (queued == null) {
         variable.load(job, file.source(), chunk);

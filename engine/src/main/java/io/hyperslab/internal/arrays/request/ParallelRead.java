@@ -36,7 +36,7 @@ final class ParallelRead {
 
   // All of these are guarded by this.
   private final Deque<TileWalk> walks;
-  private final Deque<ChunkBuffer> buffers = new ArrayDeque<>();
+
   private final Deque<Agreement.Step> undelivered = new ArrayDeque<>();
   private @Nullable Piece begun;
   private int working;
@@ -181,11 +181,11 @@ final class ParallelRead {
       if (piece.tile() instanceof Tile.Plain) {
         plain.add(piece.transfer());
       } else {
-        ChunkBuffer buffer = borrowBuffer();
+        ChunkBuffer buffer = reads.borrowBuffer();
         MemorySegment tile = reads.fetch(piece, buffer);
         deliver(() -> {
           Reads.deliver(piece, tile);
-          returnBuffer(buffer);
+          reads.returnBuffer(buffer);
         });
       }
     }
@@ -202,14 +202,6 @@ final class ParallelRead {
         undelivered.add(step);
       }
     }
-  }
-
-  private synchronized ChunkBuffer borrowBuffer() {
-    return buffers.isEmpty() ? new ChunkBuffer() : buffers.pop();
-  }
-
-  private synchronized void returnBuffer(ChunkBuffer buffer) {
-    buffers.push(buffer);
   }
 
   private synchronized void fail(Throwable cause) {

@@ -16,7 +16,10 @@ import io.hyperslab.schema.Variable;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.lang.ref.WeakReference;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +37,11 @@ public final class Reads {
   private final ReadLimits limits;
   private final Staging.Meter meter;
   private volatile @Nullable Cache<Object, byte[]> decoded;
+
+  /**
+   * Buffers that the next chunks reuse, in writes too. Held weakly, they cost an idle file nothing.
+   */
+  private final Deque<WeakReference<ChunkBuffer>> buffers = new ArrayDeque<>();
 
   /** A length that the file is known to have, which spares most reads a system call. */
   private volatile long presentBytes;
@@ -131,13 +139,14 @@ public final class Reads {
       return;
     }
     var plain = new ArrayList<Transfer>();
-    ChunkBuffer buffer = null;
+
     for (TileWalk walk : walks) {
       while (walk.next()) {
         Piece piece = locate(walk);
         if (!(piece.tile() instanceof Tile.Plain)) {
-          buffer = buffer == null ? new ChunkBuffer() : buffer;
+          ChunkBuffer buffer = borrowBuffer();
           deliver(piece, fetch(piece, buffer));
+          returnBuffer(buffer);
         } else if (plain.add(piece.transfer()) && plain.size() == MOST_COLLECTIVE) {
           read(plain, sink);
           plain = new ArrayList<>();
@@ -208,6 +217,19 @@ public final class Reads {
     bytes = buffer.release();
     cache.put(encoded.key(), bytes, bytes.length + Cache.ENTRY_OVERHEAD_BYTES);
     return MemorySegment.ofArray(bytes);
+  }
+
+  synchronized ChunkBuffer borrowBuffer() {
+    ChunkBuffer buffer = null;
+    while (buffer == null && !buffers.isEmpty()) {
+      buffer = buffers.pop().get();
+    }
+    return buffer == null ? new ChunkBuffer() : buffer;
+  }
+
+  synchronized void returnBuffer(ChunkBuffer buffer) {
+
+    buffers.push(new WeakReference<>(buffer));
   }
 
   private synchronized Cache<Object, byte[]> cache() {

@@ -21,7 +21,6 @@ import java.lang.foreign.Arena;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,14 +44,16 @@ public final class SharedChunkWrites {
   private final Storage storage;
   private final Container container;
   private final Map<Variable, FilteredVariable> variables = new HashMap<>();
-  private final Deque<ChunkBuffer> spare = new ArrayDeque<>();
+  private final Reads reads;
   private final ChunkEncoder encoder;
   private @Nullable TransferPacket packet;
   private @Nullable Exception failure;
   private long largestBytes;
 
   /** Prepares one write. */
-  public SharedChunkWrites(Communicator ranks, Vote vote, Storage storage, Container container) {
+  public SharedChunkWrites(
+      Communicator ranks, Vote vote, Storage storage, Container container, Reads reads) {
+    this.reads = reads;
     this.ranks = ranks;
     this.vote = vote;
     this.storage = storage;
@@ -134,7 +135,7 @@ public final class SharedChunkWrites {
   private void exchange(ChunkJob job, List<ChunkEncoder.Task> chunks, Arena arena)
       throws IOException {
     if (job.owner == ranks.rank()) {
-      ChunkBuffer chunk = spare.isEmpty() ? new ChunkBuffer() : spare.pop();
+      ChunkBuffer chunk = reads.borrowBuffer();
 
       attempt(() -> variableOf(job).load(job, storage, chunk));
       for (int writer : job.writers) {
@@ -209,7 +210,7 @@ public final class SharedChunkWrites {
       sink.put(new StoredChunk(job.id.position(), offsetsBytes[i], sizesBytes[i], skipped));
     }
     for (ChunkEncoder.Task task : chunks) {
-      spare.push(task.chunk);
+      reads.returnBuffer(task.chunk);
     }
   }
 

@@ -73,7 +73,7 @@ public final class FrameEncoder {
     int anchor = from;
     for (int at = from; at <= to - Long.BYTES; ) {
       long head = head(at);
-      int hash = (int) (head * 0x9e3779b97f4a7c15L >>> (Long.SIZE - hashBits));
+      int hash = (int) ((head * 0x9e3779b97f4a7c15L) >>> (Long.SIZE - hashBits));
       int offset = at - places[hash];
       places[hash] = at;
       if (offset == 0 || offset > FURTHEST_MATCH || head(at - offset) != head) {

@@ -56,8 +56,8 @@ final class LiteralEncoder {
       writeStream(bytes, stream * share, Math.min(count, (stream + 1) * share), codes, out);
       out.patch(sizesAt + 2 * stream, out.position() - streamAt, stream < 3 ? 2 : 0);
     }
-    long sizeBytes = out.position() - start;
-    out.patch(headerAt, sizeBytes << 22 | count << 4 | 3 << 2 | Literals.NEW_CODE, 5);
+    int sizeBytes = out.position() - start;
+    out.patch(headerAt, (long) sizeBytes << 22 | count << 4 | 3 << 2 | Literals.NEW_CODE, 5);
     return sizeBytes < count;
   }
 
