@@ -20,7 +20,6 @@ import io.hyperslab.h5.message.DataspaceMessage;
 import io.hyperslab.h5.message.Message;
 import io.hyperslab.h5.object.Dataset;
 import io.hyperslab.h5.object.H5Object;
-import io.hyperslab.h5.value.Pointers;
 import io.hyperslab.h5.view.OpenVariable;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
@@ -221,16 +220,9 @@ final class DatasetNode extends ObjectNode {
       }
     }
     // A fill value that points into the heap cannot be copied: HDF5 frees what it overwrites.
-    boolean points = Pointers.intoHeap(dataset.type());
-    fill =
-        new Fill(
-            fillValue().orElse(null),
-            points ? new byte[0] : unwritten,
-            dataset.fill().written(),
-            points,
-            Fill.AS_ELEMENT);
+    fill = Fill.kept(this, fillValue().orElse(null), unwritten, dataset.fill().written());
     boolean isString = variable.type() instanceof ValueType.VariableString;
-    readsStoredFill = points && (!isString || fill.needsHeap());
+    readsStoredFill = fill.points() && (!isString || fill.needsHeap());
     if (readsStoredFill
         && (isFiltered() || !isString)
         && !Arrays.equals(unwritten, new byte[unwritten.length])) {

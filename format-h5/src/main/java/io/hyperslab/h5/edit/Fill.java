@@ -33,13 +33,16 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ArrayRecordComponent") // never changed
 record Fill(@Nullable Values value, byte[] element, boolean isStored, boolean points, int stated) {
   /** The message holds {@link #element}. */
-  static final int AS_ELEMENT = 0;
+  private static final int AS_ELEMENT = 0;
 
   /** The message holds zeros: netCDF-C takes a dataset with no value for one that is not filled. */
   private static final int AS_ZEROS = 1;
 
   /** The message holds {@link #value}, which points into the heap or to objects. */
   private static final int IN_HEAP = 2;
+
+  /** The message holds nothing: netCDF-C would take a string of fixed size for a pointer. */
+  private static final int WITHHELD = 3;
 
   private static final int LARGEST_BYTES = 65_000;
 
@@ -65,7 +68,8 @@ record Fill(@Nullable Values value, byte[] element, boolean isStored, boolean po
               && dataset.elementBytes <= LARGEST_BYTES;
       return new Fill(value, NONE.element, stored, points, zeros ? AS_ZEROS : AS_ELEMENT);
     }
-    return new Fill(value, element(dataset, value), stored, false, AS_ELEMENT);
+    return new Fill(
+        value, element(dataset, value), stored, false, isWithheld(dataset) ? WITHHELD : AS_ELEMENT);
   }
 
   /** Returns the fill that a new dataset's form states. */
@@ -78,7 +82,31 @@ record Fill(@Nullable Values value, byte[] element, boolean isStored, boolean po
     }
     byte[] element = element(dataset, value);
     return new Fill(
-        value, points ? NONE.element : element, stored, points, points ? IN_HEAP : AS_ELEMENT);
+        value,
+        points ? NONE.element : element,
+        stored,
+        points,
+        points ? IN_HEAP : isWithheld(dataset) ? WITHHELD : AS_ELEMENT);
+  }
+
+  /** Returns the fill of a stored dataset, whose unwritten elements read as {@code unwritten}. */
+  static Fill kept(DatasetNode dataset, @Nullable Values value, byte[] unwritten, boolean isStored)
+      throws IOException {
+    if (Pointers.intoHeap(dataset.type.parsed())) {
+      return new Fill(value, NONE.element, isStored, true, AS_ELEMENT);
+    }
+    if (unwritten.length == 0 && isWithheld(dataset)) {
+      try {
+        return of(dataset, dataset.visibleAttribute(Attribute.FILL_VALUE).orElse(null));
+      } catch (RangeException _) {
+        return NONE; // An attribute that is longer than the strings marks nothing.
+      }
+    }
+    return new Fill(value, unwritten, isStored, false, AS_ELEMENT);
+  }
+
+  private static boolean isWithheld(DatasetNode dataset) {
+    return dataset.model.netCdf && dataset.node().type() instanceof ValueType.FixedString;
   }
 
   private static byte[] element(DatasetNode dataset, Values value) throws IOException {
@@ -93,7 +121,10 @@ record Fill(@Nullable Values value, byte[] element, boolean isStored, boolean po
 
   /** Returns the fill value message. */
   byte[] message(Commit commit, DatasetNode dataset) throws IOException {
-    byte[] held = stated == AS_ZEROS ? new byte[dataset.elementBytes] : element;
+    byte[] held =
+        stated == AS_ZEROS
+            ? new byte[dataset.elementBytes]
+            : stated == WITHHELD ? NONE.element : element;
     if (stated == IN_HEAP) {
       held =
           commit

@@ -12,7 +12,6 @@ import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Values;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -96,7 +95,9 @@ final class ReferenceTargets implements ValueEncoder.Targets {
       addresses.put(path, address);
       model.refer(address, target);
     });
-    commits.allocator().follow(Arrays.copyOfRange(news.array(), news.position(), news.limit()));
+    byte[] outcome = new byte[news.remaining()];
+    news.get(outcome);
+    commits.allocator().follow(outcome);
   }
 
   @Override

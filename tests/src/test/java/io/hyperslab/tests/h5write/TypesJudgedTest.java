@@ -302,6 +302,30 @@ class TypesJudgedTest {
   }
 
   @Test
+  void netCdfSurvivesTheFillValueOfFixedStrings() throws IOException {
+    var schema = Schema.builder();
+    Variable v =
+        schema.variable(
+            "v",
+            new ValueType.FixedString(9),
+            Encoding.defaults().withChunk(Shape.of(1)),
+            schema.unlimited("t"));
+    schema.attribute(v, Attribute.FILL_VALUE, "missing");
+    Path path = folder.resolve("a.nc");
+    for (int record : List.of(1, 3)) {
+      try (ArrayFile file = ArrayFile.openOrCreate(path, NetCdf4.FORMAT, schema.build())) {
+        file.writeStrings(v, Region.at(record).sized(1), List.of("a"));
+      }
+    }
+    assertThat(ncdump(path, "-h")).contains("v:_FillValue = \"missing\"");
+    assertThat(
+            python(
+                "netCDF4.Dataset(sys.argv[1]).close()\nprint(h5py.File(sys.argv[1])['v'][:])",
+                path))
+        .isEqualTo("[b'missing' b'a' b'missing' b'a']");
+  }
+
+  @Test
   void anotherWritersScalesAreDimensionsThatChangeNoShape() throws IOException {
     Path path = folder.resolve("a.h5");
     python(

@@ -93,14 +93,14 @@ def compare(old, new, records):
             if before != now:
                 yield f'{path}: {str(before)[:200]} became {str(now)[:200]}'
     for path in records['noted']:
-        if variable(new, path).attrs['added_note'] != 'noted':
+        if variable(new, path).attrs['added_note'] not in ('noted', b'noted'):
             yield f'{path} lacks the attribute'
     for path, axis, index in records['repeated']:
         item = variable(new, path)
         rows = [plain(item[(slice(None),) * axis + (slice(i, i + 1),)], new) for i in (index - 1, index)]
         if item.shape[axis] <= index or rows[0] != rows[1]:
             yield f'{path} lacks its record {index}'
-    if new['added_values'][:].tolist() != [1, 2, 3] or new.attrs['added_note'] != 'noted':
+    if new['added_values'][:].tolist() != [1, 2, 3] or new.attrs['added_note'] not in ('noted', b'noted'):
         yield 'the additions differ'
     if open(old.filename, 'rb').read(old.userblock_size) != open(new.filename, 'rb').read(old.userblock_size):
         yield 'the user block differs'
