@@ -15,6 +15,7 @@ import io.hyperslab.array.ArrayFile;
 import io.hyperslab.array.FileOptions;
 import io.hyperslab.comm.Ranks;
 import io.hyperslab.h5.Hdf5;
+import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
 import io.hyperslab.schema.Alias;
 import io.hyperslab.schema.Link;
@@ -23,6 +24,7 @@ import io.hyperslab.schema.Variable;
 import io.hyperslab.source.Location;
 import io.hyperslab.tests.support.Cli;
 import io.hyperslab.tests.support.Tools;
+import io.hyperslab.tools.Copier;
 import io.hyperslab.tools.Listing;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -106,6 +108,33 @@ class FollowLinksTest {
       assertThat(file.exactSchema((path, _) -> leftOut.add(path)).aliases())
           .containsExactly(new Alias("/home", Alias.Kind.HARD, "", "/"));
       assertThat(leftOut).hasSize(7).contains("/loop", "/link_up", "/endless_cycle");
+    }
+  }
+
+  @Test
+  void aCopyHoldsTheValuesAndNeedsNoOtherFile() throws IOException {
+    Path copy = folder.resolve("copy.h5");
+    assertThatThrownBy(() -> Copier.sameFormat().copy(MASTER, copy))
+        .hasMessageContaining("--follow-links");
+    assertThat(copy).doesNotExist();
+    Copier.sameFormat().withSourceOptions(FOLLOWING).copy(MASTER, copy);
+    assertReadsAsH5py(ArrayFile.open(copy));
+  }
+
+  @Test
+  void aLinkInAJoinedFileLeadsToThatFileAlone() throws IOException {
+    var schema = Schema.builder();
+    Variable time = schema.variable("time", Primitive.INT32, schema.dimension("time", 2));
+    schema.externalLink("again", "part.h5", "/time");
+    Path part = folder.resolve("part.h5");
+    try (ArrayFile file = ArrayFile.create(part, Hdf5.FORMAT, schema.build())) {
+      file.write(time, Region.at(0).sized(2), new int[] {3, 4});
+    }
+    try (ArrayFile file =
+        ArrayFile.openJoined(
+            List.of(part, part), "time", path -> ArrayFile.open(path, FOLLOWING))) {
+      assertThat(file.readDoubles("time")).containsExactly(3, 4, 3, 4);
+      assertThat(file.readDoubles("again")).containsExactly(3, 4);
     }
   }
 
