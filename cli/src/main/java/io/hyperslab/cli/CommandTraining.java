@@ -46,9 +46,8 @@ final class CommandTraining {
   public static void main(String[] args) throws IOException {
     if (args[0].equals("reader")) {
       SampleTraining.run();
-      System.exit(0); // As the command does, which loads classes too.
       CompressionTraining.run();
-      return;
+      System.exit(0); // As the command does, which loads classes too.
     }
     if (args[0].equals("compiler")) {
       Files.writeString(Path.of("Sum.java"), PROGRAM);

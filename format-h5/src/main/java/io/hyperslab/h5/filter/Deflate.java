@@ -38,15 +38,19 @@ final class Deflate implements Codec {
   public int encode(List<Integer> parameters, ByteBuffer source, ByteBuffer target)
       throws IOException {
     int level = parameters.getFirst();
-    return link()
-        ? Libdeflate.deflate(level, source.array(), source.limit(), target.array(), target.limit())
-        : deflateInJdk(level, source, target);
+    int storedBytes =
+        isNative()
+            ? Libdeflate.deflate(
+                level, source.array(), source.limit(), target.array(), target.limit())
+            : 0;
+    return storedBytes > 0 ? storedBytes : deflateInJdk(level, source, target);
   }
 
   /** Loads libdeflate if that may be done, and tells whether it serves. */
-  static boolean link() {
-    isLinked = Codecs.MAY_LOAD_NATIVE && Libdeflate.IS_LOADED;
-    return isLinked;
+  static boolean isNative() {
+    return Codecs.MAY_LOAD_NATIVE
+        && Deflate.class.getModule().isNativeAccessEnabled()
+        && Libdeflate.IS_LOADED;
   }
 
   static int deflateInJdk(int level, ByteBuffer source, ByteBuffer target) throws IOException {
@@ -75,7 +79,7 @@ final class Deflate implements Codec {
     if (!isLinked) {
       long beforeBytes = INFLATED_BYTES.getAndAdd(roomBytes);
       if (beforeBytes < WORTH_LINKING_BYTES && beforeBytes + roomBytes >= WORTH_LINKING_BYTES) {
-        link();
+        isLinked = isNative() && Libdeflate.linkDecoder();
       }
     }
     int decodedBytes =

@@ -46,7 +46,7 @@ public final class DeflateEffort {
     var filters = new ArrayList<>(asked.filters());
     int step = filters.stream().map(Filter::id).toList().indexOf(Filter.DEFLATE);
     int level = step < 0 ? 0 : filters.get(step).parameters().getFirst();
-    if (level < 2 || level > 4 || elementBytes > SAMPLE_BYTES || !Deflate.link()) {
+    if (level < 2 || level > 4 || elementBytes > SAMPLE_BYTES || !Deflate.isNative()) {
       return asked;
     }
     int sizeBytes = Math.min(chunk.sizeBytes(), SAMPLE_BYTES) / elementBytes * elementBytes;
