@@ -86,9 +86,8 @@ public record ScaleMarks(
     int rank = dataset.dataset().space().shape().rank();
     boolean isScale =
         text(values.get(CLASS)).equals(NetCdfNames.SCALE)
-            && (view == Conventions.FOREIGN && !values.containsKey(AXIS_IDS)
-                ? rank == 1
-                : rank > 0);
+            && (rank == 1
+                || (rank > 1 && (view != Conventions.FOREIGN || values.containsKey(AXIS_IDS))));
     List<Long> ids = numbers(values.get(ID));
     return new ScaleMarks(
         isScale,
