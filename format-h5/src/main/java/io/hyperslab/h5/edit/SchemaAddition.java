@@ -2,11 +2,9 @@ package io.hyperslab.h5.edit;
 
 import static java.util.Objects.requireNonNull;
 
-import io.hyperslab.RangeException;
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.disk.Limits;
 import io.hyperslab.h5.encode.Table;
-import io.hyperslab.h5.message.NetCdfNames;
 import io.hyperslab.h5.value.Pointers;
 import io.hyperslab.internal.ranks.vote.Agreement.Step;
 import io.hyperslab.pack.Shape;
@@ -36,9 +34,6 @@ import org.jspecify.annotations.Nullable;
  * leaves the file as it was. It is local, and gives the same result on every rank.
  */
 final class SchemaAddition implements Step {
-  /** Creation order has 16 bits, and bookkeeping needs a few. */
-  private static final int MOST_ATTRIBUTES = 65_000;
-
   private final Model model;
   private final Scales scales;
   private final NetCdfRules rules;
@@ -56,14 +51,14 @@ final class SchemaAddition implements Step {
   private final List<DimensionNode> namesakes = new ArrayList<>();
 
   private final Set<DatasetNode> datasets = new LinkedHashSet<>();
-  private final Map<ObjectNode, List<StoredAttribute>> attributes = new LinkedHashMap<>();
-  private final Map<DatasetNode, Fill> refills = new LinkedHashMap<>();
+  private final AttributeAddition attributes;
 
   SchemaAddition(Model model, Scales scales, Schema schema) throws IOException {
     this.model = model;
     this.scales = scales;
     this.schema = schema;
     rules = new NetCdfRules(model);
+    attributes = new AttributeAddition(model, rules, schema, this);
     for (Group given : schema.groups()) {
       if (!(find(given.path()) instanceof GroupNode)) {
         var group = new Group(model.stored(given.path()));
@@ -87,16 +82,16 @@ final class SchemaAddition implements Step {
       add(alias);
     }
     for (var owned : schema.attributes().entrySet()) {
-      add(requireNonNull(find(owned.getKey())), owned.getKey(), owned.getValue());
+      attributes.add(requireNonNull(find(owned.getKey())), owned.getKey(), owned.getValue());
     }
     for (DatasetNode dataset : datasets) {
       Values fill = dataset.fill.value();
       if (fill != null) {
-        dataset.fillTargets = targets(dataset.path(), dataset.type, fill, 1);
+        dataset.fillTargets = attributes.targets(dataset.path(), dataset.type, fill, 1);
       }
       List<Attribute> stated = Encodings.attributes(dataset.node().encoding());
       if (!stated.isEmpty()) {
-        add(dataset, dataset.path(), stated);
+        attributes.add(dataset, dataset.path(), stated);
       }
     }
   }
@@ -147,8 +142,8 @@ final class SchemaAddition implements Step {
   }
 
   /** Returns how a variable or attribute stores a type that the format can hold. */
-  private ElementType stored(
-      GroupNode folder, String user, ValueType type, @Nullable StoredForm form) throws IOException {
+  ElementType stored(GroupNode folder, String user, ValueType type, @Nullable StoredForm form)
+      throws IOException {
     boolean isNamed =
         (model.netCdf && NetCdfRules.isUserDefined(type))
             || (form != null && form.namedType().isPresent());
@@ -279,88 +274,6 @@ final class SchemaAddition implements Step {
     return axis;
   }
 
-  private void add(ObjectNode owner, String path, List<Attribute> given) throws IOException {
-    Table<StoredAttribute> table = owner.prepareAttributes();
-    var prepared = new ArrayList<StoredAttribute>();
-    int count = table.size();
-    for (Attribute each : given) {
-      String name = model.stored(each.name());
-      String what = owner.path().concat(":").concat(name);
-      StoredForm form = schema.form(path, each.name()).orElse(null);
-      boolean isLabel =
-          model.netCdf
-              && NetCdfNames.RESERVED.contains(name)
-              && NetCdfRules.isHarmlessLabel(owner, each);
-      Names.requireAttributeName(model, what, name, isLabel || (!model.netCdf && form != null));
-      if (model.netCdf && each.shape().rank() > 1) {
-        throw model.refusal(what, "an attribute has one axis, not the shape " + each.shape());
-      }
-      if (table.get(name) == null && ++count > MOST_ATTRIBUTES) {
-        throw model.refusal(what, "an object holds at most " + MOST_ATTRIBUTES + " attributes");
-      }
-      Attribute attribute =
-          name.equals(each.name())
-              ? each
-              : new Attribute(name, each.type(), each.shape(), each.values());
-      if (owner instanceof DatasetNode dataset) {
-        attribute = Names.fitted(model, what, dataset.node().type(), attribute);
-      }
-      if (isLabel && name.equals(NetCdfNames.CLASS)) {
-        attribute =
-            Attribute.of(name, attribute.text()); // The HDF5 library reads it as a C string.
-      }
-      boolean isAsGiven = attribute.type().equals(each.type()) && !isLabel;
-      prepared.add(stored(owner, what, attribute, isAsGiven ? form : null));
-      if (owner instanceof DatasetNode dataset && name.equals(Attribute.FILL_VALUE)) {
-        dataset.prepareData();
-        StoredForm own = dataset.form();
-        if (datasets.contains(dataset)) {
-          dataset.fill =
-              own != null && own.statesFill() ? dataset.fill : Fill.of(dataset, attribute);
-        } else {
-          refills.put(dataset, Fill.of(dataset, attribute));
-        }
-      }
-    }
-    prepared.addAll(0, attributes.getOrDefault(owner, List.of()));
-    attributes.put(owner, prepared);
-  }
-
-  private StoredAttribute stored(
-      ObjectNode owner, String what, Attribute attribute, @Nullable StoredForm form)
-      throws IOException {
-    ValueType type = rules.storable(what, attribute.type());
-    try {
-      if (AttributeForms.isText(attribute)) {
-        return AttributeForms.text(model, attribute, form);
-      }
-      GroupNode folder = owner instanceof GroupNode group ? group : owner.folder();
-      ElementType stored = stored(folder, attribute.name(), type, form);
-      Map<String, ObjectNode> targets =
-          targets(what, stored, attribute.values(), attribute.shape().elementCount());
-      return AttributeForms.of(model, attribute, stored, form, targets);
-    } catch (UnsupportedFeatureException | RangeException e) {
-      throw model.refusal(what, e);
-    }
-  }
-
-  /** Returns the objects that values refer to, under their paths. */
-  private Map<String, ObjectNode> targets(String what, ElementType type, Values values, long count)
-      throws IOException {
-    if (!type.points() || !Pointers.toObjects(type.parsed())) {
-      return Map.of();
-    }
-    var targets = new HashMap<String, ObjectNode>();
-    for (String path : ReferenceTargets.paths(type, values, count)) {
-      ObjectNode target = find(Group.ROOT.resolve(path));
-      if (target == null) {
-        throw ReferenceTargets.missing(what, path);
-      }
-      targets.put(path, target);
-    }
-    return targets;
-  }
-
   /** Adds the new names to their groups, in the order of definition. */
   private void link() throws IOException {
     if (types != null) {
@@ -380,7 +293,7 @@ final class SchemaAddition implements Step {
 
   /** Returns the fill that datasets of the file are given. */
   Map<DatasetNode, Fill> refills() {
-    return refills;
+    return attributes.refills();
   }
 
   /** Returns the new datasets, which {@link #run} leaves without space. */
@@ -412,13 +325,6 @@ final class SchemaAddition implements Step {
       scales.attach(dataset);
       dataset.type.use();
     }
-    for (var owned : attributes.entrySet()) {
-      ObjectNode owner = owned.getKey();
-      for (StoredAttribute attribute : owned.getValue()) {
-        owner.attributes().put(attribute.value(owner).name(), attribute);
-        attribute.use();
-      }
-      model.touch(owner);
-    }
+    attributes.run();
   }
 }
