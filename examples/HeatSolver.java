@@ -1,11 +1,13 @@
-// Solves the heat equation in a cube, with a checkpoint every ten steps. Kill it at any time; run
-// again, on any number of ranks, it goes on from the last checkpoint.
+// Solves the heat equation in a cube, with a checkpoint every ten steps that is written while the
+// next steps run. On SIGTERM it saves and stops. Kill it at any time; run again, on any number of
+// ranks, it goes on from the last checkpoint.
 //
 //   hyperslab run -np 4 HeatSolver.java [STEPS]
 
 import static io.hyperslab.pack.Primitive.FLOAT64;
 
 import io.hyperslab.array.ArrayFile;
+import io.hyperslab.array.Batch;
 import io.hyperslab.array.FileOptions;
 import io.hyperslab.comm.CartesianGrid;
 import io.hyperslab.comm.Communicator;
@@ -34,6 +36,8 @@ Region mine;
 Shape padded;
 Datatype interior;
 double[] cells;
+ArrayFile saving;
+long savedStep;
 
 void main(String[] args) throws IOException {
   long steps = args.length > 0 ? Long.parseLong(args[0]) : 20;
@@ -49,14 +53,16 @@ void main(String[] args) throws IOException {
     boolean restarts = world.allReduce(Files.exists(CHECKPOINT) ? 1L : 0L, Operator.MAX) == 1;
     long step = restarts ? restore() : 0;
     say("starting at step " + step);
-    while (step < steps) {
+    for (boolean stops = step >= steps; !stops; ) {
       exchangeGhosts();
       diffuse();
-      if (++step % 10 == 0 || step == steps) {
-        save(step);
-        say("saved step " + step);
+      stops = ++step == steps || job.stopRequested();
+      if (step % 10 == 0 || stops) {
+        finishSaving();
+        startSaving(step);
       }
     }
+    finishSaving();
   }
 }
 
@@ -66,8 +72,8 @@ void say(String news) {
   }
 }
 
-/** Replaces the checkpoint; until the commit, the old one stays whole. */
-void save(long step) throws IOException {
+/** Starts to replace the checkpoint; until the commit, the old one stays whole. */
+void startSaving(long step) throws IOException {
   var schema = Schema.builder();
   Dimension z = schema.dimension("z", EDGE);
   Dimension y = schema.dimension("y", EDGE);
@@ -75,9 +81,19 @@ void save(long step) throws IOException {
   Variable temperature = schema.variable("temperature", FLOAT64, z, y, x);
   schema.attribute(temperature, "units", "degC").attribute(Group.ROOT, "step", step);
   FileOptions options = FileOptions.defaults().replacing().publishingOnCommit().withoutFill();
-  try (var file = ArrayFile.create(world, CHECKPOINT, NetCdf4.FORMAT, schema.build(), options)) {
-    file.writeAll(temperature, mine, interior.over(cells));
-    file.commit();
+  saving = ArrayFile.create(world, CHECKPOINT, NetCdf4.FORMAT, schema.build(), options);
+  savedStep = step;
+  Batch batch = saving.batch();
+  batch.writeCopy(temperature, mine, interior.over(cells));
+  batch.startAll();
+  saving.startCommit();
+}
+
+void finishSaving() throws IOException {
+  if (saving != null) {
+    saving.close(); // waits, and throws what failed
+    saving = null;
+    say("saved step " + savedStep);
   }
 }
 

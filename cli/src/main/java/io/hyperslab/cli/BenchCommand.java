@@ -13,6 +13,7 @@ import picocli.CommandLine.Command;
       H5BlockBench.class,
       H5ReadBench.class,
       LoggerBench.class,
+      OverlapBench.class,
       CommBench.class,
       PackBench.class,
       ScalingBench.class

@@ -465,12 +465,26 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
    * @throws IllegalStateException if a batch of writes is incomplete
    */
   public void commit() throws IOException {
-    session.commit(false);
+    session.commit(false, null);
   }
 
   /** Commits so that the file also survives power loss. Later commits then do the same. */
   public void sync() throws IOException {
-    session.commit(true);
+    session.commit(true, null);
+  }
+
+  /**
+   * Starts {@link #commit} in the background, behind all that was started before. It waits for no
+   * other rank. If some of that work fails, and a rank has not seen so by now, nothing is
+   * committed.
+   */
+  public ArrayFileRequest startCommit() {
+    return session.starting().startCommit(false, session.hasUnwrittenBatch());
+  }
+
+  /** Starts {@link #sync} in the background, as {@link #startCommit} does a commit. */
+  public ArrayFileRequest startSync() {
+    return session.starting().startCommit(true, session.hasUnwrittenBatch());
   }
 
   /**

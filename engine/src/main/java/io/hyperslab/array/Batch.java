@@ -12,8 +12,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Non-blocking reads and writes of one file, carried out together. A batch belongs to one thread at
- * a time, and can be used again once it is complete.
+ * Reads and writes of one file, carried out together, at once or in the background. A batch belongs
+ * to one thread at a time, and can be used again once it is complete or started.
  *
  * <p>Posting checks a request and moves nothing. Completing does the writes, in the order posted,
  * and then the reads. A request that is out of range fails alone; the others are still carried out.
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Batch {
   private final Session session;
-  private final Staging staging;
+  private Staging staging;
   private final List<ArrayRequest> writes = new ArrayList<>();
   private final List<ArrayRequest> reads = new ArrayList<>();
   private final List<Receipt> receipts = new ArrayList<>();
@@ -103,12 +103,14 @@ public final class Batch {
     return post(session.requests().of(variable, record, cells, source, true), true);
   }
 
-  /** Posts a write of a copy, so that the memory is free again at once. */
+  /**
+   * Posts a write of a copy, so that the memory is free again at once. It waits for started batches
+   * while their copies and this batch's would pass {@link FileOptions#withCopyLimit}.
+   */
   public Receipt writeCopy(Variable variable, Region region, Slab source) throws IOException {
     ArrayRequest request = session.requests().of(variable, region, source, true);
-    try (Session.Entry _ = session.enter(false)) {
-      session.batches().add(this);
-      request.copy(staging);
+    try {
+      copy(request);
     } catch (IOException | RuntimeException e) {
       session.noteFailure(e);
       throw e;
@@ -205,9 +207,45 @@ public final class Batch {
     finish(true);
   }
 
+  /**
+   * Starts {@link #completeAll} in the background, and leaves this batch empty. Collective, but it
+   * waits for no other rank. Borrowed memory is in use until the request is complete. Memory of a
+   * confined arena is copied now for a write, and refused for a read.
+   */
+  public ArrayFileRequest startAll() {
+    StartedWork work = session.starting();
+    for (ArrayRequest write : writes) {
+      try {
+        if (write.isConfined()) {
+          copy(write);
+        }
+      } catch (IOException | RuntimeException e) {
+        write.refuse(e);
+      }
+    }
+    for (ArrayRequest read : reads) {
+      if (read.isConfined()) {
+        read.refuse(
+            new IllegalArgumentException(
+                "a started read of %s needs memory that any thread may touch, not a confined arena's"
+                    .formatted(read.variable())));
+      }
+    }
+    for (int i = 0; !session.hasRedefined() && i < writes.size(); i++) {
+      work.remember(writes.get(i).variable());
+    }
+    var calls = new DataCalls(session, List.copyOf(writes), List.copyOf(reads), staging);
+    List<Receipt> posted = List.copyOf(receipts);
+    ArrayFileRequest request = work.startBatch(staging, () -> carryOut(calls, true, posted));
+    staging = new Staging(session.staged());
+    empty();
+    return request;
+  }
+
   /** Drops the pending requests and releases their memory. Local. */
   public void cancel() {
-    settle(null);
+    settle(receipts, null);
+    empty();
   }
 
   boolean isPending() {
@@ -235,21 +273,48 @@ public final class Batch {
     return receipt;
   }
 
+  private void copy(ArrayRequest write) throws IOException {
+    session.batches().add(this);
+    StartedWork work = session.started();
+    if (work != null) {
+      work.awaitRoom(staging.sizeBytes() + write.sizeBytes());
+      Staging spare = staging.sizeBytes() == 0 ? work.takeSpare() : null;
+      if (spare != null) {
+        staging.release();
+        staging = spare;
+      }
+    }
+    write.copy(staging);
+  }
+
   private void finish(boolean collective) throws IOException {
     try {
-      new DataCalls(session, writes, reads, staging).run(collective, null);
-    } catch (IOException | RuntimeException e) {
-      settle(e);
-      throw e;
+      carryOut(new DataCalls(session, writes, reads, staging), collective, receipts);
     } finally {
-      cancel();
+      empty();
     }
   }
 
-  private void settle(@Nullable Exception failure) {
-    for (Receipt receipt : receipts) {
+  private static void carryOut(DataCalls calls, boolean collective, List<Receipt> posted)
+      throws IOException {
+    Exception failure = null;
+    try {
+      calls.run(collective, null);
+    } catch (IOException | RuntimeException e) {
+      failure = e;
+      throw e;
+    } finally {
+      settle(posted, failure);
+    }
+  }
+
+  private static void settle(List<Receipt> posted, @Nullable Exception failure) {
+    for (Receipt receipt : posted) {
       receipt.settle(failure);
     }
+  }
+
+  private void empty() {
     receipts.clear();
     writes.clear();
     reads.clear();

@@ -50,7 +50,7 @@ final class ChunkMove {
     target.exclusive(() -> {
       var staging = new Staging(target.staged());
       try (Session.Entry _ = source.enter(false)) {
-        target.owed().settle(true);
+        target.settle(true);
         ChunkSink sink = Agreement.compute(ranks, CALL, () -> prepare(from, to));
         target.noteChange();
         target.reads().forget();

@@ -35,12 +35,18 @@ final class Commits {
     failure = cause instanceof Exception e ? e : new HyperslabException(cause.toString(), cause);
   }
 
-  /** Collective. */
-  void commit(boolean toDisk) throws IOException {
+  /** Collective. A started commit brings a check of how things stood when it was started. */
+  void commit(boolean toDisk, Agreement.@Nullable Step check) throws IOException {
     DiskFile disk = session.disk();
-    session.owed().settle(true);
+    session.settle(true);
     Vote vote = session.begin(toDisk ? "sync" : "commit");
     try {
+      session.requireWritable();
+      if (check != null) {
+        check.run();
+      } else if (session.hasUnwrittenBatch()) {
+        throw incompleteBatch(session);
+      }
       flush(toDisk);
     } catch (IOException | RuntimeException e) {
       vote.fail(e);
@@ -66,12 +72,6 @@ final class Commits {
   }
 
   private void flush(boolean toDisk) throws IOException {
-    session.requireWritable();
-    for (Batch batch : session.batches()) {
-      if (batch.hasWrites()) {
-        throw incompleteBatch();
-      }
-    }
     requireSound();
     session.flushChunks();
     try {
@@ -106,11 +106,11 @@ final class Commits {
     }
   }
 
-  private IllegalStateException incompleteBatch() {
+  static IllegalStateException incompleteBatch(Session session) {
     return new IllegalStateException(
         "a batch on "
             + session.disk().path()
-            + " is incomplete; call complete, completeAll or cancel");
+            + " is incomplete; call complete, completeAll, startAll or cancel");
   }
 
   /** Commits or drops what is uncommitted, and trims the file. Collective if it is writable. */
@@ -122,7 +122,7 @@ final class Commits {
       Vote vote = session.begin("close").raise(mine | (abort ? ABORTED : 0)).cast();
       boolean onCommitOnly = disk.options().has(Choice.PUBLISH_ON_COMMIT);
       if (vote.has(CHANGED) && !vote.has(FAILED | ABORTED) && !onCommitOnly) {
-        commit(false);
+        commit(false, null);
       } else if (vote.has(CHANGED) || !disk.isPublished()) {
         boolean expected = abort || onCommitOnly || pending;
         boolean aborted = vote.has(ABORTED);
@@ -146,7 +146,7 @@ final class Commits {
 
   private void report(boolean pending) {
     if (pending) {
-      throw incompleteBatch();
+      throw incompleteBatch(session);
     }
   }
 

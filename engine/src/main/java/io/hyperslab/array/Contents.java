@@ -252,7 +252,13 @@ public abstract sealed class Contents permits ArrayReader {
 
   /** Returns the region of one whole record: an index on the first axis, and all of the others. */
   public Region record(Variable variable, long index) throws IOException {
-    long[] counts = shape(variable).lengths();
+    List<Dimension> axes = session.requests().own(variable).dimensions();
+    long[] counts = new long[axes.size()];
+    for (int axis = 1; axis < counts.length; axis++) {
+      Dimension along = axes.get(axis);
+      counts[axis] =
+          along.isUnlimited() ? shape(variable).length(axis) : along.fixedLength().orElseThrow();
+    }
     if (counts.length == 0) {
       throw new IllegalArgumentException(variable + " is a scalar, which has no records");
     }

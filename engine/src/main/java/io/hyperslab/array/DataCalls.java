@@ -59,7 +59,7 @@ final class DataCalls {
     try (Span _ = session.trace(writes.isEmpty() ? "ArrayFile.read" : "ArrayFile.write", bytes)) {
       if (collective && session.ranks().size() > 1) {
         try (Session.Entry _ = session.enter(true)) {
-          session.owed().settle(true);
+          session.settle(true);
           together(refusal);
         }
       } else if (!alone(false, refusal)) {
@@ -78,7 +78,7 @@ final class DataCalls {
   /** Returns false, with nothing done, if something must grow and other threads may be inside. */
   private boolean alone(boolean exclusive, @Nullable Exception refusal) throws IOException {
     try (Session.Entry _ = session.enter(exclusive)) {
-      session.owed().settle(false);
+      session.settle(false);
       if (!writes.isEmpty()) {
         Growth growth = plan();
         if (!filtered.isEmpty() && session.ranks().size() > 1) {

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 /** Immutable choices for creating or opening an {@link ArrayFile}; the same on every rank. */
 public final class FileOptions {
   private static final FileOptions DEFAULTS =
-      new FileOptions(EnumSet.noneOf(Choice.class), Hints.none(), null, List.of(), null);
+      new FileOptions(
+          EnumSet.noneOf(Choice.class), Hints.none(), null, List.of(), null, 256L << 20);
 
   enum Choice {
     WRITABLE,
@@ -26,18 +27,21 @@ public final class FileOptions {
   private final @Nullable RemoteOptions remote;
   private final List<Location> linkFolders;
   private final @Nullable Consumer<String> missingSources;
+  private final long copyLimitBytes;
 
   private FileOptions(
       EnumSet<Choice> choices,
       Hints hints,
       @Nullable RemoteOptions remote,
       List<Location> linkFolders,
-      @Nullable Consumer<String> missingSources) {
+      @Nullable Consumer<String> missingSources,
+      long copyLimitBytes) {
     this.choices = choices;
     this.hints = hints;
     this.remote = remote;
     this.linkFolders = linkFolders;
     this.missingSources = missingSources;
+    this.copyLimitBytes = copyLimitBytes;
   }
 
   /** Returns the options that open read-only, never replace a file, and store fill values. */
@@ -78,12 +82,14 @@ public final class FileOptions {
 
   /** Replaces all hints. */
   public FileOptions withHints(Hints replacement) {
-    return new FileOptions(choices, replacement, remote, linkFolders, missingSources);
+    return new FileOptions(
+        choices, replacement, remote, linkFolders, missingSources, copyLimitBytes);
   }
 
   /** Sets how an address is reached: headers, time limits, retries. Ranks may differ in these. */
   public FileOptions withRemote(RemoteOptions replacement) {
-    return new FileOptions(choices, hints, replacement, linkFolders, missingSources);
+    return new FileOptions(
+        choices, hints, replacement, linkFolders, missingSources, copyLimitBytes);
   }
 
   /** Returns how an address is reached. */
@@ -98,7 +104,12 @@ public final class FileOptions {
    */
   public FileOptions followingLinks(Location... otherFolders) {
     return new FileOptions(
-        with(Choice.FOLLOW_LINKS).choices, hints, remote, List.of(otherFolders), missingSources);
+        with(Choice.FOLLOW_LINKS).choices,
+        hints,
+        remote,
+        List.of(otherFolders),
+        missingSources,
+        copyLimitBytes);
   }
 
   /**
@@ -106,7 +117,22 @@ public final class FileOptions {
    * Fill values stand in for them, unless the listener throws.
    */
   public FileOptions reportingMissingSources(Consumer<String> listener) {
-    return new FileOptions(choices, hints, remote, linkFolders, listener);
+    return new FileOptions(choices, hints, remote, linkFolders, listener, copyLimitBytes);
+  }
+
+  /**
+   * Sets how much a rank's copies may take while batches are under way in the background; the
+   * default is 256 MiB. Past it, {@link Batch#writeCopy} waits for the oldest of them.
+   */
+  public FileOptions withCopyLimit(long limitBytes) {
+    if (limitBytes < 0) {
+      throw new IllegalArgumentException("the limit on copies is negative: " + limitBytes);
+    }
+    return new FileOptions(choices, hints, remote, linkFolders, missingSources, limitBytes);
+  }
+
+  long copyLimitBytes() {
+    return copyLimitBytes;
   }
 
   List<Location> linkFolders() {
@@ -122,7 +148,7 @@ public final class FileOptions {
   FileOptions without(Choice choice) {
     EnumSet<Choice> fewer = EnumSet.copyOf(choices);
     fewer.remove(choice);
-    return new FileOptions(fewer, hints, remote, linkFolders, missingSources);
+    return new FileOptions(fewer, hints, remote, linkFolders, missingSources, copyLimitBytes);
   }
 
   boolean has(Choice choice) {
@@ -136,7 +162,7 @@ public final class FileOptions {
   private FileOptions with(Choice choice) {
     EnumSet<Choice> more = EnumSet.copyOf(choices);
     more.add(choice);
-    return new FileOptions(more, hints, remote, linkFolders, missingSources);
+    return new FileOptions(more, hints, remote, linkFolders, missingSources, copyLimitBytes);
   }
 
   @Override

@@ -67,7 +67,9 @@ final class Requests {
   }
 
   ArrayRequest whole(Variable variable, Slab source) throws IOException {
-    return make(variable, true, own -> ArrayRequest.of(own, filledBy(own, source), source, true));
+    try (Session.Entry _ = session.enter(false)) {
+      return make(variable, true, own -> ArrayRequest.of(own, filledBy(own, source), source, true));
+    }
   }
 
   /** Returns all of a variable, once its one unlimited axis has grown to hold the memory. */
@@ -107,17 +109,33 @@ final class Requests {
   }
 
   private ArrayRequest make(Variable variable, boolean writing, Maker maker) throws IOException {
-    try (Session.Entry _ = session.enter(false)) {
+    try {
+      Variable own = own(variable);
       if (writing) {
         session.requireWritable();
       }
-      return maker.apply(session.variable(variable.path()));
+      return maker.apply(own);
     } catch (IOException | RuntimeException e) {
       if (writing) {
         session.noteFailure(e);
       }
       throw e;
     }
+  }
+
+  /** Returns the file's own variable. Only the first request for it waits for started work. */
+  Variable own(Variable variable) throws IOException {
+    StartedWork work = session.started();
+    Variable own = work == null ? null : work.variable(variable.path());
+    if (own == null) {
+      try (Session.Entry _ = session.enter(false)) {
+        own = session.variable(variable.path());
+        if (work != null) {
+          work.remember(own);
+        }
+      }
+    }
+    return own;
   }
 
   private Selection select(Variable variable, List<Region> regions) {

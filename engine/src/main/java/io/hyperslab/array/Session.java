@@ -57,8 +57,9 @@ final class Session {
   private @Nullable ContainerView view;
   private @Nullable LoneChunkWrites loneChunks;
   private Growth unshared = new Growth();
-  private boolean redefined;
-  private boolean closed;
+  private volatile @Nullable StartedWork started;
+  private volatile boolean redefined;
+  private volatile boolean closed;
 
   /** A thread's stay inside the file. */
   record Entry(Lock lock) implements AutoCloseable {
@@ -134,6 +135,40 @@ final class Session {
     return false;
   }
 
+  boolean hasUnwrittenBatch() {
+    for (Batch batch : batches) {
+      if (batch.hasWrites()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Returns the work in the background, or null if none was ever started. */
+  @Nullable StartedWork started() {
+    return started;
+  }
+
+  /** Returns the work in the background, in order to add to it. */
+  synchronized StartedWork starting() {
+    requireOpen();
+    StartedWork work = started;
+    if (work == null) {
+      work = new StartedWork(this);
+      started = work;
+    }
+    return work;
+  }
+
+  /** Deals with what earlier calls have left: failures in the background, and fill values. */
+  void settle(boolean collective) throws IOException {
+    StartedWork work = started;
+    if (work != null) {
+      work.report(collective);
+    }
+    owed.settle(collective);
+  }
+
   /** Enters a call in the job's trace. */
   Span trace(String call, long bytes) {
     return Span.begin(ranks(), call, disk.path(), bytes);
@@ -150,12 +185,26 @@ final class Session {
   /** Lets this thread in, beside others or alone, until it closes the entry. */
   Entry enter(boolean exclusive) {
     Entry entry = exclusive ? exclusiveEntry : sharedEntry;
+    awaitStarted(exclusive);
     entry.lock.lock();
     if (closed) {
       entry.close();
-      throw new IllegalStateException(disk.path() + " is closed");
+      requireOpen();
     }
     return entry;
+  }
+
+  private void awaitStarted(boolean exclusive) {
+    StartedWork work = started;
+    if (work != null && gate.getReadHoldCount() == 0 && !gate.isWriteLockedByCurrentThread()) {
+      work.admit(exclusive);
+    }
+  }
+
+  private void requireOpen() {
+    if (closed) {
+      throw new IllegalStateException(disk.path() + " is closed");
+    }
   }
 
   /** Answers a question beside other threads. A failure changes nothing. */
@@ -184,7 +233,7 @@ final class Session {
   void edit(String call, List<String> arguments, Edit edit) throws IOException {
     exclusive(() -> {
       try (Span _ = trace("ArrayFile." + call, 0)) {
-        owed.settle(true);
+        settle(true);
         var stages = new StageRunner(disk, call);
         Vote vote = begin(call).compare(Vote.hash(arguments));
         try {
@@ -239,7 +288,7 @@ final class Session {
   Schema addDefinitions(String call, FirstWrites.Planner planner, List<ArrayRequest> writes)
       throws IOException {
     try (Span _ = trace("ArrayFile.define", 0)) {
-      owed.settle(true);
+      settle(true);
       var stages = new StageRunner(disk, call);
       Vote vote = begin(call);
       Schema addition = null;
@@ -462,14 +511,15 @@ final class Session {
   }
 
   /** Collective. */
-  void commit(boolean toDisk) throws IOException {
+  void commit(boolean toDisk, Agreement.@Nullable Step check) throws IOException {
     try (Span _ = trace(toDisk ? "ArrayFile.sync" : "ArrayFile.commit", 0)) {
-      exclusive(() -> commits.commit(toDisk));
+      exclusive(() -> commits.commit(toDisk, check));
     }
   }
 
   /** Closes the file, whatever happens. Collective if it is writable. */
   void close(boolean abort) throws IOException {
+    awaitStarted(true);
     gate.writeLock().lock();
     try {
       if (!closed) {
@@ -477,7 +527,8 @@ final class Session {
         try (Span _ = trace("ArrayFile.close", 0);
             Communicator _ = ranks();
             DiskFile _ = disk;
-            ContainerView _ = view) {
+            ContainerView _ = view;
+            StartedWork _ = started) {
           finish(abort);
         }
       }

@@ -4,6 +4,7 @@ import io.hyperslab.comm.Communicator;
 import io.hyperslab.internal.ranks.memory.Confinement;
 import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.internal.ranks.vote.Agreement.Task;
+import io.hyperslab.internal.storage.Lane;
 import io.hyperslab.internal.storage.Storage;
 import io.hyperslab.internal.storage.Transfer;
 import io.hyperslab.pack.Slab;
@@ -73,9 +74,10 @@ final class Calls implements AutoCloseable {
   FileRequest startIndependent(boolean writing, Position position, Slab memory) throws IOException {
     Call call = placeAlone(writing, position, memory);
     Task<Long> transfer = () -> transfer(call);
-    return Confinement.isConfined(memory)
-        ? independents.runNow(transfer)
-        : independents.start(transfer, null);
+    return new FileRequest(
+        Confinement.isConfined(memory)
+            ? independents.runNow(transfer)
+            : independents.start(transfer, null));
   }
 
   long collective(boolean writing, Position position, Slab memory) throws IOException {
@@ -106,9 +108,11 @@ final class Calls implements AutoCloseable {
       Call call = place(writing, position, memory);
       ConfinedCopy staging = Confinement.isConfined(memory) ? new ConfinedCopy(call) : null;
       Call movable = staging == null ? call : staging.call();
-      return collectives.start(() -> transferAll(writing, position, () -> movable), staging);
+      return new FileRequest(
+          collectives.start(() -> transferAll(writing, position, () -> movable), staging));
     } catch (RuntimeException misuse) {
-      return collectives.start(() -> transferAll(writing, position, refusal(misuse)), null);
+      return new FileRequest(
+          collectives.start(() -> transferAll(writing, position, refusal(misuse)), null));
     }
   }
 

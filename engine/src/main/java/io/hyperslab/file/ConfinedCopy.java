@@ -1,11 +1,12 @@
 package io.hyperslab.file;
 
+import io.hyperslab.internal.storage.StartedTask;
 import io.hyperslab.pack.Slab;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /** A copy of a call's confined memory, in the file's byte order, that any thread may touch. */
-final class ConfinedCopy implements AutoCloseable {
+final class ConfinedCopy implements StartedTask.Delivery {
   private final Arena arena = Arena.ofShared();
   private final Call call;
   private final MemorySegment copy;
@@ -25,7 +26,8 @@ final class ConfinedCopy implements AutoCloseable {
   }
 
   /** Hands the elements that were read to the caller's memory, on the thread that owns it. */
-  void deliver(long count) {
+  @Override
+  public void deliver(long count) {
     if (!call.writing()) {
       long bytes = count * call.view().elementType().sizeBytes();
       call.memory().unpack(0, copy, 0, bytes, call.view().representation().order());

@@ -1,9 +1,7 @@
 package io.hyperslab.file;
 
-import io.hyperslab.internal.storage.Futures;
+import io.hyperslab.internal.storage.StartedTask;
 import java.io.IOException;
-import java.util.concurrent.Future;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A read or a write that goes on by itself. It borrows its memory until {@link #await} returns.
@@ -11,18 +9,15 @@ import org.jspecify.annotations.Nullable;
  * <p>Any thread may use it, unless the memory is confined: then only the memory's owner may wait.
  */
 public final class FileRequest {
-  private final Future<Long> count;
-  private volatile @Nullable ConfinedCopy staging;
-  private volatile boolean awaited;
+  private final StartedTask task;
 
-  FileRequest(Future<Long> count, @Nullable ConfinedCopy staging) {
-    this.count = count;
-    this.staging = staging;
+  FileRequest(StartedTask task) {
+    this.task = task;
   }
 
   /** Returns whether {@link #await} would return or throw without waiting. */
   public boolean isComplete() {
-    return count.isDone();
+    return task.isComplete();
   }
 
   /**
@@ -30,21 +25,7 @@ public final class FileRequest {
    *
    * @return the number of elements moved
    */
-  public synchronized long await() throws IOException {
-    try (ConfinedCopy copy = staging) {
-      long moved = Futures.await(count);
-      if (copy != null) {
-        copy.deliver(moved);
-      }
-      return moved;
-    } finally {
-      staging = null;
-      awaited = true;
-    }
-  }
-
-  /** Returns whether nothing is left to do or to report. */
-  boolean isSettled() {
-    return awaited || (staging == null && count.state() == Future.State.SUCCESS);
+  public long await() throws IOException {
+    return task.await();
   }
 }

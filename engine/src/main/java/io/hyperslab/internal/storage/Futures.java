@@ -9,6 +9,23 @@ import org.jspecify.annotations.Nullable;
 public final class Futures {
   private Futures() {}
 
+  /** Waits for the end, whatever the outcome. An interrupt stays pending. */
+  static void awaitEnd(Future<?> future) {
+    boolean interrupted = false;
+    while (!future.isDone()) {
+      try {
+        future.get();
+      } catch (InterruptedException _) {
+        interrupted = true;
+      } catch (ExecutionException _) {
+        break; // The future keeps the failure for whoever asks.
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
   /** Returns the result or throws the task's own exception. An interrupt stays pending. */
   public static <T extends @Nullable Object> T await(Future<T> future) throws IOException {
     boolean interrupted = false;

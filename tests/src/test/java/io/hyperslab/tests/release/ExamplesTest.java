@@ -40,6 +40,7 @@ class ExamplesTest {
           Map.entry("Messages", "sum 6.0, farthest -5.0, rows of 2\nthe steepest step is 3.0"),
           Map.entry("Sources", "[1, 2, 3] from bytes, a source and a server"),
           Map.entry("Stoppable", "stopped after step 1000"),
+          Map.entry("WritingBehind", "10 records"),
           Map.entry("HeatSolver", "saved step 20"));
 
   @TempDir Path folder;

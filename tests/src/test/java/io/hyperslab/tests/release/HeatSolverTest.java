@@ -9,6 +9,7 @@ import io.hyperslab.tests.support.Tools;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,6 +40,25 @@ class HeatSolverTest {
         print(one.identical(other), one.step, float(one.temperature[1, 12, 12]) > 10)
         """;
     assertThat(Tools.python(script, broken, unbroken)).isEqualTo("True " + steps + " True\n");
+  }
+
+  @Test
+  void aSolverThatIsAskedToStopSavesItsStep(@TempDir Path folder) throws IOException {
+    Process launcher = solver(2, Long.MAX_VALUE, folder).redirectErrorStream(true).start();
+    List<String> last;
+    try (BufferedReader output = launcher.inputReader()) {
+      assertThat(output.lines().anyMatch("saved step 10"::equals)).isTrue();
+      launcher.toHandle().destroy();
+      last = output.lines().toList();
+      assertThat(launcher.onExit().join().exitValue()).isEqualTo(128 + 15);
+    } finally {
+      launcher.descendants().forEach(ProcessHandle::destroyForcibly);
+    }
+    try (var file = ArrayFile.open(folder.resolve("heat.nc"))) {
+      long saved = file.attribute(Group.ROOT, "step").orElseThrow().numbers().getLong(0);
+      assertThat(last).filteredOn(line -> line.startsWith("saved")).endsWith("saved step " + saved);
+    }
+    assertThat(folder).isDirectoryNotContaining("glob:**.part");
   }
 
   private static void killAfter(String line, Path folder) throws IOException {

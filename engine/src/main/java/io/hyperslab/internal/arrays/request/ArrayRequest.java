@@ -6,6 +6,7 @@ import io.hyperslab.internal.arrays.chunk.Boxes;
 import io.hyperslab.internal.arrays.convert.Conversion;
 import io.hyperslab.internal.arrays.format.ElementForm;
 import io.hyperslab.internal.arrays.format.TileMap;
+import io.hyperslab.internal.ranks.memory.Confinement;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
@@ -187,6 +188,11 @@ public final class ArrayRequest {
     memory = Slab.of(copy);
     heldBytes = elementBytes;
     conversion = null;
+  }
+
+  /** Tells whether only the calling thread may touch the memory. */
+  public boolean isConfined() {
+    return Confinement.isConfined(memory);
   }
 
   /** Requires that every value of a write fits the variable's type. */

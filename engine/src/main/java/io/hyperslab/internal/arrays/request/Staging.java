@@ -2,6 +2,8 @@ package io.hyperslab.internal.arrays.request;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,9 @@ public final class Staging {
 
   private final Meter meter;
   private @Nullable Arena arena;
+  private final List<MemorySegment> buffers = new ArrayList<>(0);
+  private int usedBuffers;
+  private long usedOffHeapBytes;
   private long heapBytes;
   private long offHeapBytes;
 
@@ -33,34 +38,57 @@ public final class Staging {
     this.meter = meter;
   }
 
-  /** Returns a buffer that is valid until {@link #release}. */
+  /** Returns a buffer of any contents, valid until {@link #release} or {@link #rewind}. */
   @SuppressWarnings("MustBeClosedChecker") // The arena outlives the call: close() ends it.
   public MemorySegment allocate(long sizeBytes) {
     if (sizeBytes <= HEAP_LIMIT_BYTES - heapBytes) {
       heapBytes += sizeBytes;
       return MemorySegment.ofArray(new byte[(int) sizeBytes]);
     }
+    usedOffHeapBytes += sizeBytes;
+    if (usedBuffers < buffers.size() && buffers.get(usedBuffers).byteSize() == sizeBytes) {
+      return buffers.get(usedBuffers++);
+    }
+    if (usedBuffers == 0) {
+      freeBuffers();
+    }
     if (arena == null) {
       arena = Arena.ofShared();
     }
     MemorySegment buffer = arena.allocate(sizeBytes, Long.BYTES);
+    buffers.add(usedBuffers++, buffer);
     offHeapBytes += sizeBytes;
     meter.peakBytes.accumulateAndGet(meter.heldBytes.addAndGet(sizeBytes), Math::max);
     return buffer;
   }
 
   public void release() {
+    freeBuffers();
+    rewind();
+  }
+
+  /** Ends the use of the buffers, but keeps them for the same allocations if all were in use. */
+  public void rewind() {
+    if (usedBuffers < buffers.size()) {
+      freeBuffers();
+    }
+    usedBuffers = 0;
+    usedOffHeapBytes = 0;
+    heapBytes = 0;
+  }
+
+  private void freeBuffers() {
     if (arena != null) {
       arena.close();
       arena = null;
       meter.heldBytes.addAndGet(-offHeapBytes);
+      buffers.clear();
+      offHeapBytes = 0;
     }
-    heapBytes = 0;
-    offHeapBytes = 0;
   }
 
-  /** Returns the size of all buffers. */
-  long sizeBytes() {
-    return heapBytes + offHeapBytes;
+  /** Returns the size of the buffers in use. */
+  public long sizeBytes() {
+    return heapBytes + usedOffHeapBytes;
   }
 }
