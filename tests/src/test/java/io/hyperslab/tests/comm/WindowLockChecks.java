@@ -111,7 +111,7 @@ final class WindowLockChecks {
 
   /** Rank 0 makes no call until every other rank has locked, put, got and updated its memory. */
   static void progressWhileTheTargetComputes(Communicator world) throws IOException {
-    long[] block = new long[40_000];
+    long[] block = new long[70_000]; // Too long to be streamed.
     Arrays.fill(block, world.rank());
     MemorySegment memory = MemorySegment.ofArray(new long[1 + block.length]);
     try (Window window = Window.create(world, memory)) {

@@ -10,6 +10,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Caller implements AutoCloseable {
   private static final int SPIN_TURNS = 2048;
+
+  /** A turn over a network, or before it is compiled, is slow; the peer may need this very core. */
+  private static final long SPIN_NANOS = 20_000;
+
+  private static final int TURNS_PER_CLOCK = 64;
   private static final long YIELD_NANOS = 1_000_000;
   private static final long CROWDED_YIELD_NANOS = 200_000;
   private static final long MIN_PARK_NANOS = 20_000;
@@ -119,8 +124,7 @@ public final class Caller implements AutoCloseable {
         rest();
       }
     } else if (quietTurns < spinTurns) {
-      quietTurns++;
-      Thread.onSpinWait();
+      spin();
     } else {
       rest();
     }
@@ -136,6 +140,18 @@ public final class Caller implements AutoCloseable {
       }
       endpoint.exit(this);
     }
+  }
+
+  private void spin() {
+    if (++quietTurns % TURNS_PER_CLOCK == 0) {
+      long now = System.nanoTime();
+      if (quietTurns == TURNS_PER_CLOCK) {
+        quietStartNanos = now;
+      } else if (now - quietStartNanos > SPIN_NANOS) {
+        quietTurns = spinTurns;
+      }
+    }
+    Thread.onSpinWait();
   }
 
   private void rest() {

@@ -52,6 +52,9 @@ public final class Endpoint {
   private boolean pushesOutlasted;
   private volatile boolean closed;
 
+  /** How many threads have let go of the lock only to yield. Changed under the lock. */
+  private int yielding;
+
   /** Takes over a transport and a way to reach peers' memory. */
   public Endpoint(Transport transport, PeerMemory memory, MessageLimits tuning) {
     this.transport = transport;
@@ -291,12 +294,19 @@ public final class Endpoint {
     return started;
   }
 
+  /** Whether a waiting thread is about to move the traffic itself. Without the lock, a hint. */
+  boolean isPolled() {
+    return yielding > 0;
+  }
+
   ReentrantLock lock() {
     return lock;
   }
 
   /** Lets the rank's other threads in while this one yields, or sleeps for a positive time. */
   void sleepUnlocked(long nanos) {
+    int yields = nanos == 0 ? 1 : 0;
+    yielding += yields;
     lock.unlock();
     try {
       if (nanos == 0) {
@@ -306,6 +316,7 @@ public final class Endpoint {
       }
     } finally {
       lock.lock();
+      yielding -= yields;
     }
     if (closed) {
       throw new IllegalStateException("another thread closed the job during this call");

@@ -158,6 +158,23 @@ public final class Messages {
     awaitFlush(caller, link);
   }
 
+  /**
+   * Sends data to the peer's {@link Service} as requests of a frame each, packed in place. The
+   * service must have room for them, since nothing asks first.
+   */
+  public void stream(Caller caller, int peer, long context, int request, long argument, Slab data)
+      throws JobFailedException {
+    PeerState link = wire.link(peer);
+    for (long done = 0; done < data.sizeBytes(); ) {
+      int bytes = (int) Math.min(link.maxBodyBytes, data.sizeBytes() - done);
+      caller.expect(peer, Endpoint.ANY);
+      while (!wire.trySend(link, Packet.SERVICE, request, context, argument, data, done, bytes)) {
+        caller.pause();
+      }
+      done += bytes;
+    }
+  }
+
   /** Drops the stored messages and the unmatched receives of a context that has been closed. */
   void discard(long context) {
     matcher.cancelAll(context);

@@ -57,7 +57,8 @@ final class ProgressThread {
     int needlessTurns = 0;
     while (Thread.currentThread().equals(running)) {
       int moved = 0;
-      if (!lock.hasQueuedThreads() && lock.tryLock()) {
+      // Taking the lock from a thread that only yields would put that thread to sleep.
+      if (!endpoint.isPolled() && !lock.hasQueuedThreads() && lock.tryLock()) {
         try {
           needlessTurns = endpoint.needsProgress() ? 0 : needlessTurns + 1;
           if (needlessTurns > LINGER_TURNS) {

@@ -12,10 +12,17 @@ import java.util.ArrayDeque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Requests to one rank's {@link WindowService}. Data travels as ordinary messages, so a large one
- * is copied once where the platform allows, and only the owner ever stores to its memory.
+ * Requests to one rank's {@link WindowService}. A put of moderate size goes out at once, frame by
+ * frame, since the window always has room for it. Other data travels as ordinary messages, so it is
+ * copied once where the platform allows. Only the owner ever stores to its memory.
  */
 final class ServedRoute implements Route {
+  /** The most data that travels in one packet with its description. */
+  private static final int SMALL_BYTES = 1024;
+
+  /** Beyond this a message's round trip costs little, and may save a copy. */
+  private static final int STREAMED_BYTES = 512 * 1024;
+
   private final Messages messages;
   private final long context;
   private final int peer;
@@ -42,10 +49,30 @@ final class ServedRoute implements Route {
   @Override
   public void put(Caller caller, Slab source, TargetLayout placement) throws JobFailedException {
     int tag = nextTag();
-    messages.request(
-        caller, peer, context, WindowRequest.PUT, tag, WindowRequest.body(0, placement));
-    messages.send(caller, prepare(source, tag), false);
+    if (source.sizeBytes() > STREAMED_BYTES) {
+      messages.request(
+          caller, peer, context, WindowRequest.PUT, tag, WindowRequest.body(0, placement));
+      messages.send(caller, prepare(source, tag), false);
+    } else {
+      store(caller, tag, source, placement);
+    }
     sentWithStores = ++sent;
+  }
+
+  private void store(Caller caller, int tag, Slab source, TargetLayout placement)
+      throws JobFailedException {
+    boolean small = source.sizeBytes() <= SMALL_BYTES;
+    Slab first = small ? source : WindowRequest.EMPTY;
+    messages.request(
+        caller,
+        peer,
+        context,
+        WindowRequest.STORE,
+        tag,
+        WindowRequest.body(first.sizeBytes(), placement, first));
+    if (!small) {
+      messages.stream(caller, peer, context, WindowRequest.PIECE, tag, source);
+    }
   }
 
   @Override

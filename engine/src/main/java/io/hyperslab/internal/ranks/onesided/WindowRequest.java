@@ -1,11 +1,11 @@
 package io.hyperslab.internal.ranks.onesided;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Slab;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
 
 /**
  * What an origin asks of a target's {@link WindowService}. Each request has a tag, which names the
@@ -14,6 +14,8 @@ import java.lang.foreign.MemorySegment;
  * <pre>
  *   request         body                        message
  *   PUT             0, placement                the data, to the target
+ *   STORE           n, placement, first n bytes
+ *   PIECE           the store's next bytes
  *   GET             0, placement                the data, to the origin
  *   UPDATE          update code, placement
  *   OPERANDS        the update's next operands  if it fetches, the old values, to the origin
@@ -36,6 +38,8 @@ final class WindowRequest {
   static final int LOCK_EXCLUSIVE = 7;
   static final int UNLOCK = 8;
   static final int WAKE = 9;
+  static final int STORE = 10;
+  static final int PIECE = 11;
 
   /** The tags of the empty messages that tell an origin of a post, and a target of its end. */
   static final int POSTED_TAG = -2;
@@ -54,13 +58,20 @@ final class WindowRequest {
   }
 
   static Slab body(long code, TargetLayout placement) {
+    return body(code, placement, EMPTY);
+  }
+
+  static Slab body(long code, TargetLayout placement, Slab data) {
     byte[] type = placement.type().encode();
-    byte[] body = new byte[TYPE_OFFSET + type.length];
+    byte[] body = new byte[TYPE_OFFSET + type.length + (int) data.sizeBytes()];
     MemorySegment words = MemorySegment.ofArray(body);
     words.setAtIndex(JAVA_LONG_UNALIGNED, 0, code);
     words.setAtIndex(JAVA_LONG_UNALIGNED, 1, placement.offsetBytes());
     words.setAtIndex(JAVA_LONG_UNALIGNED, 2, placement.count());
     System.arraycopy(type, 0, body, TYPE_OFFSET, type.length);
+    if (data.sizeBytes() > 0) {
+      data.pack(words, TYPE_OFFSET + type.length, ByteOrder.nativeOrder());
+    }
     return Slab.of(body);
   }
 
@@ -68,11 +79,13 @@ final class WindowRequest {
     return body.getAtIndex(JAVA_LONG_UNALIGNED, 0);
   }
 
-  static TargetLayout placement(MemorySegment body) {
+  static MemorySegment encodedType(MemorySegment body) {
+    return body.asSlice(TYPE_OFFSET);
+  }
+
+  static TargetLayout placement(MemorySegment body, Datatype type) {
     return new TargetLayout(
-        body.getAtIndex(JAVA_LONG_UNALIGNED, 1),
-        Datatype.decode(body.asSlice(TYPE_OFFSET).toArray(JAVA_BYTE)),
-        body.getAtIndex(JAVA_LONG_UNALIGNED, 2));
+        body.getAtIndex(JAVA_LONG_UNALIGNED, 1), type, body.getAtIndex(JAVA_LONG_UNALIGNED, 2));
   }
 
   static void require(boolean rule, String otherwise) {

@@ -62,6 +62,13 @@ class WindowServiceTest {
         bad("twice", sent(WindowRequest.UPDATE, good), sent(WindowRequest.UPDATE, good)),
         bad("wrong size", sent(WindowRequest.UPDATE, good), sent(WindowRequest.OPERANDS, ones(12))),
         bad("no update", sent(WindowRequest.OPERANDS, ones(8))),
+        bad("IndexOutOfBounds", store(new TargetLayout(9, INT32, 2), 8)),
+        bad("more than is left", store(TWO, 12)),
+        bad("more than is left", store(TWO, 0), sent(WindowRequest.PIECE, ones(9))),
+        bad("twice", store(TWO, 0), store(TWO, 0)),
+        bad("no store", sent(WindowRequest.PIECE, ones(8))),
+        bad("IndexOutOfBounds", sent(WindowRequest.STORE, WindowRequest.body(-1, TWO))),
+        bad("IndexOutOfBounds", sent(WindowRequest.STORE, WindowRequest.body(1000, TWO))),
         bad("does not hold", sent(WindowRequest.UNLOCK, WindowRequest.EMPTY)),
         bad(
             "twice",
@@ -83,6 +90,12 @@ class WindowServiceTest {
   @Test
   void servesAWellFormedPut() throws Exception {
     deliver(List.of(put(new TargetLayout(8, INT32, 2)), data(8)));
+    assertThat(around).containsExactly(0, 0, 0, 0, 0, 0, 0x01010101, 0x01010101, 0, 0, 0, 0);
+  }
+
+  @Test
+  void servesAStoreCutInsideAnElement() throws Exception {
+    deliver(List.of(store(new TargetLayout(8, INT32, 2), 3), sent(WindowRequest.PIECE, ones(5))));
     assertThat(around).containsExactly(0, 0, 0, 0, 0, 0, 0x01010101, 0x01010101, 0, 0, 0, 0);
   }
 
@@ -127,6 +140,10 @@ class WindowServiceTest {
 
   private static Sent put(TargetLayout placement) {
     return sent(WindowRequest.PUT, WindowRequest.body(0, placement));
+  }
+
+  private static Sent store(TargetLayout placement, int firstBytes) {
+    return sent(WindowRequest.STORE, WindowRequest.body(firstBytes, placement, ones(firstBytes)));
   }
 
   private static Sent data(int bytes) {
