@@ -31,10 +31,13 @@ public final class RangeRequest {
   record Version(long sizeBytes, String tag, String modified) {
     /** Mirrors of one object share its tag, but not its date. */
     boolean conflictsWith(Version other) {
-      return (sizeBytes >= 0 && other.sizeBytes >= 0 && sizeBytes != other.sizeBytes)
-          || (tag.isEmpty() || other.tag.isEmpty()
-              ? !modified.isEmpty() && !other.modified.isEmpty() && !modified.equals(other.modified)
-              : !tag.equals(other.tag));
+      if (sizeBytes >= 0 && other.sizeBytes >= 0 && sizeBytes != other.sizeBytes) {
+        return true;
+      }
+      if (!tag.isEmpty() && !other.tag.isEmpty()) {
+        return !tag.equals(other.tag);
+      }
+      return !modified.isEmpty() && !other.modified.isEmpty() && !modified.equals(other.modified);
     }
   }
 
@@ -112,11 +115,9 @@ public final class RangeRequest {
     if (expected != null && expected.conflictsWith(version)) {
       throw changed();
     }
-    boolean isUsable =
-        whole != null
-            || (status == 206
-                ? sizeBytes >= 0 || expected != null
-                : startBytes == 0 && sizeBytes >= 0 && sizeBytes <= askedBytes);
+    boolean isUsableRange = sizeBytes >= 0 || expected != null;
+    boolean isAllAskedFor = startBytes == 0 && sizeBytes >= 0 && sizeBytes <= askedBytes;
+    boolean isUsable = whole != null || (status == 206 ? isUsableRange : isAllAskedFor);
     found = isUsable ? version : null;
     deadlineNanos = System.nanoTime() + timeout.toNanos();
     return isUsable;

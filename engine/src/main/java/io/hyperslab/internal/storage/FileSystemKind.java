@@ -28,7 +28,7 @@ enum FileSystemKind {
     try {
       Optional<String> mounted = mountedAt(path);
       return ofType(mounted.isPresent() ? mounted.get() : Files.getFileStore(path).type());
-    } catch (IOException noMountTable) {
+    } catch (IOException | UnsupportedOperationException noMountTable) {
       return CLUSTER;
     }
   }
