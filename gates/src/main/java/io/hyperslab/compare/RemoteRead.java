@@ -90,8 +90,8 @@ public final class RemoteRead {
     report.add(name + ".time", (System.nanoTime() - beginNanos) / 1e6, "ms");
     try (InputStream in = server.resolve("count").toURL().openStream()) {
       String[] counts = new String(in.readAllBytes(), StandardCharsets.UTF_8).split(" ", 2);
-      report.add(name + ".requests", Long.parseLong(counts[0]), "requests");
-      report.add(name + ".fetched", Long.parseLong(counts[1]) / (double) (1 << 20), "MiB");
+      report.add(name + ".requests", Double.parseDouble(counts[0]), "requests");
+      report.add(name + ".fetched", Double.parseDouble(counts[1]) / (1 << 20), "MiB");
     }
   }
 
