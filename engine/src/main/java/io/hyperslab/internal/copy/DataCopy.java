@@ -1,5 +1,6 @@
 package io.hyperslab.internal.copy;
 
+import java.util.function.Predicate;
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.comm.Communicator;
 import io.hyperslab.internal.arrays.request.StoredChunks;
@@ -62,7 +63,9 @@ final class DataCopy {
     Agreement.all(ranks, "copy", () -> choose(routes, axes.shifted()));
     var meter = new Meter(ranks, choices.progress, totalBytes);
     meter.add(0);
-    var values = new ValueCopy(ranks, in, out, Unlinking.pathsOf(schema));
+    // Unless the user has heard of what is missing, a reference to it is the writer's to refuse.
+    Predicate<String> isKept = choices.skipped == null ? _ -> true : Unlinking.pathsOf(schema)::contains;
+    var values = new ValueCopy(ranks, in, out, isKept);
     for (Route route : byValue) {
       values.copy(route, meter);
     }

@@ -1,5 +1,6 @@
 package io.hyperslab.internal.copy;
 
+import java.util.HashSet;
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.pack.Primitive;
@@ -41,7 +42,7 @@ final class Portable {
   private final Losses losses;
   private final Schema.Builder schema = Schema.builder();
   private final Set<Dimension> dimensions = new LinkedHashSet<>();
-  private final Map<Long, String> firstNames = new HashMap<>();
+  private final Set<Long> entered = new HashSet<>();
 
   /** Tells what the file's usual view does not. Its gaps are met again below. */
   private final Schema exact;
@@ -88,7 +89,8 @@ final class Portable {
       // Each name of a dataset is a variable of its own, as in netCDF-C.
       case VARIABLE -> add(file.variable(path));
       case GROUP -> {
-        if (firstNames.putIfAbsent(link.objectId(), path) == null && alias == null) {
+        boolean isRoot = alias != null && alias.target().equals(Group.ROOT.path());
+        if (entered.add(link.objectId()) && !isRoot) {
           add(schema.group(path));
         } else {
           losses.add(path, "the copy cannot hold a second name of a group");

@@ -1,5 +1,6 @@
 package io.hyperslab.internal.copy;
 
+import java.util.function.Predicate;
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.comm.Communicator;
 import io.hyperslab.internal.arrays.chunk.Boxes;
@@ -22,14 +23,14 @@ final class ValueCopy {
   private final Communicator ranks;
   private final ArrayFile in;
   private final ArrayFile out;
-  private final Set<String> present;
+  private final Predicate<String> isKept;
 
-  /** Takes the paths that a reference may keep. */
-  ValueCopy(Communicator ranks, ArrayFile in, ArrayFile out, Set<String> present) {
+  /** A reference to a path that is not kept becomes null. */
+  ValueCopy(Communicator ranks, ArrayFile in, ArrayFile out, Predicate<String> isKept) {
     this.ranks = ranks;
     this.in = in;
     this.out = out;
-    this.present = present;
+    this.isKept = isKept;
   }
 
   /** Collective. */
@@ -73,11 +74,10 @@ final class ValueCopy {
     return !waiting.isEmpty();
   }
 
-  /** An object that is missing here has been listed as left out. */
   private Values read(Variable source, Region region) throws IOException {
     Values values = in.readValues(source, region);
     return References.map(
-        source.type(), values, path -> present.contains(path) ? path : References.NONE);
+        source.type(), values, path -> isKept.test(path) ? path : References.NONE);
   }
 
   /** Writes a coordinate or its bounds, with each run's shift added. Collective. */
