@@ -40,6 +40,7 @@ final class Contests {
     h5block();
     h5read();
     contests.addAll(CompressionContests.of(root));
+    contests.add(RechunkContest.of(root));
     remote();
     add(
         "logger",

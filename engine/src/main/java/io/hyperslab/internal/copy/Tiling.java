@@ -33,7 +33,7 @@ final class Tiling {
   }
 
   /**
-   * Returns boxes of whole {@code units} of the copy, with at most so many elements or one unit.
+   * Returns boxes of whole units of the copy, with at most so many elements or one unit.
    */
   static Tiling ofTarget(Route route, Shape unit, long mostElements) {
     Shape shape = route.cut().shape();

@@ -172,4 +172,21 @@ class S3Test {
     assertThat(result.ok()).contains(digest + "\ts3://data/command.nc\t/packed\n");
     assertThat(result.err()).isEmpty();
   }
+
+  @Test
+  void copyReadsAnAddressAndUploadsItsOutput() throws IOException {
+    Path path = Samples.write(folder, NetCdf4.FORMAT, 1);
+    Path temporary = Files.createDirectory(folder.resolve("temporary"));
+    Location copy = Location.parse("s3://data/copy.nc");
+    try (var server = new WebServer()) {
+      URI http = server.put("in.nc", Files.readAllBytes(path));
+      ProcessBuilder command = settings.applyTo(Cli.command("copy", http, copy));
+      command.command().add(1, "-Djava.io.tmpdir=" + temporary);
+      Tools.run(command).ok();
+      assertThat(Tools.run(command).err()).contains("s3://data/copy.nc exists", "--force");
+    }
+    assertThat(Samples.digests(() -> ArrayFile.open(copy)))
+        .isEqualTo(Samples.digests(() -> ArrayFile.open(path)));
+    assertThat(temporary).isEmptyDirectory();
+  }
 }

@@ -1,0 +1,67 @@
+package io.hyperslab.compare;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Whole commands that turn 2 GiB of deflated maps into time series. We have a 256 MiB heap. The
+ * buffer and the two caches of nccopy add up to the same, but HDF5 keeps every partly written chunk
+ * whatever its cache's size, so nccopy takes more than the variable's size.
+ */
+final class RechunkContest {
+  private static final String MAPS = Contest.INPUT + "/maps.nc";
+  private static final String TIMES = "518";
+
+  /** If the peer is stopped, its time and so our ratio are lower bounds. */
+  private static final int LIMIT_SECONDS = 120;
+
+  /** Takes the command, the maps, and the words that write a plain file. */
+  private static final String PREPARE =
+      """
+      maps=$1; shift
+      [ -e "$maps" ] || {
+        "$@" plain.nc %s && "$0" copy --shuffle --deflate 4 plain.nc "$maps" && rm plain.nc &&
+          sync "$maps"
+      }"""
+          .formatted(TIMES);
+
+  /** Takes the command, the timer and the maps. Comparing lies outside the timing. */
+  private static final String OURS =
+      """
+      HYPERSLAB_OPTS=-Xmx256m "$1" rechunk "$0" copy --chunk time=%s,lat=16,lon=16 "$2" series.nc &&
+        sum=$("$0" digest "$2") && "$0" digest series.nc | grep -q "^$(echo "$sum" | cut -f1)"
+      """
+          .formatted(TIMES);
+
+  private static final String THEIRS =
+      """
+      timeout %s nccopy -m 64M -h 96M -e 4201 -c time/%s,lat/16,lon/16 "$0" series.nc ||
+        [ $? = 124 ]"""
+          .formatted(LIMIT_SECONDS, TIMES);
+
+  private RechunkContest() {}
+
+  /** Returns the contest of a checkout. */
+  static Contest of(Path root) {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    String classPath =
+        root.resolve("cli/target/dist/lib") + "/*:" + root.resolve("gates/target/classes");
+    String command = root.resolve("cli/target/dist/bin/hyperslab").toString();
+    String timer = root.resolve("bench/peers/whole").toString();
+    String maker = Reanalysis.class.getName();
+    return new Contest(
+        "rechunk",
+        "`copy --chunk`, 2 GiB from maps to time series",
+        program("Hyperslab", "sh", "-c", OURS, command, timer, MAPS),
+        List.of(
+            program(
+                "nccopy, stopped at " + LIMIT_SECONDS + " s", timer, "rechunk", "sh", "-c", THEIRS, MAPS)),
+        name -> name.equals("rechunk.time") ? 3 : Double.NaN,
+        List.of(program("input", "sh", "-c", PREPARE, command, MAPS, java, "-cp", classPath, maker)));
+  }
+
+  private static Contender program(String name, String... words) {
+    return new Contender(name, Map.of(), List.of(words));
+  }
+}
