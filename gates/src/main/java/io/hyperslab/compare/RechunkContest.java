@@ -23,7 +23,8 @@ final class RechunkContest {
       [ -e "$maps" ] || {
         "$@" plain.nc %s && "$0" copy --shuffle --deflate 4 plain.nc "$maps" && rm plain.nc &&
           sync "$maps"
-      }"""
+      }\
+      """
           .formatted(TIMES);
 
   /** Takes the command, the timer and the maps. Comparing lies outside the timing. */
@@ -37,7 +38,8 @@ final class RechunkContest {
   private static final String THEIRS =
       """
       timeout %s nccopy -m 64M -h 96M -e 4201 -c time/%s,lat/16,lon/16 "$0" series.nc ||
-        [ $? = 124 ]"""
+        [ $? = 124 ]\
+      """
           .formatted(LIMIT_SECONDS, TIMES);
 
   private RechunkContest() {}
@@ -56,9 +58,16 @@ final class RechunkContest {
         program("Hyperslab", "sh", "-c", OURS, command, timer, MAPS),
         List.of(
             program(
-                "nccopy, stopped at " + LIMIT_SECONDS + " s", timer, "rechunk", "sh", "-c", THEIRS, MAPS)),
+                "nccopy, stopped at " + LIMIT_SECONDS + " s",
+                timer,
+                "rechunk",
+                "sh",
+                "-c",
+                THEIRS,
+                MAPS)),
         name -> name.equals("rechunk.time") ? 3 : Double.NaN,
-        List.of(program("input", "sh", "-c", PREPARE, command, MAPS, java, "-cp", classPath, maker)));
+        List.of(
+            program("input", "sh", "-c", PREPARE, command, MAPS, java, "-cp", classPath, maker)));
   }
 
   private static Contender program(String name, String... words) {

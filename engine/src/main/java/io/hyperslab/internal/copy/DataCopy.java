@@ -1,6 +1,5 @@
 package io.hyperslab.internal.copy;
 
-import java.util.function.Predicate;
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.comm.Communicator;
 import io.hyperslab.internal.arrays.request.StoredChunks;
@@ -16,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Chooses for each variable the cheapest way into the copy, and takes it. Collective. */
 final class DataCopy {
@@ -64,7 +64,8 @@ final class DataCopy {
     var meter = new Meter(ranks, choices.progress, totalBytes);
     meter.add(0);
     // Unless the user has heard of what is missing, a reference to it is the writer's to refuse.
-    Predicate<String> isKept = choices.skipped == null ? _ -> true : Unlinking.pathsOf(schema)::contains;
+    Predicate<String> isKept =
+        choices.skipped == null ? _ -> true : Unlinking.pathsOf(schema)::contains;
     var values = new ValueCopy(ranks, in, out, isKept);
     for (Route route : byValue) {
       values.copy(route, meter);

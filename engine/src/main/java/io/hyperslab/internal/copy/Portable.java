@@ -1,6 +1,5 @@
 package io.hyperslab.internal.copy;
 
-import java.util.HashSet;
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.pack.Primitive;
@@ -20,9 +19,9 @@ import io.hyperslab.schema.Variable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

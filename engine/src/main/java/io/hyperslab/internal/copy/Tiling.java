@@ -32,9 +32,7 @@ final class Tiling {
     sizeBytes = route.sizeBytes();
   }
 
-  /**
-   * Returns boxes of whole units of the copy, with at most so many elements or one unit.
-   */
+  /** Returns boxes of whole units of the copy, with at most so many elements or one unit. */
   static Tiling ofTarget(Route route, Shape unit, long mostElements) {
     Shape shape = route.cut().shape();
     var tiling = new Tiling(route, Boxes.ofUnits(shape, unit, mostElements));

@@ -1,6 +1,5 @@
 package io.hyperslab.internal.copy;
 
-import java.util.function.Predicate;
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.comm.Communicator;
 import io.hyperslab.internal.arrays.chunk.Boxes;
@@ -14,7 +13,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
-import java.util.Set;
+import java.util.function.Predicate;
 
 /** Copies what must pass through the heap: elements of no fixed size, and shifted longitudes. */
 final class ValueCopy {

@@ -92,8 +92,9 @@ class ExactCopyTest {
           pairs.addAll(List.of(path, copy));
         }
         if (!format.equals(Hdf5.FORMAT) || path.toString().endsWith(".nc")) {
-          assertThat(dump(copy)).isEqualTo(dump(path));
-          dumped++;
+          String expected = dump(path);
+          assertThat(dump(copy)).isEqualTo(expected);
+          dumped += expected.isEmpty() ? 0 : 1;
         }
       } catch (IOException | RuntimeException | AssertionError e) {
         faults.add(path.getFileName() + ": " + brief(e));
@@ -150,12 +151,14 @@ class ExactCopyTest {
         }
       }
     }
-    for (Path copy : readable) {
-      Tools.Result header = Tools.run("ncdump", "-h", copy);
-      if (header.status() != 0) {
-        faults.add(copy.getFileName() + " as " + formatOf(copy).id() + ": " + header.err());
-      }
-    }
+    Tools.python(
+        """
+        import netCDF4, sys
+        for path in sys.argv[1:]:
+            print(path, flush=True)
+            netCDF4.Dataset(path).close()
+        """,
+        readable);
     assertThat(String.join("\n", faults)).isEmpty();
   }
 
@@ -164,7 +167,7 @@ class ExactCopyTest {
     var faults = new ArrayList<String>();
     int compared = 0;
     for (Path path : corpus()) {
-      if (formatOf(path).equals(NetCdf4.FORMAT) && Tools.run("ncdump", "-h", path).status() == 0) {
+      if (formatOf(path).equals(NetCdf4.FORMAT)) {
         List<String> old = withoutStorage(path);
         for (Copier copier : changesOf(path)) {
           List<String> now = withoutStorage(copy(copier, path));
@@ -178,7 +181,7 @@ class ExactCopyTest {
                         now.stream().skip(line).findFirst()));
           }
         }
-        compared++;
+        compared += old.isEmpty() ? 0 : 1;
       }
     }
     assertThat(String.join("\n", faults)).isEmpty();
