@@ -184,9 +184,11 @@ final class Contests {
   }
 
   private void remote() {
+    // The server holds all of its folder in memory.
+    String folder = Contest.INPUT + "/remote";
     String classPath = System.getProperty("java.class.path");
     List<String> server =
-        List.of(JAVA, "-Xmx1g", "-cp", classPath, DistantServer.class.getName(), Contest.INPUT);
+        List.of(JAVA, "-Xmx1g", "-cp", classPath, DistantServer.class.getName(), folder);
     List<String> ours =
         List.of(
             JAVA,
@@ -207,7 +209,7 @@ final class Contests {
                     Map.of(),
                     Stream.of(server, theirs).flatMap(List::stream).toList())),
             name -> name.equals("list.time") ? 1 : name.endsWith(".time") ? 3 : NONE,
-            List.of(peer("h5py", "h5py", 1, "remote make " + Contest.INPUT))));
+            List.of(peer("h5py", "h5py", 1, "remote make " + folder))));
   }
 
   private void scaling() {
