@@ -20,6 +20,7 @@ final class RechunkContest {
   private static final String PREPARE =
       """
       maps=$1; shift
+      mkdir -p "${maps%%/*}"
       [ -e "$maps" ] || {
         "$@" plain.nc %s && "$0" copy --shuffle --deflate 4 plain.nc "$maps" && rm plain.nc &&
           sync "$maps"
