@@ -81,10 +81,14 @@ public final class RankTraining {
     world.broadcast(large, 0);
     world.allReduce(0.5, Operator.SUM);
     world.allReduce(1L, Operator.MAX);
+    world.exclusiveScan(1L, Operator.SUM);
+    Slab sum = Slab.of(new double[1]);
+    world.startAllReduce(sum, sum, Operator.SUM).await();
     try (CartesianGrid grid = CartesianGrid.of(world, Shape.evenGrid(world.size(), 2));
         Window window = Window.allocate(grid.communicator(), 16 * Double.BYTES);
         Epoch epoch = window.fence()) {
       epoch.at(next).put(Slab.of(new double[4]), 0, column);
+      grid.exchange(Slab.of(new double[4]), Slab.of(new double[4]));
     }
   }
 

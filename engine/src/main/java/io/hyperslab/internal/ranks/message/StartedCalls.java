@@ -16,7 +16,18 @@ final class StartedCalls {
   /** How many steps all calls have taken, which shows a watchdog that they are moving. */
   long taken;
 
-  private record Key(long context, int sequence) {}
+  /** A record's own methods would generate classes during the first started call. */
+  private record Key(long context, int sequence) {
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Key key && context == key.context && sequence == key.sequence;
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * Long.hashCode(context) + sequence;
+    }
+  }
 
   StartedCalls(Endpoint endpoint) {
     this.endpoint = endpoint;
