@@ -3,6 +3,7 @@ package io.hyperslab.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hyperslab.internal.ranks.vote.Causes;
+import io.hyperslab.internal.text.NearestNames;
 import io.hyperslab.internal.text.Terminal;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
@@ -17,6 +18,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The hyperslab command. It exits 0 when done, 1 on a failure and 2 on wrong usage. */
 @Command(
@@ -99,7 +101,11 @@ public final class Main {
   }
 
   static int fail(Throwable failure) {
-    System.err.println("hyperslab: " + Causes.describe(failure));
+    String message = Causes.describe(failure);
+    // The reader of our output, such as head, has seen enough. Other tools say nothing either.
+    if (!message.equals("Broken pipe")) {
+      System.err.println("hyperslab: " + message);
+    }
     if (Boolean.getBoolean("hyperslab.stack.traces")) {
       failure.printStackTrace(System.err);
     }
@@ -108,9 +114,14 @@ public final class Main {
 
   private static int wrongUsage(ParameterException misuse) {
     String name = misuse.getCommandLine().getCommandSpec().qualifiedName();
+    String hint =
+        misuse instanceof UnmatchedArgumentException wrong && !wrong.getUnmatched().isEmpty()
+            ? NearestNames.hint(
+                wrong.getUnmatched().getFirst(), misuse.getCommandLine().getSubcommands().keySet())
+            : "";
     System.err.println(
         "hyperslab: "
-            + Terminal.safe(Inputs.withoutSecrets(String.valueOf(misuse.getMessage())))
+            + Terminal.safe(Inputs.withoutSecrets(String.valueOf(misuse.getMessage())) + hint)
             + " (see '"
             + name
             + " --help')");

@@ -41,6 +41,13 @@ final class CdlTypes {
     };
   }
 
+  /** Within another type, a character is read as a string of one byte. */
+  static boolean isCharacter(ValueType type) {
+    return type instanceof ValueType.FixedString text
+        ? text.sizeBytes() == 1
+        : type.equals(ValueType.of(Primitive.CHAR));
+  }
+
   /** Prints a group's section of types: its own, and those it uses that have no name yet. */
   void section(Group group, Map<String, ValueType> own, List<ValueType> used) throws IOException {
     sectionOpen = false;
@@ -128,7 +135,8 @@ final class CdlTypes {
     out.indentBy(2);
     switch (type) {
       case ValueType.Opaque opaque -> out.line("opaque(" + opaque.sizeBytes() + ") " + name + " ;");
-      case ValueType.Sequence(ValueType item) -> out.line(name(item, group) + "(*) " + name + " ;");
+      case ValueType.Sequence(ValueType item) ->
+          out.line((isCharacter(item) ? "char" : name(item, group)) + "(*) " + name + " ;");
       case ValueType.Enumeration enumeration -> printEnumeration(enumeration, name);
       default -> {
         out.line("compound " + name + " {");
@@ -173,7 +181,7 @@ final class CdlTypes {
     if (member.type() instanceof ValueType.FixedArray array) {
       Arrays.stream(array.shape().lengths()).forEach(length -> lengths.add(Long.toString(length)));
     }
-    if (innermost(member.type()) instanceof ValueType.FixedString text) {
+    if (innermost(member.type()) instanceof ValueType.FixedString text && text.sizeBytes() > 1) {
       lengths.add(Integer.toString(text.sizeBytes()));
     }
     return lengths.toString();

@@ -117,14 +117,14 @@ final class CdlValues {
   }
 
   private String member(ValueType type, Values values, int index) {
-    if (type instanceof ValueType.FixedString) {
+    if (type instanceof ValueType.FixedString && !CdlTypes.isCharacter(type)) {
       return list(type, values, index, 1);
     }
     if (!(type instanceof ValueType.FixedArray(Shape shape, ValueType element))) {
       return element(type, values, index);
     }
     int count = (int) shape.elementCount();
-    if (!element.equals(ValueType.of(Primitive.CHAR))) {
+    if (!CdlTypes.isCharacter(element)) {
       return list(element, values, index * count, count);
     }
     int rowLength = (int) Math.max(1, shape.length(shape.rank() - 1));
@@ -161,6 +161,14 @@ final class CdlValues {
   }
 
   private static byte[] bytes(Values values, int index, int sizeBytes) {
+    if (values instanceof Values.Texts characters) {
+      byte[] row = new byte[sizeBytes];
+      for (int i = 0; i < sizeBytes; i++) {
+        byte[] one = characters.bytes(index * sizeBytes + i);
+        row[i] = one.length == 0 ? 0 : one[0];
+      }
+      return row;
+    }
     return ((Numbers) values)
         .bits()
         .asSlice((long) index * sizeBytes, sizeBytes)

@@ -172,10 +172,12 @@ final class DiffWalk {
         (name, left, right) -> attempt(name, () -> compareValues(name, text(left), text(right))));
   }
 
-  /** Formats keep one text as characters or as a string, so both become the latter. */
+  /** Formats keep one text as characters or as a string, and an empty one also as no string. */
   private static Attribute text(Attribute attribute) {
-    return DiffElements.isCharacter(attribute.type())
-        ? Attribute.of(attribute.name(), List.of(attribute.text()))
+    boolean isEmpty =
+        attribute.type() instanceof ValueType.FixedString && attribute.shape().elementCount() == 0;
+    return isEmpty || DiffElements.isCharacter(attribute.type())
+        ? Attribute.of(attribute.name(), List.of(isEmpty ? "" : attribute.text()))
         : attribute;
   }
 

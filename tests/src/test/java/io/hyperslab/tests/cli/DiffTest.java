@@ -207,6 +207,7 @@ class DiffTest {
                 lists[0], lists[1] = [1, 2 + n], [5] * (n + 1)
                 f.create_dataset("words", data=["x", "yz"[n]], dtype=h5py.string_dtype())
                 f.create_dataset("color", data=[n], dtype=h5py.enum_dtype({"R": 0, "G": 1}))
+                f.attrs["title"] = "" if n else h5py.Empty("S1")
                 f["raw"] = np.void(bytes([1, n]))
                 f["soft"] = h5py.SoftLink("/" + "ab"[n])
                 g = f.create_group("g")

@@ -188,10 +188,11 @@ class DumpReferenceTest {
   }
 
   @Test
-  void datesAndWrappedLinesEqualNcdump() throws IOException {
+  void datesCharacterMembersAndWrappedLinesEqualNcdump() throws IOException {
     ncgen(
             """
             netcdf times {
+            types: compound named { int id; char name(5); char sign; char rows(2, 3); };
             dimensions: t = 4; two = 2;
             variables:
               int months(t); months:units = "months since 1960-01-01";
@@ -202,9 +203,11 @@ class DumpReferenceTest {
               double days(t); days:units = "days since 1582-10-01"; days:bounds = "edges";
               double edges(t, two);
               string words(t);
+              named people(two);
             data:
               months = 0, 1, 13, -1; years = 0, 0.5, 2, _; seconds = 5.5, 59, 60, NaN;
               days = 3, 5, 4.25, -1; edges = 0, 1, 1, 2, 2, 3, 3, 5;
+              people = {1, {"Hello"}, "x", {"abc", "de"}}, {2, {"ab"}, "y", {"f", "ghi"}};
               words = "éééééééééééééééé", "éééééééééééééééé", "éééééééééééééééé", "x";
             }
             """)

@@ -18,6 +18,7 @@ import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Schema;
 import io.hyperslab.schema.Variable;
 import io.hyperslab.tests.support.Cli;
+import io.hyperslab.tests.support.Tools;
 import io.hyperslab.tools.Cdl;
 import io.hyperslab.tools.CdlOptions;
 import java.io.IOException;
@@ -111,7 +112,18 @@ class DumpTest {
   }
 
   @Test
-  void aWrongNameGetsTheNearest() {
+  void aClosedPipeIsQuietAndAFullDiskIsNot() throws IOException {
+    List<String> dump = Cli.command("dump", path).command();
+    Tools.Result closed = Tools.run("bash", "-c", "exec > >(:); wait $!; \"$@\"", "-", dump);
+    assertThat(closed).isEqualTo(new Tools.Result(1, "", ""));
+    Tools.Result full = Tools.run("bash", "-c", "\"$@\" >/dev/full", "-", dump);
+    assertThat(full.status()).isEqualTo(1);
+    assertThat(full.err()).contains("No space left");
+  }
+
+  @Test
+  void aWrongNameGetsTheNearest() throws IOException {
+    assertThat(Cli.run("dupm", path).err()).contains("did you mean 'dump'?");
     assertThatIllegalArgumentException()
         .isThrownBy(() -> dump(ALL.withGroups(List.of("see"))))
         .withMessageContainingAll("'see'", "sea");
