@@ -388,11 +388,12 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
 
   /**
    * Returns a plan by which other processes can write these variables, at their current shapes;
-   * {@link #extend} them first. They must hold numbers or characters, with no filter. Once every
-   * task has succeeded, {@link #commit}.
+   * {@link #extend} them first. They must hold numbers or characters, and have filters only if
+   * there is one rank. Once every task has succeeded, {@link #commit}.
    */
   public WritePlan plan(Variable... variables) throws IOException {
     var tiles = new HashMap<String, PlannedTiles>();
+    var chunks = new HashMap<String, PlannedChunks>();
     var plan = new ArrayList<WritePlan>();
     DiskFile disk = session.disk();
     session.edit(
@@ -402,12 +403,15 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
           var shapes = new LinkedHashMap<Variable, Shape>();
           for (Variable variable : variables) {
             Variable own = session.variable(variable.path());
-            if (editor.isFiltered(own)
-                || own.type().primitive().isEmpty()
+            if (editor.isFiltered(own) && session.ranks().size() > 1) {
+              throw new UnsupportedFeatureException(
+                  "%s: only a lone rank can plan %s, which has filters".formatted(path(), own));
+            }
+            if (own.type().primitive().isEmpty()
                 || own.encoding().bitRound().isPresent()
                 || session.container().tiles(own).element().recoder() != null) {
               throw new UnsupportedFeatureException(
-                  "%s: a plan needs numbers at fixed places, which %s (%s) does not have"
+                  "%s: a plan needs plain numbers with no rounding, which %s (%s) does not have"
                       .formatted(path(), own, own.encoding()));
             }
             shapes.put(own, shape(own));
@@ -422,14 +426,17 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
           stages.onRoot(() -> disk.storage().grow(editor.endBytes()));
           stages.onEachRank(() -> {
             for (Variable own : shapes.keySet()) {
-              tiles.put(
-                  own.path(),
-                  new PlannedTiles(own.type().primitive().orElseThrow(), editor.tilesToWrite(own)));
+              var map = editor.tilesToWrite(own);
+              if (editor.isFiltered(own)) {
+                chunks.put(own.path(), new PlannedChunks(own, map, editor.chunks(own)));
+              } else {
+                tiles.put(own.path(), new PlannedTiles(own.type().primitive().orElseThrow(), map));
+              }
             }
             // Fill values still in this host's cache would land on top of the tasks' data.
             disk.storage().force();
           });
-          stages.then(() -> plan.add(new WritePlan(path(), disk.lend(), tiles)));
+          stages.then(() -> plan.add(new WritePlan(session, disk.lend(), tiles, chunks)));
         });
     return plan.getFirst();
   }

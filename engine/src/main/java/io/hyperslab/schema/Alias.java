@@ -1,5 +1,7 @@
 package io.hyperslab.schema;
 
+import java.io.Serializable;
+
 /**
  * The definition of a name for something that is defined elsewhere. Only plain HDF5 stores one.
  *
@@ -8,7 +10,7 @@ package io.hyperslab.schema;
  * @param file the other file of an external link; else empty
  * @param target the path that it leads to; a soft link's may be relative to the link's group
  */
-public record Alias(String path, Kind kind, String file, String target) {
+public record Alias(String path, Kind kind, String file, String target) implements Serializable {
   /** How a name leads to its target. */
   public enum Kind {
     /** As a second name, equal to the first. The target must exist. */

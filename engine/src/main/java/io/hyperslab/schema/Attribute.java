@@ -7,6 +7,7 @@ import io.hyperslab.internal.text.Utf8;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.pack.Slab;
+import java.io.Serializable;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
@@ -18,7 +19,8 @@ import java.util.List;
  * @param shape the elements' arrangement; only HDF5 keeps a rank other than 1
  * @param values the elements
  */
-public record Attribute(String name, ValueType type, Shape shape, Values values) {
+public record Attribute(String name, ValueType type, Shape shape, Values values)
+    implements Serializable {
   /** The attribute that holds the value of a variable's unwritten elements, in every format. */
   public static final String FILL_VALUE = "_FillValue";
 

@@ -1,5 +1,6 @@
 package io.hyperslab.schema;
 
+import java.io.Serializable;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param path the path from the root; empty for the anonymous axis of an HDF5 dataset
  * @param fixedLength empty when the axis is unlimited; its file knows the current length
  */
-public record Dimension(String path, OptionalLong fixedLength) {
+public record Dimension(String path, OptionalLong fixedLength) implements Serializable {
   /** Describes an axis. */
   public Dimension {
     path = path.isEmpty() ? path : Paths.named(path, "dimension");
@@ -66,5 +67,16 @@ public record Dimension(String path, OptionalLong fixedLength) {
   public String toString() {
     return (isAnonymous() ? "" : path + "=")
         + (isUnlimited() ? "unlimited" : Long.toString(fixedLength.getAsLong()));
+  }
+
+  private Object writeReplace() {
+    return new Serialised(path, fixedLength.orElse(-1));
+  }
+
+  /** An {@link OptionalLong} cannot be serialised, so -1 stands for no limit. */
+  private record Serialised(String path, long length) implements Serializable {
+    private Object readResolve() {
+      return new Dimension(path, length < 0 ? OptionalLong.empty() : OptionalLong.of(length));
+    }
   }
 }

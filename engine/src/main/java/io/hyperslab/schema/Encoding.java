@@ -1,6 +1,7 @@
 package io.hyperslab.schema;
 
 import io.hyperslab.pack.Shape;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -16,7 +17,10 @@ import org.jspecify.annotations.Nullable;
  * <p>The calls that name a filter keep the usual order: shuffle, one compression, checksum. A new
  * compression replaces every filter but those other two.
  */
-public final class Encoding {
+@SuppressWarnings("serial") // Its collections are the JDK's, which can be serialised.
+public final class Encoding implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   /** The attribute by which netCDF-C states how many bits {@link #withBitRound} keeps. */
   public static final String BIT_ROUND_ATTRIBUTE = "_QuantizeBitRoundNumberOfSignificantBits";
 

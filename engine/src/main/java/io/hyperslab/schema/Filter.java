@@ -1,5 +1,6 @@
 package io.hyperslab.schema;
 
+import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param flags bit 0 says that a writer may skip the filter for a chunk
  * @param parameters the filter's "client data"
  */
-public record Filter(int id, String name, int flags, List<Integer> parameters) {
+public record Filter(int id, String name, int flags, List<Integer> parameters)
+    implements Serializable {
   /** zlib compression. Its parameter is the level. */
   public static final int DEFLATE = 1;
 

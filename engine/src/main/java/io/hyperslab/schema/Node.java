@@ -1,7 +1,9 @@
 package io.hyperslab.schema;
 
+import java.io.Serializable;
+
 /** A group or a variable: something that has a path and can carry attributes. */
-public sealed interface Node permits Group, Variable {
+public sealed interface Node extends Serializable permits Group, Variable {
   /** Returns the path from the root, such as "/ocean/sst". */
   String path();
 

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An immutable list of one primitive's values: numbers, characters or plain bytes. */
 public final class Numbers implements Values {
+  private static final long serialVersionUID = 1L;
+
   private final Primitive primitive;
   private final byte[] bytes;
 

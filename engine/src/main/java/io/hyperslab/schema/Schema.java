@@ -4,6 +4,7 @@ import io.hyperslab.RangeException;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.pack.Slab;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -21,7 +22,10 @@ import java.util.function.Function;
  * Immutable definitions for a new file, or to add to an open one. An addition may use the file's
  * dimensions and set attributes on its groups and variables, so its cost follows its own size.
  */
-public final class Schema {
+@SuppressWarnings("serial") // Its collections are the JDK's, which can be serialised.
+public final class Schema implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   private static final String OWN_FORM = "";
 
   private final List<Group> groups;

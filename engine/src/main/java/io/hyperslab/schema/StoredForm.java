@@ -1,6 +1,7 @@
 package io.hyperslab.schema;
 
 import io.hyperslab.pack.Shape;
+import java.io.Serializable;
 import java.nio.ByteOrder;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -12,7 +13,9 @@ import org.jspecify.annotations.Nullable;
  * encoding say. None of it changes the values that are read. What does not apply to an object is
  * ignored, and the classic formats ignore it all. Immutable.
  */
-public final class StoredForm {
+public final class StoredForm implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   private static final StoredForm DEFAULTS = new StoredForm(new Parts());
 
   /** What follows a string that is shorter than its room. */
@@ -44,8 +47,10 @@ public final class StoredForm {
   }
 
   /** Changed only before a form takes it. */
-  private static final class Parts {
-    @Nullable ByteOrder order;
+  private static final class Parts implements Serializable {
+    private static final long serialVersionUID = 1L;
+
+    @Nullable Boolean isBigEndian;
     @Nullable Padding padding;
     @Nullable CharacterSet characterSet;
     @Nullable Numbers datatypeMessage;
@@ -63,7 +68,7 @@ public final class StoredForm {
     Parts() {}
 
     Parts(Parts other) {
-      order = other.order;
+      isBigEndian = other.isBigEndian;
       padding = other.padding;
       characterSet = other.characterSet;
       datatypeMessage = other.datatypeMessage;
@@ -79,9 +84,16 @@ public final class StoredForm {
       sparse = other.sparse;
     }
 
+    @Nullable ByteOrder order() {
+      if (isBigEndian == null) {
+        return null;
+      }
+      return isBigEndian ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
+    }
+
     Map<String, Object> stated() {
       var all = new LinkedHashMap<String, @Nullable Object>();
-      all.put("order", order);
+      all.put("order", order());
       all.put("padding", padding);
       all.put("characterSet", characterSet);
       all.put("datatypeMessage", datatypeMessage);
@@ -120,7 +132,7 @@ public final class StoredForm {
   /** Stores all numbers in this byte order. The default is little-endian. */
   public StoredForm withOrder(ByteOrder order) {
     var next = new Parts(parts);
-    next.order = order;
+    next.isBigEndian = order == ByteOrder.BIG_ENDIAN;
     next.datatypeMessage = null;
     return new StoredForm(next);
   }
@@ -222,7 +234,7 @@ public final class StoredForm {
 
   /** Returns the byte order of the numbers, if it is stated. */
   public Optional<ByteOrder> order() {
-    return Optional.ofNullable(parts.order);
+    return Optional.ofNullable(parts.order());
   }
 
   /** Returns how strings are padded, if it is stated. */

@@ -5,6 +5,7 @@ import io.hyperslab.internal.arrays.convert.Elements;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
+import java.io.Serializable;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -16,7 +17,7 @@ import java.util.SequencedMap;
 import org.jspecify.annotations.Nullable;
 
 /** The type of one element of a variable or attribute, whatever its byte order in the file. */
-public sealed interface ValueType {
+public sealed interface ValueType extends Serializable {
   /** Returns the type of a plain number or character. */
   static ValueType of(Primitive primitive) {
     return new Atomic(primitive);
@@ -171,7 +172,7 @@ public sealed interface ValueType {
    * @param offsetBytes where it starts in the stored element
    * @param type its type
    */
-  record Member(String name, long offsetBytes, ValueType type) {}
+  record Member(String name, long offsetBytes, ValueType type) implements Serializable {}
 
   /**
    * A structure of named fields, read as {@link Values.Records}.

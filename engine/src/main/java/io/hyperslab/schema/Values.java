@@ -1,6 +1,7 @@
 package io.hyperslab.schema;
 
 import io.hyperslab.internal.text.Utf8;
+import java.io.Serializable;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -8,7 +9,8 @@ import java.util.Map;
 import java.util.SequencedMap;
 
 /** Elements of any {@link ValueType} on the heap, in row-major order. Immutable. */
-public sealed interface Values permits Numbers, Values.Texts, Values.Records, Values.Sequences {
+public sealed interface Values extends Serializable
+    permits Numbers, Values.Texts, Values.Records, Values.Sequences {
   /**
    * Strings, or the paths that references point to. A stored byte that is not UTF-8 appears as the
    * lone surrogate U+DC00 plus its value, and is written as that byte again.

@@ -1,9 +1,12 @@
 package io.hyperslab.pack;
 
+import java.io.Serializable;
 import java.util.Arrays;
 
 /** A box of array elements: a start, a count and a stride on each axis. Immutable. */
-public final class Region {
+public final class Region implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   private final long[] start;
   private final Shape shape;
   private final long[] strides;
@@ -147,5 +150,10 @@ public final class Region {
         + " sized "
         + shape
         + (dense ? "" : " strided " + Arrays.toString(strides));
+  }
+
+  /** A stream may hold anything, and may share its arrays. */
+  private Object readResolve() {
+    return new Region(start.clone(), shape, strides.clone());
   }
 }

@@ -1,9 +1,12 @@
 package io.hyperslab.pack;
 
+import java.io.Serializable;
 import java.util.Arrays;
 
 /** The lengths of an array's axes. A shape of rank 0 is a scalar. Immutable. */
-public final class Shape {
+public final class Shape implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   private final long[] lengths;
 
   private Shape(long[] lengths) {
@@ -128,5 +131,10 @@ public final class Shape {
   @Override
   public String toString() {
     return Arrays.toString(lengths);
+  }
+
+  /** A stream may hold anything, and may share its arrays. */
+  private Object readResolve() {
+    return of(lengths);
   }
 }

@@ -37,6 +37,11 @@ record ChunkStore(FillingChunks filling, DatasetNode dataset, CommitWriter commi
   }
 
   @Override
+  public Filters detached() {
+    return new DetachedPipeline(dataset.pipeline, dataset.elementBytes);
+  }
+
+  @Override
   public void decode(ChunkBuffer chunk, int skippedFilters) throws IOException {
     var stored =
         new Pipeline.Stored(

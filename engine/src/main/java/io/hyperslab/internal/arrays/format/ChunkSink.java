@@ -3,6 +3,7 @@ package io.hyperslab.internal.arrays.format;
 import io.hyperslab.internal.arrays.chunk.ChunkBuffer;
 import io.hyperslab.internal.ranks.vote.Agreement;
 import java.io.IOException;
+import java.io.Serializable;
 
 /** Takes the new chunks of one filtered variable. None overwrites its earlier version. */
 public interface ChunkSink {
@@ -14,6 +15,15 @@ public interface ChunkSink {
    * it. The step does that, in place; any thread may run it, at any time.
    */
   Agreement.Step encoding(ChunkBuffer chunk, int skippedFilters) throws IOException;
+
+  /** Returns the filters in a form that works in any process, with no file. */
+  Filters detached();
+
+  /** See {@link #detached}. Any thread may call. */
+  interface Filters extends Serializable {
+    /** Filters a chunk in place, and returns the mask of the filters that it left out. */
+    int encode(ChunkBuffer chunk) throws IOException;
+  }
 
   /** Undoes {@link #encoding}. Any thread may call, at any time. */
   void decode(ChunkBuffer chunk, int skippedFilters) throws IOException;
