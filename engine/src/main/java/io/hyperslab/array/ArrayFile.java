@@ -2,6 +2,7 @@ package io.hyperslab.array;
 
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.comm.Communicator;
+import io.hyperslab.internal.arrays.convert.Coding;
 import io.hyperslab.internal.arrays.format.Container;
 import io.hyperslab.internal.arrays.format.TileMap;
 import io.hyperslab.internal.arrays.request.FileInternals;
@@ -56,6 +57,11 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
       protected TileMap tiles(Object file, Variable variable) throws IOException {
         Session own = ((ArrayFile) file).session;
         return own.shared(() -> own.container().tiles(own.variable(variable.path())));
+      }
+
+      @Override
+      protected Coding coding(Object file, Variable variable) throws IOException {
+        return new Decoding((ArrayFile) file, variable).coding;
       }
 
       @Override

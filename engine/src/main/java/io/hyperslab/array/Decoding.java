@@ -1,6 +1,7 @@
 package io.hyperslab.array;
 
 import io.hyperslab.RangeException;
+import io.hyperslab.internal.arrays.convert.Coding;
 import io.hyperslab.internal.arrays.convert.Elements;
 import io.hyperslab.internal.arrays.format.DefaultFill;
 import io.hyperslab.pack.Primitive;
@@ -27,8 +28,7 @@ final class Decoding {
   private final boolean packed;
   private final double scale;
   private final double offset;
-  private final long least;
-  private final long greatest;
+  final Coding coding;
 
   /** The keys of the values that stand for none. The first is the one that is written. */
   private final long[] missing;
@@ -57,8 +57,8 @@ final class Decoding {
     stored = new StoredScale(isUnsigned(own, lower, upper) ? unsigned(own) : own, own);
     // A negative scale turns a range in physical units round.
     boolean turned = scale < 0 && (isPhysical(own, lower) || isPhysical(own, upper));
-    least = key(turned ? upper : lower, false);
-    greatest = key(turned ? lower : upper, true);
+    long least = key(turned ? upper : lower, false);
+    long greatest = key(turned ? lower : upper, true);
     if (least > greatest && upper != null) {
       throw attributes.fault(upper.name, "leaves no value valid");
     }
@@ -77,6 +77,7 @@ final class Decoding {
                 LongStream.of(declared),
                 fill == null ? LongStream.empty() : stored.matching(fill, 0))
             .toArray();
+    coding = new Coding(stored.type(), scale, offset, least, greatest, missing);
   }
 
   /** Fills an array with a region's physical values. */
@@ -87,7 +88,9 @@ final class Decoding {
     for (int i = values.length - 1; i >= 0; i--) {
       double value = Elements.getDouble(stored.type(), bits, i);
       values[i] =
-          !isValid(stored.key(bits, i)) ? Double.NaN : packed ? value * scale + offset : value;
+          !coding.isValid(stored.key(bits, i))
+              ? Double.NaN
+              : packed ? value * scale + offset : value;
     }
     return values;
   }
@@ -112,19 +115,11 @@ final class Decoding {
         throw refusal(i, values[i], "whose code " + number + " does not fit " + stored.type());
       }
       stored.set(bits, i, number);
-      if (!Double.isNaN(number) && !isValid(stored.key(bits, i))) {
+      if (!Double.isNaN(number) && !coding.isValid(stored.key(bits, i))) {
         throw refusal(i, values[i], "whose code " + number + " would be read as missing");
       }
     }
     return type.over(bits, 0, values.length);
-  }
-
-  private boolean isValid(long key) {
-    boolean valid = key >= least && key <= greatest;
-    for (long marker : missing) {
-      valid &= key != marker;
-    }
-    return valid;
   }
 
   private RangeException refusal(int index, double value, String why) {

@@ -1,5 +1,6 @@
 package io.hyperslab.array;
 
+import io.hyperslab.internal.arrays.convert.Coding;
 import io.hyperslab.internal.arrays.convert.Elements;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.schema.Numbers;
@@ -19,9 +20,9 @@ import java.util.stream.LongStream;
 record StoredScale(Primitive type, Primitive stored) {
   long key(MemorySegment values, long index) {
     if (Elements.isFloating(type)) {
-      return floatKey(Elements.getDouble(type, values, index));
+      return Coding.key(Elements.getDouble(type, values, index));
     }
-    return Elements.getLong(type, values, index) ^ (type == Primitive.UINT64 ? Long.MIN_VALUE : 0);
+    return Coding.key(type, Elements.getLong(type, values, index));
   }
 
   /** Returns the keys of the values that an attribute's number stands for, which may be none. */
@@ -34,7 +35,7 @@ record StoredScale(Primitive type, Primitive stored) {
       boolean overflows = Double.isFinite(value) && Double.isInfinite(rounded(value));
       return overflows
           ? LongStream.empty()
-          : LongStream.of(floatKey(rounded(value)), floatKey(rounded(digits))).distinct();
+          : LongStream.of(Coding.key(rounded(value)), Coding.key(rounded(digits))).distinct();
     }
     if (!CodingAttributes.isFloating(marker)
         && marker.primitive().sizeBytes() == type.sizeBytes()) {
@@ -68,7 +69,7 @@ record StoredScale(Primitive type, Primitive stored) {
       return upper ? Long.MAX_VALUE : Long.MIN_VALUE;
     }
     if (Elements.isFloating(type)) {
-      return floatKey(rounded(value));
+      return Coding.key(rounded(value));
     }
     return clamped(new BigDecimal(Math.clamp(value, -0x1p65, 0x1p65)), RoundingMode.HALF_EVEN);
   }
@@ -136,11 +137,6 @@ record StoredScale(Primitive type, Primitive stored) {
     return key.bitLength() < Long.SIZE
         ? key.longValue()
         : key.signum() < 0 ? Long.MIN_VALUE : Long.MAX_VALUE;
-  }
-
-  private static long floatKey(double value) {
-    long bits = Double.doubleToLongBits(value + 0.0); // The sum makes the two zeros one.
-    return bits < 0 ? bits ^ Long.MAX_VALUE : bits;
   }
 
   private static BigDecimal exact(Numbers numbers, int index) {

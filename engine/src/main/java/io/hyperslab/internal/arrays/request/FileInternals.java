@@ -2,6 +2,7 @@ package io.hyperslab.internal.arrays.request;
 
 import static java.util.Objects.requireNonNull;
 
+import io.hyperslab.internal.arrays.convert.Coding;
 import io.hyperslab.internal.arrays.format.Container;
 import io.hyperslab.internal.arrays.format.TileMap;
 import io.hyperslab.internal.arrays.span.Referrer;
@@ -36,6 +37,14 @@ public abstract class FileInternals {
   public static boolean isUnfollowed(Object file, Variable variable) throws IOException {
     return get().container(file) instanceof Referrer names && names.elsewhere(variable).isPresent();
   }
+
+  /** Returns the rules by which {@code readDecoded} reads a variable. */
+  public static Coding codingOf(Object file, Variable variable) throws IOException {
+    return get().coding(file, variable);
+  }
+
+  /** See {@link #codingOf}. */
+  protected abstract Coding coding(Object file, Variable variable) throws IOException;
 
   /** Returns what the file shows. */
   protected abstract Container container(Object file);
