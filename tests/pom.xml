@@ -44,7 +44,7 @@
         </configuration>
         <executions>
           <execution>
-            <!-- The Spark example's test uses the helpers. -->
+            <!-- The Spark module's tests use the helpers. -->
             <goals>
               <goal>test-jar</goal>
             </goals>

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.hyperslab.source.Location;
+import io.hyperslab.tests.support.AwsSettings;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;

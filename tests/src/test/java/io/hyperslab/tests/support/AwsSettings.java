@@ -1,17 +1,17 @@
-package io.hyperslab.tests.source;
+package io.hyperslab.tests.support;
 
 import java.util.HashMap;
 import java.util.Map;
 
 /** Points the AWS SDK at one server on loopback, and at nothing else, until it is closed. */
-final class AwsSettings implements AutoCloseable {
-  static final String KEY_ID = "hushkeyid";
-  static final String SECRET = "hushsecret";
+public final class AwsSettings implements AutoCloseable {
+  public static final String KEY_ID = "hushkeyid";
+  public static final String SECRET = "hushsecret";
 
   private final Map<String, String> properties = new HashMap<>();
   private final String endpoint;
 
-  AwsSettings(String host) {
+  public AwsSettings(String host) {
     endpoint = "http://" + host;
     properties.put("aws.accessKeyId", KEY_ID);
     properties.put("aws.secretAccessKey", SECRET);
@@ -24,7 +24,7 @@ final class AwsSettings implements AutoCloseable {
   }
 
   /** Gives a program the same settings, as a user's shell would. */
-  ProcessBuilder applyTo(ProcessBuilder program) {
+  public ProcessBuilder applyTo(ProcessBuilder program) {
     Map<String, String> environment = program.environment();
     environment.keySet().removeIf(name -> name.startsWith("AWS_"));
     environment.put("AWS_ACCESS_KEY_ID", KEY_ID);

@@ -1,8 +1,7 @@
-package io.hyperslab.tests.source;
+package io.hyperslab.tests.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.hyperslab.tests.support.Tools;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -12,13 +11,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A real S3 server, with every port on loopback and no telemetry. It ends within ten minutes. */
-final class Seaweed implements AutoCloseable {
+public final class Seaweed implements AutoCloseable {
   private final Process process;
   private final Path log;
   private final String host;
 
   /** Starts it. Anyone may read the bucket "open". */
-  Seaweed(Path folder) throws IOException {
+  public Seaweed(Path folder) throws IOException {
     String weed = System.getenv("HYPERSLAB_WEED");
     assertThat(weed).as("HYPERSLAB_WEED, the program of SeaweedFS").isNotBlank();
     Path users =
@@ -59,12 +58,12 @@ final class Seaweed implements AutoCloseable {
             .start();
   }
 
-  String host() {
+  public String host() {
     return host;
   }
 
   /** Waits until the server says that it listens. */
-  void awaitStart() throws IOException, InterruptedException {
+  public void awaitStart() throws IOException, InterruptedException {
     while (!Files.readString(log).contains("Start Seaweed S3 API Server")) {
       assertThat(process.isAlive()).as("SeaweedFS runs:%n%s", Files.readString(log)).isTrue();
       Thread.sleep(50);
