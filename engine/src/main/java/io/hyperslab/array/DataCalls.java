@@ -189,7 +189,7 @@ final class DataCalls {
     if ((work & FILTERED) != 0) {
       session.reads().forget();
       new SharedChunkWrites(session.ranks(), vote, storage, session.container(), session.reads())
-          .write(filtered, session.staged());
+          .write(filtered, session.staged(), session.disk().ranksOnHost());
     }
     if ((work & PLAIN) != 0 && storage.cooperates(true)) {
       PlainWrites.together(storage, vote, plain, session.staged());

@@ -9,6 +9,7 @@ import io.hyperslab.comm.Communicator;
 import io.hyperslab.hint.Hints;
 import io.hyperslab.internal.arrays.format.OpenFile;
 import io.hyperslab.internal.arrays.format.Stages;
+import io.hyperslab.internal.ranks.message.RankGroup;
 import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.internal.ranks.vote.Vote;
 import io.hyperslab.internal.storage.ByteStore;
@@ -213,6 +214,16 @@ final class DiskFile implements OpenFile, Closeable {
   @Override
   public int rank() {
     return ranks.rank();
+  }
+
+  @Override
+  public int ranksOnHost() {
+    RankGroup group = RankGroup.of(ranks());
+    int count = 0;
+    for (int other = 0; other < rankCount(); other++) {
+      count += group.hostOf(other) == group.hostOf(rank()) ? 1 : 0;
+    }
+    return count;
   }
 
   @Override

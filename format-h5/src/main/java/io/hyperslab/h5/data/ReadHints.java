@@ -20,11 +20,16 @@ public final class ReadHints {
 
   private ReadHints() {}
 
-  /** Reads a file's hints. By default the ranks share the processors and an eighth of the heap. */
+  /**
+   * Reads a file's hints. By default a host's ranks share its processors, and all an eighth of the
+   * heap.
+   */
   public static ReadLimits of(OpenFile file) {
     int ranks = file.rankCount();
     int processors = Runtime.getRuntime().availableProcessors();
-    long threads = number(file, READ_THREADS, 1, Short.MAX_VALUE, Math.max(1, processors / ranks));
+    long threads =
+        number(
+            file, READ_THREADS, 1, Short.MAX_VALUE, Math.max(1, processors / file.ranksOnHost()));
     return new ReadLimits(
         (int) number(file, THREADS, 1, Short.MAX_VALUE, threads),
         number(file, CACHE, 0, Long.MAX_VALUE, Math.min(64 << 20, Limits.HEAP_BYTES / 2 / ranks)));

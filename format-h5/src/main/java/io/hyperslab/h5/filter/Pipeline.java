@@ -156,7 +156,8 @@ public record Pipeline(List<Filter> filters) {
       throw Limits.tooLarge(source.file().path() + ": " + stored.what(), largestBytes);
     }
     // With room for the decoded size, this array will also serve the next step, and the next chunk.
-    chunk.reset((int) largestBytes);
+    chunk.reset(
+        (int) (largestBytes <= Limits.HEAP_BYTES / 8 ? largestBytes : stored.storedBytes()));
     chunk.resize((int) stored.storedBytes());
     source.file().source().readBytes(offsetBytes, chunk.buffer());
     source.confirm();

@@ -22,6 +22,11 @@ public interface OpenFile {
   /** Returns how many ranks have the file open. */
   int rankCount();
 
+  /** Returns how many of them share this host, and so its processors. */
+  default int ranksOnHost() {
+    return rankCount();
+  }
+
   /** Returns the bytes to read, which {@link Stages#rewrite} replaces; do not keep them. */
   FileBytes source();
 

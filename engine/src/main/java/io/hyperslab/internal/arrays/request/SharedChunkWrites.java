@@ -62,9 +62,11 @@ public final class SharedChunkWrites {
   }
 
   /** Writes this rank's placed requests, which may be none. Collective. */
-  public void write(List<ArrayRequest> requests, Staging.Meter meter) throws IOException {
+  public void write(List<ArrayRequest> requests, Staging.Meter meter, int ranksOnHost)
+      throws IOException {
     int threads = container.readLimits().threads();
-    long wantedBytes = Math.min(ROUND_BYTES * threads, ReadLimits.HEAP_BYTES / 8 / ranks.size());
+    // Two rounds of two arrays a chunk take an eighth of a heap that the ranks may share.
+    long wantedBytes = Math.min(ROUND_BYTES * threads, ReadLimits.HEAP_BYTES / 8 / ranksOnHost);
     long roundBytes = ranks.allReduce(Math.max(ROUND_BYTES, wantedBytes), Operator.MIN);
     try (var rounds = new Rounds(true, requests, meter);
         Arena arena = Arena.ofShared()) {
