@@ -35,6 +35,7 @@ final class Contests {
     this.root = root;
     inputs = Map.of(MAP, e3sm.resolve("map_f_case_16p.nc"), TEMPLATE, e3sm.resolve("f_case_h0.nc"));
     cold();
+    header();
     cdf5();
     history();
     h5block();
@@ -80,6 +81,18 @@ final class Contests {
             "The checkpoint at `-l 100` in a plain `java` program, 2 threads, no JVM flags",
             new Contender("Hyperslab", Map.of(), plain),
             pnetcdf(2, 100, 1),
+            _ -> NONE));
+  }
+
+  private void header() {
+    String command = root.resolve("cli/target/dist/bin/hyperslab").toString();
+    String file = root.resolve("tests/released/0.1.0/netcdf4.bin").toString();
+    contests.add(
+        new Contest(
+            Contest.COLD,
+            "`dump -h` of a small netCDF-4 file",
+            new Contender("Hyperslab", Map.of(), List.of(command, "dump", "-h", file)),
+            List.of(new Contender("ncdump", Map.of(), List.of("ncdump", "-h", file))),
             _ -> NONE));
   }
 
