@@ -41,7 +41,7 @@ final class Contests {
     h5block();
     h5read();
     contests.addAll(CompressionContests.of(root));
-    contests.add(RechunkContest.of(root));
+    contests.addAll(RechunkContest.of(root));
     remote();
     add(
         "logger",

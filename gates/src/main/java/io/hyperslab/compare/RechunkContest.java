@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Whole commands that turn 2 GiB of deflated maps into time series. We have a 256 MiB heap. The
- * buffer and the two caches of nccopy add up to the same, but HDF5 keeps every partly written chunk
- * whatever its cache's size, so nccopy takes more than the variable's size.
+ * Whole commands that turn 2 GiB of deflated maps into time series; ours has a 256 MiB heap. Under
+ * nccopy, HDF5 keeps each partly written chunk that has a slot in its cache, whatever the cache's
+ * size. So few slots hold it to our memory, and with many it takes more than the variable's size.
  */
 final class RechunkContest {
   private static final String MAPS = Contest.INPUT + "/maps.nc";
@@ -38,15 +38,21 @@ final class RechunkContest {
 
   private static final String THEIRS =
       """
-      timeout %s nccopy -m 64M -h 96M -e 4201 -c time/%s,lat/16,lon/16 "$0" series.nc ||
+      timeout %s nccopy $1 -c time/%s,lat/16,lon/16 "$0" series.nc ||
         [ $? = 124 ]\
       """
           .formatted(LIMIT_SECONDS, TIMES);
 
   private RechunkContest() {}
 
-  /** Returns the contest of a checkout. */
-  static Contest of(Path root) {
+  /** Returns the contests of a checkout. */
+  static List<Contest> of(Path root) {
+    return List.of(
+        beside(root, "in the same memory", "-m 200M -h 8M -e 7", 3),
+        beside(root, "holding the whole variable", "-e 4201", Double.NaN));
+  }
+
+  private static Contest beside(Path root, String how, String options, double target) {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     String classPath =
         root.resolve("cli/target/dist/lib") + "/*:" + root.resolve("gates/target/classes");
@@ -55,7 +61,7 @@ final class RechunkContest {
     String maker = Reanalysis.class.getName();
     return new Contest(
         "rechunk",
-        "`copy --chunk`, 2 GiB from maps to time series",
+        "`copy --chunk`, 2 GiB from maps to time series, beside nccopy " + how,
         program("Hyperslab", "sh", "-c", OURS, command, timer, MAPS),
         List.of(
             program(
@@ -65,8 +71,9 @@ final class RechunkContest {
                 "sh",
                 "-c",
                 THEIRS,
-                MAPS)),
-        name -> name.equals("rechunk.time") ? 3 : Double.NaN,
+                MAPS,
+                options)),
+        name -> name.equals("rechunk.time") ? target : Double.NaN,
         List.of(
             program("input", "sh", "-c", PREPARE, command, MAPS, java, "-cp", classPath, maker)));
   }
