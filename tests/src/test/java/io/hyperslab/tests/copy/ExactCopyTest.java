@@ -156,7 +156,10 @@ class ExactCopyTest {
         import netCDF4, sys
         for path in sys.argv[1:]:
             print(path, flush=True)
-            netCDF4.Dataset(path).close()
+            try:
+                netCDF4.Dataset(path).close()
+            except TypeError as e:  # netCDF-C has read the type, but Python has no form for it.
+                assert 'nested structured' in str(e)
         """,
         readable);
     assertThat(String.join("\n", faults)).isEmpty();
