@@ -48,6 +48,7 @@ final class Contests {
         "logger -np 1 a.nc",
         List.of(peer("netCDF-C", MPICH, 1, "logger-netcdf a.nc 10000 5")),
         name -> name.endsWith(".time") ? 1 : NONE);
+    add("overlap", "overlap -np 1 --sync a.nc", List.of(), _ -> NONE);
     view();
     scaling();
     add("pack", "pack", both("", 1, "pack"), Contests::packTarget);
