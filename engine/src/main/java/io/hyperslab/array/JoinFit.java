@@ -1,8 +1,10 @@
 package io.hyperslab.array;
 
 import io.hyperslab.HyperslabException;
+import io.hyperslab.internal.arrays.chunk.Boxes;
 import io.hyperslab.internal.arrays.format.Catalog;
 import io.hyperslab.pack.Primitive;
+import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
@@ -12,6 +14,7 @@ import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +43,9 @@ final class JoinFit {
 
   private static final List<String> FLAGS = List.of("flag_values", "flag_masks", "flag_meanings");
 
+  /** Another grid shows in its first rows, and a whole one may be larger than a file's data. */
+  private static final int AUXILIARY_ELEMENTS = 1 << 16;
+
   private final String firstName;
   private final boolean isRemote;
   private final Catalog first;
@@ -53,6 +59,7 @@ final class JoinFit {
     firstName = file.path().toString();
     isRemote = file.session.disk().source().isRemote();
     first = file.session.container();
+    Set<String> auxiliary = auxiliaryNames(file);
     for (Variable variable : file.variables()) {
       variables.put(variable.path(), variable);
       List<Dimension> axes = variable.dimensions();
@@ -63,11 +70,38 @@ final class JoinFit {
       }
       if (!isJoined(variable)
           && !axes.isEmpty()
-          && axes.getFirst().path().equals(variable.path())) {
-        coordinates.put(variable.path(), file.readValues(variable, file.shape(variable).whole()));
+          && (isOwnCoordinate(variable) || auxiliary.contains(variable.name()))) {
+        coordinates.put(variable.path(), compared(file, variable));
       }
     }
     units = new JoinUnits(first, variables.values());
+  }
+
+  /** Returns the names, without their groups, that any {@code coordinates} attribute lists. */
+  private static Set<String> auxiliaryNames(ArrayFile file) throws IOException {
+    var names = new HashSet<String>();
+    for (Variable variable : file.variables()) {
+      Attribute list = file.attribute(variable, "coordinates").orElse(null);
+      if (list != null && meaning(list) instanceof String text) {
+        for (String path : text.split("\\s+", -1)) {
+          names.add(path.substring(path.lastIndexOf('/') + 1));
+        }
+      }
+    }
+    return names;
+  }
+
+  private static boolean isOwnCoordinate(Variable variable) {
+    return variable.dimensions().getFirst().path().equals(variable.path());
+  }
+
+  private static Values compared(ArrayFile file, Variable coordinate) throws IOException {
+    Shape shape = file.shape(coordinate);
+    Region region =
+        isOwnCoordinate(coordinate) || shape.elementCount() <= AUXILIARY_ELEMENTS
+            ? shape.whole()
+            : Boxes.stretch(shape, AUXILIARY_ELEMENTS).whole();
+    return file.readValues(coordinate, region);
   }
 
   Dimension along() {
@@ -101,7 +135,7 @@ final class JoinFit {
       } else if (difference != null) {
         decoded.add(model.path());
       }
-      if (expected != null && !expected.equals(file.readValues(own, file.shape(own).whole()))) {
+      if (expected != null && !expected.equals(compared(file, own))) {
         throw misfit(file, "its coordinate '%s' has other values".formatted(own.path()));
       }
     }

@@ -313,6 +313,31 @@ class JoinedFilesTest {
   }
 
   @Test
+  void anotherCurvilinearGridDoesNotFit() throws IOException {
+    for (int edge : new int[] {3, 300}) {
+      Path first = curvilinear(edge, 50);
+      ArrayFile.openJoined(List.of(first, curvilinear(edge, 50)), "time").close();
+      assertMisfit(first, curvilinear(edge, 51), "its coordinate '/lat' has other values");
+    }
+  }
+
+  private Path curvilinear(int edge, double latitude) throws IOException {
+    var schema = Schema.builder();
+    Dimension time = schema.unlimited("time");
+    Dimension y = schema.dimension("y", edge);
+    Dimension x = schema.dimension("x", edge);
+    Variable lat = schema.variable("lat", FLOAT32, y, x);
+    schema.attribute(schema.variable("v", FLOAT32, time, y, x), "coordinates", "absent  lat");
+    Path path = Files.createTempDirectory(folder, "grid").resolve("a.nc");
+    try (ArrayFile file = ArrayFile.create(path, Cdf.V5, schema.build())) {
+      double[] values = new double[edge * edge];
+      values[edge + 1] = latitude;
+      file.write(lat, values);
+    }
+    return path;
+  }
+
+  @Test
   void aFileThatChangesAfterOpeningIsNamed() throws IOException {
     Path other = pair(INT16, 3, 4);
     try (ArrayFile file = ArrayFile.openJoined(List.of(pair(INT16, 1, 2), other), "time")) {
