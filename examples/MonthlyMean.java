@@ -37,10 +37,12 @@ void main(String[] args) throws IOException {
       for (var month : days.groupBy(CfDate::startOfMonth).entrySet()) {
         CfDate start = month.getKey();
         double[] values = box.where(month.getValue()).readDecoded();
+        double[] means = new double[lat.length() * lon.length()];
+        Arrays.setAll(means, cell -> mean(values, cell, means.length));
         out.append()
             .set(time, Times.encode(out, time, List.of(start)))
             .set(bounds, Times.encode(out, bounds, List.of(start, start.plusMonths(1))))
-            .set(tas, mean(values, lat.length() * lon.length()))
+            .set(tas, means)
             .commit();
       }
       IO.println(out.recordCount() + " months, of shape " + out.shape(tas));
@@ -48,16 +50,8 @@ void main(String[] args) throws IOException {
   }
 }
 
-/** Averages maps that lie end to end, leaving out what is missing. */
-double[] mean(double[] maps, int cells) {
-  double[] sums = new double[cells];
-  int[] counts = new int[cells];
-  for (int i = 0; i < maps.length; i++) {
-    if (!Double.isNaN(maps[i])) {
-      sums[i % cells] += maps[i];
-      counts[i % cells]++;
-    }
-  }
-  Arrays.setAll(sums, cell -> sums[cell] / counts[cell]);
-  return sums;
+/** Averages one cell of maps that lie end to end, leaving out what is missing. */
+double mean(double[] maps, int cell, int cells) {
+  var days = IntStream.range(0, maps.length / cells).mapToDouble(day -> maps[day * cells + cell]);
+  return days.filter(value -> !Double.isNaN(value)).average().orElse(Double.NaN);
 }
