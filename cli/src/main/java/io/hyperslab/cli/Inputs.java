@@ -82,9 +82,11 @@ final class Inputs {
         : name;
   }
 
-  /** Takes passwords and queries out of the addresses in a text, such as the parser's complaint. */
+  /** Takes passwords, queries and quoted headers' values out of the parser's complaint. */
   static String withoutSecrets(String text) {
-    return text.replaceAll("://\\S*@", "://").replaceAll("(://[^?#]*)[?#][^\\s']*", "$1");
+    return text.replaceAll("('(?:-[-\\w]+=)?\\w[-\\w]*: )[^']+", "$1...")
+        .replaceAll("://\\S*@", "://")
+        .replaceAll("(://[^?#]*)[?#][^\\s']*", "$1");
   }
 
   /** Returns the options to open an input with. */

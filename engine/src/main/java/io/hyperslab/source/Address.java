@@ -26,7 +26,7 @@ record Address(URI uri, String root, String path) {
     if (uri.isOpaque()) {
       String rest = uri.getRawSchemeSpecificPart();
       int entry = rest.indexOf("!/") + 1;
-      if (!scheme.equals("jar") || !rest.startsWith("file:") || entry == 0) {
+      if (!scheme.equals("jar") || !rest.startsWith("file:/") || entry == 0) {
         throw new IllegalArgumentException(
             "an address must have the form %s://HOST/NAME, or jar:file:/ARCHIVE!/NAME"
                 .formatted(scheme.equals("jar") ? "https" : scheme));

@@ -152,6 +152,19 @@ class HttpSecretsTest {
   }
 
   @Test
+  void aMisspeltOptionDoesNotShowItsHeader() throws IOException {
+    Tools.Result misuse = Cli.run("ls", "a.nc", "--headers", "X-Token: hush", "--heder=A: b hush");
+    assertThat(misuse.status()).isEqualTo(2);
+    assertThat(misuse.err()).contains("--headers", "X-Token").doesNotContain("hush");
+  }
+
+  @Test
+  void anArchiveByARelativeNameIsToldTheForm() {
+    assertThatThrownBy(() -> Location.parse("jar:file:run.zip!/a.nc"))
+        .hasMessageContaining("jar:file:/ARCHIVE!/NAME");
+  }
+
+  @Test
   void httpsNeedsTrustAndNeverStepsDown() throws IOException, GeneralSecurityException {
     Path keys = folder.resolve("keys.p12");
     Tools.run(
