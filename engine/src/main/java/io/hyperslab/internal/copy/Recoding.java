@@ -2,12 +2,14 @@ package io.hyperslab.internal.copy;
 
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
+import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Encoding;
 import io.hyperslab.schema.Filter;
 import io.hyperslab.schema.Format;
 import io.hyperslab.schema.Numbers;
 import io.hyperslab.schema.Schema;
+import io.hyperslab.schema.StoredForm;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
@@ -36,6 +38,7 @@ final class Recoding {
   private static final int FLOAT_BITS = 23;
   private static final int DOUBLE_BITS = 52;
 
+  private final Schema schema;
   private final Source source;
   private final Axes axes;
   private final Choices choices;
@@ -43,6 +46,7 @@ final class Recoding {
   private final Set<String> rounded = new HashSet<>();
 
   Recoding(Schema schema, Source source, Axes axes, Choices choices) throws IOException {
+    this.schema = schema;
     this.source = source;
     this.axes = axes;
     this.choices = choices;
@@ -120,7 +124,7 @@ final class Recoding {
     return Optional.of(Shape.of(lengths));
   }
 
-  /** Rounding spares coordinates, and would turn a missing value into one that is not. */
+  /** Rounding spares coordinates, and must not change which values are missing. */
   private boolean isRoundable(Variable variable) throws IOException {
     if (choices.keptBits == 0 || locating.contains(variable.path())) {
       return false;
@@ -134,8 +138,51 @@ final class Recoding {
       return false;
     }
     Optional<Values> fill = source.named.fillValue(shown);
-    return source.named.attribute(shown, "missing_value").stream()
-        .allMatch(marker -> survives(marker.values(), fill.orElse(null), bits));
+    return keepsOwnFill(variable, shown, bits)
+        && keepsValidRange(shown, fill.orElse(null), bits)
+        && source.named.attribute(shown, "missing_value").stream()
+            .allMatch(marker -> survives(marker.values(), fill.orElse(null), bits));
+  }
+
+  /** The writer spares a dataset's own fill value only if the copy states it too. */
+  private boolean keepsOwnFill(Variable variable, Variable shown, int bits) throws IOException {
+    Values own = source.named.storedForm(shown).fillValue().orElse(null);
+    Attribute declared = source.named.attribute(shown, Attribute.FILL_VALUE).orElse(null);
+    return own == null
+        || schema.form(variable.path()).flatMap(StoredForm::fillValue).isPresent()
+        || (declared != null && declared.values().equals(own))
+        || survives(own, null, bits);
+  }
+
+  /** Rounding keeps the order of numbers, so only a limit that moves outward lets one pass it. */
+  private boolean keepsValidRange(Variable shown, @Nullable Values fill, int bits)
+      throws IOException {
+    long dropped = (1L << (DOUBLE_BITS - choices.keptBits)) - 1;
+    // Some producers say that there is no limit by repeating the fill value.
+    double none = fill instanceof Numbers marker ? Math.abs(marker.getDouble(0)) : 0;
+    for (String name : List.of("valid_range", "valid_min", "valid_max")) {
+      Attribute range = source.named.attribute(shown, name).orElse(null);
+      if (range != null
+          && range.values() instanceof Numbers numbers
+          && numbers.primitive() != Primitive.CHAR) {
+        double[] limits = numbers.toDoubles();
+        for (int i = 0; i < limits.length; i++) {
+          double limit = bits == FLOAT_BITS ? (float) limits[i] : limits[i];
+          long raised = Double.doubleToLongBits(limit) + (dropped + 1) / 2;
+          double moved = Double.longBitsToDouble(raised & ~dropped);
+          boolean isUpper = i > 0 || name.equals("valid_max");
+          // The writer leaves alone what would become infinite.
+          boolean isFinite = bits != FLOAT_BITS || Float.isFinite((float) moved);
+          if (isFinite
+              && Double.isFinite(moved)
+              && Math.abs(limit) != none
+              && (isUpper ? moved > limit : moved < limit)) {
+            return false;
+          }
+        }
+      }
+    }
+    return true;
   }
 
   private boolean survives(Values markers, @Nullable Values fill, int bits) {

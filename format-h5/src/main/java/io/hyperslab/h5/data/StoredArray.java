@@ -97,12 +97,13 @@ public final class StoredArray implements TileMap {
     this.element = element;
   }
 
-  /** Returns this array for writes that round floats or doubles, but for their fill value. */
-  public StoredArray rounding(int bits, @Nullable Values fillValue) {
+  /** Returns this array for writes that round floats or doubles, but for their fill values. */
+  public StoredArray rounding(int bits, @Nullable Values own, @Nullable Values declared) {
     return element.recoder() != null
         ? this
         : new StoredArray(
-            this, ElementForm.bytes(element.sizeBytes(), new BitRound(element, bits, fillValue)));
+            this,
+            ElementForm.bytes(element.sizeBytes(), new BitRound(element, bits, own, declared)));
   }
 
   /** Returns the stored type. */

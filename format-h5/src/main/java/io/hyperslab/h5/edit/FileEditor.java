@@ -390,7 +390,11 @@ final class FileEditor implements Editor {
     dataset.prepareData();
     dataset.hasData = true;
     int bits = dataset.node().encoding().bitRound().orElse(0);
-    return bits == 0 ? tiles(dataset) : tiles(dataset).rounding(bits, dataset.fill.value());
+    if (bits == 0) {
+      return tiles(dataset);
+    }
+    Fill declared = Fill.of(dataset, dataset.visibleAttribute(Attribute.FILL_VALUE).orElse(null));
+    return tiles(dataset).rounding(bits, dataset.fill.value(), declared.value());
   }
 
   @Override

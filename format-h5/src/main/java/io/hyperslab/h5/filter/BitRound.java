@@ -20,9 +20,13 @@ public final class BitRound implements ElementForm.Recoder {
   private final long half;
   private final long exponentMask;
   private final long fillBits;
+  private final long declaredBits;
 
-  /** Rounds elements of a form to {@code bits}, but for the fill value. */
-  public BitRound(ElementForm form, int bits, @Nullable Values fill) {
+  /**
+   * Rounds elements of a form to {@code bits}, but for the dataset's own fill value and the one
+   * that its attribute declares. The two differ in files that were written without fill.
+   */
+  public BitRound(ElementForm form, int bits, @Nullable Values fill, @Nullable Values declared) {
     sizeBytes = form.sizeBytes();
     order = form.order();
     boolean single = sizeBytes == Float.BYTES;
@@ -30,9 +34,13 @@ public final class BitRound implements ElementForm.Recoder {
     keptMask = -1L << droppedBits;
     half = (1L << droppedBits) >> 1;
     exponentMask = single ? 0x7f800000L : 0x7ff0000000000000L;
+    fillBits = bitsOf(fill, single);
+    declaredBits = bitsOf(declared, single);
+  }
+
+  private static long bitsOf(@Nullable Values fill, boolean single) {
     double marker = fill instanceof Numbers number ? number.getDouble(0) : 0;
-    fillBits =
-        single ? Float.floatToRawIntBits((float) marker) : Double.doubleToRawLongBits(marker);
+    return single ? Float.floatToRawIntBits((float) marker) : Double.doubleToRawLongBits(marker);
   }
 
   /** Returns the most bits that a type can keep, or 0 if it cannot be rounded. */
@@ -59,11 +67,12 @@ public final class BitRound implements ElementForm.Recoder {
     }
   }
 
-  /** A number that would become infinite, or the fill value, keeps all its bits. */
+  /** A number that would become infinite, or a fill value, keeps all its bits. */
   private long round(long bits) {
     long rounded = (bits + half) & keptMask;
     return bits == fillBits
-            || (rounded == fillBits && fillBits != 0)
+            || bits == declaredBits
+            || (rounded != 0 && (rounded == fillBits || rounded == declaredBits))
             || (bits & exponentMask) == exponentMask
             || (rounded & exponentMask) == exponentMask
         ? bits

@@ -14,12 +14,15 @@ import io.hyperslab.comm.Ranks;
 import io.hyperslab.h5.Hdf5;
 import io.hyperslab.h5.NetCdf4;
 import io.hyperslab.pack.Shape;
+import io.hyperslab.pack.Slab;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Encoding;
 import io.hyperslab.schema.Filter;
 import io.hyperslab.schema.Group;
+import io.hyperslab.schema.Numbers;
 import io.hyperslab.schema.Schema;
+import io.hyperslab.schema.StoredForm;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Variable;
 import io.hyperslab.tests.support.Cli;
@@ -140,6 +143,66 @@ class SubsetTest {
     Copier.sameFormat().withBitRound(10).copy(target, again);
     try (ArrayFile file = ArrayFile.open(again)) {
       assertThat(file.variable("tas").encoding().bitRound()).hasValue(3);
+    }
+  }
+
+  @Test
+  void roundingSparesTheFillValueOfAVariableThatIsNotFilled() throws IOException {
+    var schema = Schema.builder();
+    Encoding unfilled = Encoding.defaults().withoutFill().withChunk(Shape.of(2));
+    Variable tas = schema.variable("tas", FLOAT32, unfilled, schema.dimension("n", 2));
+    schema.attribute(tas, "_FillValue", -9e33f).attribute(tas, "missing_value", -9e33f);
+    source = folder.resolve("unfilled.nc");
+    try (ArrayFile file = ArrayFile.create(source, NetCdf4.FORMAT, schema.build())) {
+      file.write(tas, new float[] {1.2345f, -9e33f});
+    }
+    Copier same = Copier.sameFormat();
+    for (Copier copier : List.of(same, same.withVariables("tas"), Copier.to(Hdf5.FORMAT))) {
+      try (ArrayFile file = copy(copier.withBitRound(4))) {
+        assertThat(file.readDoubles("tas")).containsExactly(1.25, -9e33f);
+      }
+    }
+  }
+
+  @Test
+  void roundingSparesBothFillValuesOfPlainHdf5() throws IOException {
+    var schema = Schema.builder();
+    Variable both = schema.variable("both", FLOAT32, Dimension.anonymous(3));
+    schema.attribute(both, "_FillValue", -999.9f);
+    schema.form(
+        both.path(),
+        StoredForm.defaults().withFillValue(Numbers.of(Slab.of(new float[] {-77.7f}))));
+    source = folder.resolve("both.h5");
+    try (ArrayFile file = ArrayFile.create(source, Hdf5.FORMAT, schema.build())) {
+      file.write(both, new float[] {1.2345f, -999.9f, -77.7f});
+    }
+    try (ArrayFile file = copy(Copier.sameFormat().withBitRound(4))) {
+      assertThat(file.readDoubles("both")).containsExactly(1.25, -999.9f, -77.7f);
+    }
+    try (ArrayFile file = copy(Copier.to(NetCdf4.FORMAT).withBitRound(4))) {
+      assertThat(file.readDoubles("both")).endsWith(-999.9f, -77.7f);
+    }
+  }
+
+  @Test
+  void roundingCarriesNoValueOutOfItsValidRange() throws IOException {
+    var schema = Schema.builder();
+    Dimension n = schema.dimension("n", 2);
+    schema.attribute(schema.variable("high", FLOAT32, n), "valid_range", 0f, 350f);
+    schema.attribute(schema.variable("low", FLOAT32, n), "valid_min", 1.01f);
+    schema.attribute(schema.variable("wide", FLOAT32, n), "valid_range", 0f, 512f);
+    schema.attribute(schema.variable("all", FLOAT32, n), "valid_max", Float.MAX_VALUE);
+    source = folder.resolve("ranges.nc");
+    try (ArrayFile file = ArrayFile.create(source, NetCdf4.FORMAT, schema.build())) {
+      for (String name : List.of("high", "low", "wide", "all")) {
+        file.write(file.variable(name), new float[] {1.02f, 349});
+      }
+    }
+    try (ArrayFile file = copy(Copier.sameFormat().withBitRound(4))) {
+      assertThat(file.readDoubles("high")).containsExactly(1.02f, 349);
+      assertThat(file.readDoubles("low")).containsExactly(1.02f, 349);
+      assertThat(file.readDoubles("wide")).containsExactly(1, 352);
+      assertThat(file.readDoubles("all")).containsExactly(1, 352);
     }
   }
 
