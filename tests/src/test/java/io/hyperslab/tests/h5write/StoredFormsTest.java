@@ -133,7 +133,7 @@ class StoredFormsTest {
             assert (f.attrs['big'] == np.arange(1 << 20)).all() and f.attrs['text'] == 'é' * 70000
             crowd = f['crowd']
             assert len(f) == 8 and all((d[:] == np.arange(len(d))).all() for d in f.values() if d != crowd)
-            assert all(name in crowd and crowd.attrs[name] == name.encode() for name in sys.argv[2:] + list(crowd))
+            assert all(name in crowd and crowd.attrs[name] == name for name in sys.argv[2:] + list(crowd))
             for i in range(4990):
                 del crowd['g%d' % i]
             f['packed30000'][::7] = 0
