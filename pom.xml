@@ -248,7 +248,14 @@
         <excludedGroups />
       </properties>
       <modules>
-        <module>examples/spark</module>
+        <module>spark</module>
+      </modules>
+    </profile>
+    <profile>
+      <!-- The jar for Spark. It is apart because building it fetches Spark. -->
+      <id>spark</id>
+      <modules>
+        <module>spark</module>
       </modules>
     </profile>
     <profile>

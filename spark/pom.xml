@@ -1,0 +1,195 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.hyperslab</groupId>
+    <artifactId>hyperslab-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>hyperslab-spark</artifactId>
+  <name>Hyperslab for Spark</name>
+  <description>Reads and writes netCDF and HDF5 files as DataFrames.</description>
+
+  <properties>
+    <all.jar>${project.build.directory}/${project.artifactId}-${project.version}-all.jar</all.jar>
+    <!-- Every test needs the profile "reference". -->
+    <maven.test.skip>true</maven.test.skip>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.hyperslab</groupId>
+      <artifactId>hyperslab-format-cdf5</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.hyperslab</groupId>
+      <artifactId>hyperslab-format-h5</artifactId>
+      <!-- Spark has its own of these. -->
+      <exclusions>
+        <exclusion>
+          <groupId>at.yawk.lz4</groupId>
+          <artifactId>lz4-java</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.ning</groupId>
+          <artifactId>compress-lzf</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_2.13</artifactId>
+      <version>4.3.0</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- The tests and the benchmark start executors from an installation's jars/ folder. -->
+            <id>spark-home</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>provided</includeScope>
+              <outputDirectory>${project.build.directory}/spark/jars</outputDirectory>
+              <silent>true</silent>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${all.jar}</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <includes>
+                  <include>io.hyperslab:*</include>
+                  <include>io.airlift:aircompressor-v3</include>
+                </includes>
+              </artifactSet>
+              <relocations>
+                <!-- Its native libraries stay in /aircompressor, where it looks for them. -->
+                <relocation>
+                  <pattern>io.airlift.compress</pattern>
+                  <shadedPattern>io.hyperslab.spark.shaded.airlift</shadedPattern>
+                </relocation>
+              </relocations>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/maven/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer
+                    implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer" />
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${project.basedir}/../examples/spark</root>
+                <root>${project.basedir}/bench</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- The driver and the executors have only the one jar, and only Spark's own flags. -->
+            <id>default-test</id>
+            <phase>integration-test</phase>
+            <configuration>
+              <classesDirectory>${all.jar}</classesDirectory>
+              <classpathDependencyExcludes>
+                <exclude>io.hyperslab:hyperslab-pack</exclude>
+                <exclude>io.hyperslab:hyperslab-engine</exclude>
+                <exclude>io.hyperslab:hyperslab-format-cdf5</exclude>
+                <exclude>io.hyperslab:hyperslab-format-h5</exclude>
+                <exclude>io.airlift:aircompressor-v3</exclude>
+              </classpathDependencyExcludes>
+              <argLine>
+                --add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED
+                --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED
+                --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED
+                --add-opens=java.base/sun.util.calendar=ALL-UNNAMED
+                --add-opens=java.base/jdk.internal.ref=ALL-UNNAMED
+                --sun-misc-unsafe-memory-access=allow -XX:TieredStopAtLevel=1
+              </argLine>
+              <systemPropertyVariables>
+                <hyperslab.jar>${all.jar}</hyperslab.jar>
+              </systemPropertyVariables>
+              <environmentVariables>
+                <SPARK_HOME>${project.build.directory}/spark</SPARK_HOME>
+                <SPARK_SCALA_VERSION>2.13</SPARK_SCALA_VERSION>
+                <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+                <SPARK_LOCAL_HOSTNAME>127.0.0.1</SPARK_LOCAL_HOSTNAME>
+                <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+              </environmentVariables>
+              <redirectTestOutputToFile>true</redirectTestOutputToFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>reference</id>
+      <properties>
+        <maven.test.skip>false</maven.test.skip>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>io.hyperslab</groupId>
+          <artifactId>hyperslab-tests</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-aws</artifactId>
+          <version>3.5.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
+</project>
