@@ -6,6 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.hyperslab.array.ArrayFile;
+import io.hyperslab.cdf.Cdf;
+import io.hyperslab.pack.Primitive;
+import io.hyperslab.schema.Dimension;
+import io.hyperslab.schema.Schema;
+import io.hyperslab.schema.Variable;
 import io.hyperslab.tests.support.Shared;
 import io.hyperslab.tests.support.Tools;
 import java.io.File;
@@ -13,9 +19,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.apache.spark.sql.DataFrameReader;
@@ -192,6 +200,49 @@ class ReadTest {
         .containsExactly(
             "{\"dim_0\":0,\"big\":4611686018427387905,\"bytes\":255,\"half\":0.5}",
             "{\"dim_0\":1,\"bytes\":3}");
+  }
+
+  @Test
+  void nullsAreWhereReadDecodedHasNaN() throws IOException {
+    double[] pool = {
+      -1e20, -999, -1, -0.0, 0, 0.5, 1, 2, 300, 1e20, Double.POSITIVE_INFINITY, Double.NaN
+    };
+    var random = new SplittableRandom(3);
+    var schema = Schema.builder();
+    Dimension x = schema.dimension("x", pool.length);
+    for (int i = 0; i < 60; i++) {
+      Variable variable =
+          schema.variable("v" + i, i % 2 == 0 ? Primitive.FLOAT32 : Primitive.FLOAT64, x);
+      schema.attribute(
+          variable,
+          "missing_value",
+          random.ints(2, 0, pool.length).mapToDouble(at -> pool[at]).toArray());
+      if (random.nextBoolean()) {
+        int least = random.nextInt(10);
+        schema.attribute(variable, "valid_range", pool[least], pool[random.nextInt(least, 11)]);
+      }
+    }
+    Path path = folder.resolve("a.nc");
+    try (ArrayFile file = ArrayFile.create(path, Cdf.V5, schema.build())) {
+      for (Variable variable : file.variables()) {
+        file.write(variable, pool);
+      }
+    }
+    List<Row> rows = read().load(path.toString()).collectAsList();
+    try (ArrayFile file = ArrayFile.open(path)) {
+      for (Variable variable : file.variables()) {
+        assertThat(
+                rows.stream()
+                    .map(row -> row.<Number>getAs(variable.name()))
+                    .map(n -> n == null ? null : n.doubleValue())
+                    .toList())
+            .as("%s", file.attributes(variable))
+            .isEqualTo(
+                Arrays.stream(file.readDecoded(variable))
+                    .mapToObj(n -> Double.isNaN(n) ? null : n)
+                    .toList());
+      }
+    }
   }
 
   @Test

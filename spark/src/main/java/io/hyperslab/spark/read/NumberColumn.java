@@ -33,6 +33,11 @@ final class NumberColumn implements Column {
   private final @Nullable TimeUnits time;
   private final ValueType meant;
   private final DataType type;
+
+  // Floating-point numbers strictly between these are valid, which spares nearly all a closer look.
+  private final double safeAbove;
+  private final double safeBelow;
+
   private float[] floats = {};
   private double[] doubles = {};
   private long[] longs = {};
@@ -46,6 +51,15 @@ final class NumberColumn implements Column {
         isRaw
             ? new Coding(stored, 1, 0, Long.MIN_VALUE, Long.MAX_VALUE, new long[0])
             : FileInternals.codingOf(file, variable);
+    long low = Math.max(coding.least(), Coding.key(Double.NEGATIVE_INFINITY));
+    long high = Math.min(coding.greatest(), Coding.key(Double.POSITIVE_INFINITY));
+    long usual = Math.max(low, Math.min(high, Coding.key(1.0)));
+    for (long marker : coding.missing()) {
+      low = marker <= usual ? Math.max(low, marker) : low;
+      high = marker > usual ? Math.min(high, marker) : high;
+    }
+    safeAbove = valueOf(low);
+    safeBelow = valueOf(high);
     time = isRaw ? null : timeUnits(file, variable);
     meant =
         variable.type() instanceof ValueType.Enumeration && !isRaw
@@ -57,6 +71,10 @@ final class NumberColumn implements Column {
       boolean isInstant = time.calendar().isReal() && time.calendar() != CfCalendar.TAI;
       type = isInstant ? DataTypes.TimestampType : DataTypes.StringType;
     }
+  }
+
+  private static double valueOf(long key) {
+    return Double.longBitsToDouble(key < 0 ? key ^ Long.MAX_VALUE : key);
   }
 
   /** Units that give no dates, such as "months since", leave the numbers as they are. */
@@ -99,11 +117,24 @@ final class NumberColumn implements Column {
     float[] values = floats;
     file.read(variable, region, Primitive.FLOAT32.over(MemorySegment.ofArray(values), 0, count));
     target.putFloats(0, count, values, 0);
-    for (int i = 0; !isRaw && i < count; i++) {
+    for (int i = isRaw ? count : nextDoubtful(values, 0, count);
+        i < count;
+        i = nextDoubtful(values, i + 1, count)) {
       if (isMissing(values[i])) {
         target.putNull(i);
       }
     }
+  }
+
+  private int nextDoubtful(float[] values, int from, int count) {
+    float above = (float) safeAbove;
+    float below = (float) safeBelow;
+    for (int i = from; i < count; i++) {
+      if (!(values[i] > above && values[i] < below)) {
+        return i;
+      }
+    }
+    return count;
   }
 
   private void readDoubles(Region region, int count, WritableColumnVector target)
@@ -141,7 +172,8 @@ final class NumberColumn implements Column {
   }
 
   private boolean isMissing(double value) {
-    return Double.isNaN(value) || !coding.isValid(Coding.key(value));
+    return !(value > safeAbove && value < safeBelow)
+        && (Double.isNaN(value) || !coding.isValid(Coding.key(value)));
   }
 
   private void put(WritableColumnVector target, int row, double number) {

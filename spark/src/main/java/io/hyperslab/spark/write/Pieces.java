@@ -2,10 +2,11 @@ package io.hyperslab.spark.write;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Collections;
+import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.Queue;
 import org.apache.spark.sql.catalyst.InternalRow;
 import scala.Tuple2;
 
@@ -17,6 +18,9 @@ final class Pieces implements Iterator<Tuple2<Long, byte[]>> {
   private static final long HELD_BYTES = 16 << 20;
   private static final int PIECE_OVERHEAD_BYTES = 160;
 
+  /** Spark's Java serializer keeps a hundred pieces alive at a time. */
+  private static final int PIECE_BYTES = 256 << 10;
+
   private final Layout layout;
   private final Iterator<InternalRow> rows;
   private final int cellBytes;
@@ -25,7 +29,7 @@ final class Pieces implements Iterator<Tuple2<Long, byte[]>> {
   private final int[] indices;
   private final int[] starts;
   private final int[] lengths;
-  private Iterator<Map.Entry<Long, ByteBuffer>> ready = Collections.emptyIterator();
+  private final Queue<Map.Entry<Long, ByteBuffer>> ready = new ArrayDeque<>();
 
   Pieces(Layout layout, Iterator<InternalRow> rows) {
     this.layout = layout;
@@ -38,17 +42,20 @@ final class Pieces implements Iterator<Tuple2<Long, byte[]>> {
 
   @Override
   public boolean hasNext() {
-    return ready.hasNext() || rows.hasNext();
+    return !ready.isEmpty() || rows.hasNext();
   }
 
   @Override
   public Tuple2<Long, byte[]> next() {
-    if (!ready.hasNext()) {
-      ready = gather().entrySet().iterator();
+    if (ready.isEmpty()) {
+      gather().forEach((number, cells) -> ready.add(Map.entry(number, cells.flip())));
     }
-    Map.Entry<Long, ByteBuffer> piece = ready.next();
-    byte[] bytes = new byte[piece.getValue().flip().remaining()];
-    piece.getValue().get(bytes);
+    Map.Entry<Long, ByteBuffer> piece = ready.element();
+    int mostBytes = Math.ceilDiv(PIECE_BYTES, cellBytes) * cellBytes;
+    byte[] bytes = new byte[Math.min(mostBytes, piece.getValue().remaining())];
+    if (!piece.getValue().get(bytes).hasRemaining()) {
+      ready.remove();
+    }
     return new Tuple2<>(piece.getKey(), bytes);
   }
 
