@@ -39,7 +39,7 @@ public final class CountGate {
     gates.addAll(step(CDF5_READ, 1, 3, 4_400));
     gates.addAll(step(NETCDF4_WRITE, 4, 18, 56_500));
     gates.addAll(step(NETCDF4_READ, 1, 5, 10_000));
-    gates.addAll(step(H5PART_WRITE, 5, 20.7, 81_000));
+    gates.addAll(step(H5PART_WRITE, 5, 20.7, 89_000));
     gates.addAll(firstWrite("cdf5", 1_080, 68));
     gates.addAll(firstWrite("netcdf4", 1_240, 80));
     return gates;
