@@ -56,7 +56,8 @@ final class H5BlockBench extends WorkloadCommand {
   @Option(
       names = "-o",
       paramLabel = "DIR",
-      description = "Repetition r replaces DIR/r.h5; default output.")
+      description =
+          "Repetition r replaces DIR/r.h5; they end as links to one file. Default output.")
   String folder = "output";
 
   @Option(

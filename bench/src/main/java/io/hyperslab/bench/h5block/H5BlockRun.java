@@ -9,10 +9,11 @@ import io.hyperslab.h5.part.H5PartFile;
 import io.hyperslab.hint.Hints;
 import io.hyperslab.schema.Encoding;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** One rank's timed passes over the field. */
 final class H5BlockRun {
@@ -24,9 +25,9 @@ final class H5BlockRun {
   private final Communicator world;
   private final Settings settings;
   private final TestField field;
+  private final List<Path> written = new ArrayList<>();
   private Hints inEffect = Hints.none();
   private long fileBytes;
-  private @Nullable Path previous;
 
   H5BlockRun(H5BlockWorkload workload, Communicator world, Settings settings, TestField field) {
     this.workload = workload;
@@ -61,13 +62,16 @@ final class H5BlockRun {
   }
 
   void write(Path path, Phases phases) throws IOException {
-    if (world.rank() == 0 && Files.isRegularFile(path)) {
-      Files.delete(path);
+    if (world.rank() == 0) {
+      if (Files.isRegularFile(path)) {
+        Files.delete(path);
+      }
+      // As the peer does. Its pages would otherwise be written back during this timing.
+      if (!written.isEmpty()) {
+        Files.delete(written.getLast());
+      }
+      written.add(path);
     }
-    if (world.rank() == 0 && previous != null) {
-      PageCache.evict(previous);
-    }
-    previous = path;
     phases.time(() -> {
       try (H5PartFile file = H5PartFile.create(world, path, options())) {
         FieldLayout layout = layout();
@@ -86,6 +90,17 @@ final class H5BlockRun {
       }
     });
     fileBytes = Files.size(path);
+  }
+
+  /** Gives the last file the names of those that were deleted, which held the same values. */
+  void restoreNames() throws IOException {
+    for (Path path : written.subList(0, Math.max(0, written.size() - 1))) {
+      try {
+        Files.createLink(path, written.getLast());
+      } catch (FileSystemException noHardLinks) {
+        Files.copy(written.getLast(), path);
+      }
+    }
   }
 
   void read(Path path, Phases phases) throws IOException {

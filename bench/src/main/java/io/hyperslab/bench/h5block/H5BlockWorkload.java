@@ -97,6 +97,7 @@ public record H5BlockWorkload(
           run.read(path, reads);
         }
       }
+      run.restoreNames();
       run.describe(report);
       writes.summarize();
       reads.summarize();

@@ -7,6 +7,7 @@ import io.hyperslab.array.FileOptions;
 import io.hyperslab.tests.support.Cli;
 import io.hyperslab.tests.support.Tools;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -47,6 +48,16 @@ class H5BlockBenchTest {
             print(d.shape, d.chunks, d.compression_opts)
         """;
     assertThat(Tools.python(judge, folder.resolve("1.h5"))).isEqualToIgnoringWhitespace(expected);
+  }
+
+  @Test
+  void everyRepetitionLeavesItsNameForALaterRead() throws IOException {
+    for (int run = 0; run < 2; run++) {
+      bench("--ranks threads -i 3").ok();
+      assertThat(folder.toFile().list()).containsExactlyInAnyOrder("0.h5", "1.h5", "2.h5");
+      assertThat(Files.isSameFile(folder.resolve("0.h5"), folder.resolve("2.h5"))).isTrue();
+    }
+    assertThat(bench("--ranks threads -r -i 3").ok()).contains("read 2");
   }
 
   @Test
