@@ -27,5 +27,5 @@ def write():
     return time.perf_counter() - begin
 
 
-seconds = statistics.median(write() for _ in range(5))
-print(f"h5block.write {field.nbytes / 2**20 / seconds:.3f} MiB/s")
+speeds = [field.nbytes / 2**20 / write() for _ in range(5)]
+print(f"h5block.write {statistics.median(speeds):.3f} MiB/s {speeds[0]:.3f}")

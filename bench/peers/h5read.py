@@ -64,8 +64,8 @@ def timed_opening(path):
 
 
 def report(case, measure, *arguments):
-    seconds = statistics.median(measure(*arguments) for _ in range(REPEATS))
-    print(f"{case} {1e3 * seconds:.3f} ms")
+    millis = [1e3 * measure(*arguments) for _ in range(REPEATS)]
+    print(f"{case} {statistics.median(millis):.3f} ms {millis[0]:.3f}")
 
 
 def read(folder):

@@ -46,12 +46,12 @@ int main(int argc, char **argv) {
     unlink(argv[1]);
     double begin = begin_together();
     write_log(argv[1], records);
-    times[i] = slowest_since(begin);
+    times[i] = 1e3 * slowest_since(begin);
     verify(argv[1], records);
   }
   struct stat status;
   CHECK(!stat(argv[1], &status));
-  report("logger.time", 1e3 * median(times, repetitions), "ms");
+  report_repeats("logger.time", times, repetitions, "ms");
   report("logger.size", status.st_size / 1024.0, "KiB");
   MPI_Finalize();
 }

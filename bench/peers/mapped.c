@@ -39,6 +39,6 @@ int main(int argc, char **argv) {
     CHECK(!close(file));
     writes[i] = CUBES * cube * size / MIB / slowest_since(begin);
   }
-  report("cdf5.write", median(writes, REPEATS), "MiB/s");
+  report_repeats("cdf5.write", writes, REPEATS, "MiB/s");
   return MPI_Finalize();
 }

@@ -59,7 +59,7 @@ int main(int argc, char **argv) {
     reads[i] = transfer(argv[1], found, 0);
     CHECK(!memcmp(found, values, sizeof(int) * used));
   }
-  report("regions.write", median(writes, repeats), "ms");
-  report("regions.read", median(reads, repeats), "ms");
+  report_repeats("regions.write", writes, repeats, "ms");
+  report_repeats("regions.read", reads, repeats, "ms");
   return MPI_Finalize();
 }

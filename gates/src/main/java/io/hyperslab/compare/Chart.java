@@ -26,7 +26,9 @@ final class Chart {
 
   static void draw(List<Outcome> outcomes, Writer out) throws XMLStreamException {
     XMLStreamWriter svg = XMLOutputFactory.newFactory().createXMLStreamWriter(out);
-    new Chart(svg).draw(outcomes.stream().filter(each -> !Double.isNaN(each.ratio())).toList());
+    new Chart(svg)
+        .draw(
+            outcomes.stream().filter(each -> !Double.isNaN(each.ratio() * each.target())).toList());
     svg.close();
   }
 
@@ -58,11 +60,8 @@ final class Chart {
           Math.abs(end - PEER_X),
           11,
           row.misses() ? "#e08214" : "#4393c3");
-      double taken = Math.max(PEER_X, end);
-      if (!Double.isNaN(row.target())) {
-        box(place(row.target()) - 1, y - 1, 2, 15, "black");
-        taken = Math.max(taken, place(row.target()));
-      }
+      box(place(row.target()) - 1, y - 1, 2, 15, "black");
+      double taken = Math.max(Math.max(PEER_X, end), place(row.target()));
       text(taken + 5, y + 10, "start", Outcome.figure(row.ratio(), "x"));
       y += ROW;
     }

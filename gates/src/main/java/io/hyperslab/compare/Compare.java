@@ -30,7 +30,10 @@ public final class Compare implements Callable<Integer> {
   @Option(names = "--rounds", paramLabel = "N", description = "Runs of each program; default 3.")
   int rounds = 3;
 
-  @Option(names = "--chart", paramLabel = "FILE", description = "Also draw the ratios, as SVG.")
+  @Option(
+      names = "--chart",
+      paramLabel = "FILE",
+      description = "Also draw the ratios that have targets, as SVG.")
   @Nullable Path chart;
 
   @Option(
@@ -79,10 +82,11 @@ public final class Compare implements Callable<Integer> {
         group = contest.group();
         System.out.printf("%n### %s%n%n%s%n", group, Outcome.TABLE_HEAD);
       }
-      for (Outcome outcome : contest.against(peer).run(scratch, rounds)) {
-        System.out.println(outcome.tableRow());
-        outcomes.add(outcome);
+      List<Outcome> rows = contest.against(peer).run(scratch, rounds);
+      for (int i = 0; i < rows.size(); i++) {
+        System.out.println(rows.get(i).tableRow(i == 0));
       }
+      outcomes.addAll(rows);
     }
     Contest.delete(scratch, _ -> true);
     if (chart != null) {

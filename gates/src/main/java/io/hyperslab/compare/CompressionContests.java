@@ -52,7 +52,7 @@ final class CompressionContests {
     var launches = new LinkedHashMap<String, List<String>>();
     String options = "HYPERSLAB_OPTS=" + HEAP;
     launches.put("", List.of("env", options, command));
-    launches.put(", one thread", List.of("env", options + " -XX:ActiveProcessorCount=1", command));
+    launches.put(", on one core", List.of("env", options, "taskset", "-c", "0", command));
     launches.put(", no JVM flags", List.of(java, HEAP, "-cp", jars, "io.hyperslab.cli.Main"));
     Contender nccopy = timed("nccopy -d 4", "copy", List.of("nccopy"), "-d", "4", PLAIN, "output");
     Contender h5py =

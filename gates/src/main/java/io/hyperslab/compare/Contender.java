@@ -13,19 +13,20 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A program that prints figures: as our JSON report, or as a peer's "CASE VALUE UNIT" lines.
+ * A program that prints figures: as our JSON report, or as a peer's "CASE VALUE UNIT [FIRST]"
+ * lines.
  *
  * @param name what tables call it
  * @param environment variables to set for it
  * @param command its words
  */
 record Contender(String name, Map<String, String> environment, List<String> command) {
-  private static final Pattern LINE = Pattern.compile("(?m)^(\\S+) ([0-9.]+) (\\S+)$");
+  private static final Pattern LINE = Pattern.compile("(?m)^(\\S+) ([0-9.]+) (\\S+)( [0-9.]+)?$");
 
   /** The case that every run has: the time from its start to its exit. */
   static final String WHOLE = "whole command";
 
-  /** One case's median in one run, and its first repetition, which is NaN for a peer. */
+  /** One case's median in one run, and its first repetition, which is NaN if it was not printed. */
   record Figure(double median, double first, String unit) {}
 
   Contender with(String variable, String value) {
@@ -64,8 +65,9 @@ record Contender(String name, Map<String, String> environment, List<String> comm
       }
     }
     for (Matcher line = LINE.matcher(output); line.find(); ) {
+      double first = line.group(4) == null ? Double.NaN : Double.parseDouble(line.group(4));
       figures.put(
-          line.group(1), new Figure(Double.parseDouble(line.group(2)), Double.NaN, line.group(3)));
+          line.group(1), new Figure(Double.parseDouble(line.group(2)), first, line.group(3)));
     }
     return figures;
   }

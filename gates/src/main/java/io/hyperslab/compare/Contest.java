@@ -39,8 +39,8 @@ record Contest(
   /** The one entry of the scratch folder that outlasts a program's run. */
   static final String INPUT = "input";
 
-  /** Our cases with these endings vary one that the peers print without it. */
-  private static final List<String> VARIANTS = List.of(".shared", ".private");
+  /** Our cases with such a part vary one that the peers print without it. */
+  private static final String VARIANT = "\\.(shared|private|one-core)";
 
   Contest(
       String group,
@@ -87,10 +87,7 @@ record Contest(
       if (name.equals(Contender.WHOLE) && !group.equals(COLD)) {
         continue;
       }
-      String peerCase =
-          VARIANTS.stream().anyMatch(name::endsWith)
-              ? name.substring(0, name.lastIndexOf('.'))
-              : name;
+      String peerCase = name.replaceFirst(VARIANT, "");
       double value = median(ourRuns, name, Figure::median);
       double first = median(ourRuns, name, Figure::first);
       String unit = each.getValue().unit();
@@ -98,13 +95,16 @@ record Contest(
       outcomes.add(
           peers.stream()
               .map(peer -> {
-                double theirs =
-                    median(runs.getOrDefault(peer, List.of()), peerCase, Figure::median);
-                return new Outcome(title, name, unit, value, first, peer.name(), theirs, goal);
+                List<Map<String, Figure>> its = runs.getOrDefault(peer, List.of());
+                double theirs = median(its, peerCase, Figure::median);
+                double cold = median(its, peerCase, Figure::first);
+                return new Outcome(
+                    title, name, unit, value, first, peer.name(), theirs, cold, goal);
               })
               .filter(outcome -> !Double.isNaN(outcome.peerValue()))
               .min(Comparator.comparingDouble(Outcome::ratio))
-              .orElseGet(() -> new Outcome(title, name, unit, value, first, "", Double.NaN, goal)));
+              .orElseGet(() ->
+                  new Outcome(title, name, unit, value, first, "", Double.NaN, Double.NaN, goal)));
     }
     double goal = target.applyAsDouble(MEAN);
     if (!Double.isNaN(goal) && !peers.isEmpty()) {
@@ -113,7 +113,7 @@ record Contest(
       double value = mean(judged, Outcome::value);
       double theirs = mean(judged, Outcome::peerValue);
       String unit = judged.getFirst().unit();
-      outcomes.add(new Outcome(title, MEAN, unit, value, value, "as above", theirs, goal));
+      outcomes.add(new Outcome(title, MEAN, unit, value, value, "as above", theirs, theirs, goal));
     }
     return outcomes;
   }

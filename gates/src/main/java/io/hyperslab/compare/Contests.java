@@ -165,19 +165,17 @@ final class Contests {
         common + "-b 256 256 256 -s 4 -c 64 64 64",
         hdf5("256 4 64", 5),
         writeAndRead(2, 1.5));
+    List<Contender> h5py = List.of(peer("h5py, one thread", "h5py", 1, "deflate a.h5 128 4 64 4"));
     add(
         "h5block",
         "h5block -n -J-Xmx64m -b 128 128 128 -s 4 -c 64 64 64 --deflate 4",
-        List.of(peer("h5py, one process", "h5py", 1, "deflate a.h5 128 4 64 4")),
+        h5py,
         writeAndRead(1.5, NONE));
-    // Ten times the steps in twelve times the time is 10/12 of the bandwidth.
-    String steps = "h5block -b 8 8 8 -a 0 --commit -s ";
-    List<String> tenth = ours(launcher(), steps + 1000, 5).command();
     add(
         "h5block",
-        steps + 10_000,
-        List.of(new Contender("Hyperslab, 1,000 steps", Map.of(), tenth)),
-        writeAndRead(10 / 12.0, NONE));
+        "h5block -np 1 --hint h5_threads=1 -n -b 256 128 128 -s 4 -c 64 64 64 --deflate 4",
+        h5py,
+        _ -> NONE);
   }
 
   private void h5read() {
@@ -195,6 +193,10 @@ final class Contests {
           name -> name.matches(".*\\.(whole|regions)") ? rival.getValue() : NONE;
       contests.add(new Contest("h5read", title, ours, List.of(rival.getKey()), target, maker));
     }
+    String hint = " --hint h5_threads=1";
+    Contender alone = ours(launcher(), arguments + hint, 5);
+    contests.add(
+        new Contest("h5read", "`h5read" + hint + "`", alone, List.of(h5py), _ -> NONE, maker));
   }
 
   private void remote() {
@@ -266,7 +268,7 @@ final class Contests {
         "udp",
         "comm --transport udp",
         List.of(tcp("comm")),
-        name -> name.equals("one-way.4MiB") ? 0.5 : NONE);
+        name -> name.equals("one-way.4MiB") || name.startsWith("put.") ? 0.5 : NONE);
     add(
         "udp",
         "cdf5 -l 100 -r --transport udp",
@@ -283,7 +285,7 @@ final class Contests {
   }
 
   private static double commTarget(String name) {
-    if (name.endsWith(".private") || name.equals(Contest.MEAN)) {
+    if (name.equals(Contest.MEAN)) {
       return NONE;
     }
     if (name.startsWith("put.") || name.endsWith(".shared")) {

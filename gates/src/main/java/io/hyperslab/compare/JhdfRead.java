@@ -41,7 +41,7 @@ public final class JhdfRead {
         report.add(name + ".regions", read(path, name, Cube.regions(shape)), "ms");
       }
     }
-    System.out.print(report.render(Report.Style.LINES));
+    System.out.print(report.render(Report.Style.JSON));
   }
 
   private static double read(Path path, String name, List<Region> regions) throws IOException {

@@ -12,6 +12,7 @@ import java.util.Locale;
  * @param first our first, cold repetition
  * @param peer the fastest peer
  * @param peerValue its median
+ * @param peerFirst its first repetition
  * @param target the least ratio that we aim for
  */
 record Outcome(
@@ -22,11 +23,12 @@ record Outcome(
     double first,
     String peer,
     double peerValue,
+    double peerFirst,
     double target) {
   static final String TABLE_HEAD =
       """
-      | Run | Case | Hyperslab | First | Fastest peer | Its figure | Ratio | Target |
-      |---|---|--:|--:|---|--:|--:|---|\
+      | Run | Case | Hyperslab | Cold | Fastest peer | Its figure | Cold | Ratio | Target |
+      |---|---|--:|--:|---|--:|--:|--:|--:|\
       """;
 
   /** Returns how many times as fast as the peer we are. */
@@ -38,18 +40,20 @@ record Outcome(
     return ratio() < target;
   }
 
-  String tableRow() {
+  /** Returns a row of Markdown. A missed target is bold. */
+  String tableRow(boolean titled) {
     return "| "
         + String.join(
             " | ",
-            contest,
+            titled ? contest : "",
             name,
             figure(value, " " + unit),
             first == value ? "" : figure(first, ""),
             peer,
             figure(peerValue, ""),
-            figure(ratio(), "x"),
-            figure(target, "x") + (misses() ? ", **missed**" : ""))
+            peerFirst == peerValue ? "" : figure(peerFirst, ""),
+            figure(ratio(), ""),
+            misses() ? "**" + figure(target, "") + "**" : figure(target, ""))
         + " |";
   }
 

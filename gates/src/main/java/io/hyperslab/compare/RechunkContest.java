@@ -1,6 +1,7 @@
 package io.hyperslab.compare;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -28,11 +29,17 @@ final class RechunkContest {
       """
           .formatted(TIMES);
 
-  /** Takes the command, the timer and the maps. Comparing lies outside the timing. */
+  /** Takes the command, the timer, the maps and the cases. Comparing lies outside the timings. */
   private static final String OURS =
       """
-      HYPERSLAB_OPTS=-Xmx256m "$1" rechunk "$0" copy --chunk time=%s,lat=16,lon=16 "$2" series.nc &&
-        sum=$("$0" digest "$2") && "$0" digest series.nc | grep -q "^$(echo "$sum" | cut -f1)"
+      set -e
+      timer=$1 maps=$2; shift 2
+      sum=$("$0" digest "$maps" | cut -f1)
+      for way; do
+        HYPERSLAB_OPTS=-Xmx256m "$timer" $way "$0" copy --chunk time=%s,lat=16,lon=16 "$maps" series.nc
+        "$0" digest series.nc | grep -q "^${sum:?}"
+        rm series.nc
+      done
       """
           .formatted(TIMES);
 
@@ -48,21 +55,30 @@ final class RechunkContest {
   /** Returns the contests of a checkout. */
   static List<Contest> of(Path root) {
     return List.of(
-        beside(root, "in the same memory", "-m 200M -h 8M -e 7", 3),
-        beside(root, "holding the whole variable", "-e 4201", Double.NaN));
+        beside(root, "in the same memory", "-m 200M -h 8M -e 7", 3, "rechunk"),
+        beside(
+            root,
+            "holding the whole variable",
+            "-e 4201",
+            Double.NaN,
+            "rechunk",
+            "rechunk.one-core taskset -c 0"));
   }
 
-  private static Contest beside(Path root, String how, String options, double target) {
+  private static Contest beside(
+      Path root, String how, String options, double target, String... cases) {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     String classPath =
         root.resolve("cli/target/dist/lib") + "/*:" + root.resolve("gates/target/classes");
     String command = root.resolve("cli/target/dist/bin/hyperslab").toString();
     String timer = root.resolve("bench/peers/whole").toString();
     String maker = Reanalysis.class.getName();
+    var ours = new ArrayList<>(List.of("sh", "-c", OURS, command, timer, MAPS));
+    ours.addAll(List.of(cases));
     return new Contest(
         "rechunk",
         "`copy --chunk`, 2 GiB from maps to time series, beside nccopy " + how,
-        program("Hyperslab", "sh", "-c", OURS, command, timer, MAPS),
+        new Contender("Hyperslab", Map.of(), ours),
         List.of(
             program(
                 "nccopy, stopped at " + LIMIT_SECONDS + " s",

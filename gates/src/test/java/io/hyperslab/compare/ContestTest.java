@@ -26,9 +26,9 @@ class ContestTest {
     return contest.judge(
         Map.of(
             ours,
-            List.of(Contender.parse("write 900 MiB/s\nsend.shared 4 us\n")),
+            List.of(Contender.parse("write 900 MiB/s 90\nsend.shared 4 us\n")),
             named("a"),
-            List.of(Contender.parse("write 300 MiB/s\nsend 10 us\n")),
+            List.of(Contender.parse("write 300 MiB/s 200\nsend 10 us\n")),
             named("b"),
             List.of(Contender.parse("noise\nwrite 100 MiB/s\nsend 6 us\n"))));
   }
@@ -36,10 +36,10 @@ class ContestTest {
   @Test
   void eachCaseMeetsItsOwnFastestPeer() {
     assertThat(outcomes("t"))
-        .extracting(Outcome::tableRow)
+        .extracting(each -> each.tableRow(each.name().equals("write")))
         .containsExactly(
-            "| t | write | 900 MiB/s |  | a | 300 | 3.00x | 2.00x |",
-            "| t | send.shared | 4.00 us |  | b | 6.00 | 1.50x | 2.00x, **missed** |");
+            "| t | write | 900 MiB/s | 90.0 | a | 300 | 200 | 3.00 | 2.00 |",
+            "|  | send.shared | 4.00 us |  | b | 6.00 |  | 1.50 | **2.00** |");
   }
 
   @Test
@@ -54,9 +54,8 @@ class ContestTest {
                 List.of(Contender.parse("x 1 us\ny 4 us\nz 9 us\n")),
                 named("a"),
                 List.of(Contender.parse("x 8 us\ny 2 us\nz 1 us\n"))));
-    assertThat(outcomes.getLast().tableRow())
-        .isEqualTo(
-            "| t | geometric mean | 2.00 us |  | as above | 4.00 | 2.00x | 3.00x, **missed** |");
+    assertThat(outcomes.getLast().tableRow(true))
+        .isEqualTo("| t | geometric mean | 2.00 us |  | as above | 4.00 |  | 2.00 | **3.00** |");
   }
 
   @Test
