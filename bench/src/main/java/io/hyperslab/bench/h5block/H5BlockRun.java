@@ -89,7 +89,7 @@ final class H5BlockRun {
         }
       }
     });
-    fileBytes = Files.size(path);
+    measure(path);
   }
 
   /** Gives the last file the names of those that were deleted, which held the same values. */
@@ -116,7 +116,14 @@ final class H5BlockRun {
       }
     });
     field.verify();
-    fileBytes = Files.size(path);
+    measure(path);
+  }
+
+  /** Only rank 0 may look: it goes on to delete the file. */
+  private void measure(Path path) throws IOException {
+    if (world.rank() == 0) {
+      fileBytes = Files.size(path);
+    }
   }
 
   void describe(Report report) {
