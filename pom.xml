@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>io.hyperslab</groupId>
   <artifactId>hyperslab-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <name>Hyperslab</name>
   <description>Memory-mapped parallel I/O for netCDF and HDF5, in Java.</description>

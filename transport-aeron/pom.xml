@@ -4,7 +4,7 @@
   <parent>
     <groupId>io.hyperslab</groupId>
     <artifactId>hyperslab-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.2.0</version>
   </parent>
   <artifactId>hyperslab-transport-aeron</artifactId>
   <name>Hyperslab transport-aeron</name>

@@ -1,7 +1,7 @@
 // Averages temperature around each latitude, month by month, and saves that as netCDF-4.
 //
 //   javac -cp "$SPARK_HOME/jars/*" ZonalMean.java && jar cf zonal.jar ZonalMean.class
-//   spark-submit --jars hyperslab-spark-0.1.0-all.jar --class ZonalMean zonal.jar 'tas_*.nc'
+//   spark-submit --jars hyperslab-spark-0.2.0-all.jar --class ZonalMean zonal.jar 'tas_*.nc'
 // mean.nc
 
 import static org.apache.spark.sql.functions.avg;
