@@ -343,7 +343,7 @@ public abstract sealed class ArrayReader extends Contents permits ArrayWriter {
     arrayLength(variable, region);
     List<String> names = Stream.concat(Stream.of(member), Stream.of(inner)).toList();
     return session.shared(
-        () -> Members.read(session, session.variable(variable.path()), region, names));
+        () -> MemberReads.read(session, session.variable(variable.path()), region, names));
   }
 
   /**

@@ -2,12 +2,12 @@ package io.hyperslab.array;
 
 import io.hyperslab.HyperslabException;
 import io.hyperslab.UnsupportedFeatureException;
+import io.hyperslab.internal.arrays.span.ElementSet;
 import io.hyperslab.internal.arrays.span.FillSource;
-import io.hyperslab.internal.arrays.span.Grid;
 import io.hyperslab.internal.arrays.span.Mosaic;
 import io.hyperslab.internal.arrays.span.Pairing;
 import io.hyperslab.internal.arrays.span.Referrer;
-import io.hyperslab.internal.arrays.span.Subset;
+import io.hyperslab.internal.arrays.span.RegularSet;
 import io.hyperslab.internal.arrays.span.VirtualLayout;
 import io.hyperslab.internal.text.Terminal;
 import io.hyperslab.pack.Primitive;
@@ -104,7 +104,7 @@ final class VirtualArray extends Mosaic {
       }
     }
     Shape shape = from.shape(own);
-    Subset taken = part.source() == null ? Grid.of(shape) : part.source();
+    ElementSet taken = part.source() == null ? RegularSet.of(shape) : part.source();
     if (taken.rank() != shape.rank() || taken.count() != part.target().count()) {
       throw misfit(part, shape);
     }

@@ -66,7 +66,7 @@ public final class Axis {
   /** Reads a dimension's coordinate variable: the one of its name. */
   public static Axis of(ArrayReader file, Dimension dimension) throws IOException {
     Dimension own = file.dimension(dimension.path());
-    return of(file, Conventions.coordinate(file, own.parent(), own));
+    return of(file, CfTies.coordinate(file, own.parent(), own));
   }
 
   static Axis of(ArrayReader file, Variable variable) throws IOException {
@@ -150,7 +150,7 @@ public final class Axis {
 
   private Variable bounds() throws IOException {
     Variable bounds =
-        Conventions.bounds(coordinate.file, variable())
+        CfTies.bounds(coordinate.file, variable())
             .orElseThrow(() -> coordinate.refusal("names no bounds that the file has"));
     Shape shape = coordinate.file.shape(bounds);
     if (shape.rank() != 2
@@ -292,7 +292,7 @@ public final class Axis {
     Dimension dimension = schema.dimension(variable().name(), length());
     Variable copy = schema.variable(variable().name(), coordinate.decodedType(), dimension);
     for (Attribute attribute : coordinate.file.attributes(variable())) {
-      if (Conventions.describes(attribute)) {
+      if (CfTies.describes(attribute)) {
         schema.attribute(copy, attribute);
       }
     }

@@ -33,9 +33,9 @@ final class Coordinate {
     this.file = file;
     this.variable = variable;
     readings = Readings.of(file, variable, file.shape(variable).whole());
-    isLongitude = Conventions.isLongitude(file, variable);
+    isLongitude = CfTies.isLongitude(file, variable);
     Primitive type = variable.type().primitive().orElse(Primitive.FLOAT64);
-    boolean packed = Conventions.isPacked(file, variable);
+    boolean packed = CfTies.isPacked(file, variable);
     single = type == Primitive.FLOAT32 && !packed;
     slack = slack(single || packed ? 5e-7 : type == Primitive.FLOAT64 ? 1e-12 : 0);
     try {

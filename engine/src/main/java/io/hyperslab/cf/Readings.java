@@ -25,7 +25,7 @@ final class Readings {
   static Readings of(ArrayReader file, Variable variable, Region region) throws IOException {
     double[] values = file.readDecoded(variable, region);
     if (file.variable(variable.path()).type().primitive().orElse(null) != Primitive.INT64
-        || Conventions.isPacked(file, variable)) {
+        || CfTies.isPacked(file, variable)) {
       return new Readings(values, null);
     }
     long[] whole = file.readLongs(variable, region);

@@ -104,10 +104,10 @@ public final class Subset {
     Dimension dimension = dimension(name).orElse(null);
     Variable coordinate =
         dimension == null
-            ? Conventions.search(file, variable.parent(), name)
+            ? CfTies.search(file, variable.parent(), name)
                 .filter(other -> other.dimensions().stream().anyMatch(this::has))
                 .orElseThrow(() -> missing("coordinate", name))
-            : Conventions.coordinate(file, variable.parent(), dimension);
+            : CfTies.coordinate(file, variable.parent(), dimension);
     Cut cut = cuts.get(coordinate.dimensions().getFirst().path());
     if (cut != null && cut.axis != null && cut.axis.variable().path().equals(coordinate.path())) {
       return cut.axis;

@@ -33,12 +33,12 @@ public final class Times {
    * @throws HyperslabException if the units have that form, but give no dates in the calendar
    */
   public static Optional<TimeUnits> units(Contents file, Variable variable) throws IOException {
-    String units = Conventions.text(file, variable, "units");
-    String calendar = Conventions.text(file, variable, "calendar");
+    String units = CfTies.text(file, variable, "units");
+    String calendar = CfTies.text(file, variable, "calendar");
     if (units.isEmpty() || (calendar.isEmpty() && TimeUnits.isTime(units))) {
-      Variable owner = Conventions.bounded(file, variable).orElse(variable);
-      units = units.isEmpty() ? Conventions.text(file, owner, "units") : units;
-      calendar = calendar.isEmpty() ? Conventions.text(file, owner, "calendar") : calendar;
+      Variable owner = CfTies.bounded(file, variable).orElse(variable);
+      units = units.isEmpty() ? CfTies.text(file, owner, "units") : units;
+      calendar = calendar.isEmpty() ? CfTies.text(file, owner, "calendar") : calendar;
     }
     if (!TimeUnits.isTime(units)) {
       return Optional.empty();
@@ -55,7 +55,7 @@ public final class Times {
 
   /** Returns the variable that a coordinate names as its {@code bounds} or {@code climatology}. */
   public static Optional<Variable> bounds(Contents file, Variable coordinate) throws IOException {
-    return Conventions.bounds(file, coordinate);
+    return CfTies.bounds(file, coordinate);
   }
 
   /** Defines a dimension's coordinate: doubles, with these units and their calendar. */
@@ -107,7 +107,7 @@ public final class Times {
       throws IOException {
     TimeUnits units = require(file, variable);
     Primitive type = file.variable(variable.path()).type().primitive().orElse(Primitive.FLOAT64);
-    if (!Elements.isFloating(type) && !Conventions.isPacked(file, variable)) {
+    if (!Elements.isFloating(type) && !CfTies.isPacked(file, variable)) {
       long[] whole = new long[dates.size()];
       int i = 0;
       for (CfDate date : dates) {
@@ -132,7 +132,7 @@ public final class Times {
     if (units == null) {
       throw new IllegalArgumentException(
           "%s: variable '%s' holds no dates: its units are '%s', not like 'days since 2001-02-03'"
-              .formatted(file.path(), variable.path(), Conventions.text(file, variable, "units")));
+              .formatted(file.path(), variable.path(), CfTies.text(file, variable, "units")));
     }
     return units;
   }

@@ -24,18 +24,18 @@ final class Axes {
   /** Starts the name of a dataset that stands for a dimension whose own name is taken. */
   private static final String BARE_PREFIX = "_dimension_";
 
-  private final Source source;
+  private final CopyInput source;
   private final Map<String, List<Dimension>> byVariable = new LinkedHashMap<>();
   private final Map<Dimension, Long> lengths = new LinkedHashMap<>();
   private final Map<Dimension, List<Cut.Run>> runs = new HashMap<>();
   private final Map<Dimension, Long> chunkLengths = new HashMap<>();
 
-  Axes(Source source) {
+  Axes(CopyInput source) {
     this.source = source;
   }
 
   /** Names the axes of a schema's variables. Until then, none has a name. */
-  void name(Schema schema, Source.AxisNames names) throws IOException {
+  void name(Schema schema, CopyInput.AxisNames names) throws IOException {
     for (Variable variable : schema.variables()) {
       Optional<Variable> shown = source.shown(variable.path());
       List<Dimension> axes = variable.dimensions();

@@ -40,7 +40,7 @@ public final class Choices {
 
   public FileOptions sourceOptions = FileOptions.defaults();
   public FileOptions targetOptions = FileOptions.defaults();
-  public Meter.Listener progress = (_, _) -> {};
+  public CopyMeter.Listener progress = (_, _) -> {};
   public long bufferBytes = Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 4);
 
   /** Starts with the choices of a copy that changes nothing. */

@@ -20,12 +20,12 @@ public final class CopyJob {
   /** Makes the names of a file's anonymous axes. */
   public interface Namer {
     /** Returns names in which axes may be unlimited, or must be fixed. */
-    Source.AxisNames of(ArrayFile file, boolean keepsUnlimited);
+    CopyInput.AxisNames of(ArrayFile file, boolean keepsUnlimited);
   }
 
   private final Communicator ranks;
   private final Choices choices;
-  private final Source source;
+  private final CopyInput source;
   private final Path target;
   private final Axes axes;
   private final Losses losses = new Losses();
@@ -33,7 +33,7 @@ public final class CopyJob {
   /** An exact copy of netCDF-4 is made of the HDF5 objects that store it. */
   private final Format format;
 
-  private CopyJob(Communicator ranks, Choices choices, Source source, Path target) {
+  private CopyJob(Communicator ranks, Choices choices, CopyInput source, Path target) {
     this.ranks = ranks;
     this.choices = choices;
     this.source = source;
@@ -46,23 +46,23 @@ public final class CopyJob {
   public static void run(
       Communicator ranks, Choices choices, List<Location> inputs, Path target, Namer namer)
       throws IOException {
-    var opened = new ArrayList<Source>(1);
+    var opened = new ArrayList<CopyInput>(1);
     try (Closeable _ = () -> closeAll(opened)) {
-      Agreement.all(ranks, "copy", () -> opened.add(Source.open(inputs, choices)));
+      Agreement.all(ranks, "copy", () -> opened.add(CopyInput.open(inputs, choices)));
       var job = new CopyJob(ranks, choices, opened.getFirst(), target);
       job.write(Agreement.compute(ranks, "copy", () -> job.define(namer)));
     }
   }
 
-  private static void closeAll(List<Source> sources) throws IOException {
-    for (Source source : sources) {
+  private static void closeAll(List<CopyInput> sources) throws IOException {
+    for (CopyInput source : sources) {
       source.close();
     }
   }
 
   private Schema define(Namer namer) throws IOException {
     choices.requireSuited(format);
-    Source.AxisNames names = namer.of(source.named, !Formats.isClassic(format));
+    CopyInput.AxisNames names = namer.of(source.named, !Formats.isClassic(format));
     Schema schema =
         format.equals(source.stored.format()) && !source.isJoined
             ? source.stored.exactSchema(losses::add)
@@ -77,7 +77,8 @@ public final class CopyJob {
     schema = new Reshaping(schema, source, format, axes, choices, losses).build();
     schema = new Unlinking(schema, losses).build();
     // Without the format's module there is nobody to ask, and creating the file says so.
-    Trial trial = Formats.driverOf(format).map(own -> new Trial(target, own, format)).orElse(null);
+    FormatTrial trial =
+        Formats.driverOf(format).map(own -> new FormatTrial(target, own, format)).orElse(null);
     if (trial != null
         && (choices.skipped != null || !losses.isEmpty() || trial.refusalOf(schema).isPresent())) {
       schema =

@@ -13,7 +13,7 @@ import java.util.PriorityQueue;
  */
 final class CopyPlan {
   /** A box that one rank reads and writes. */
-  record Piece(Route route, Region box, long sizeBytes) {}
+  record Piece(VariableRoute route, Region box, long sizeBytes) {}
 
   private record Cursor(Tiling tiling, int order, long record, Piece piece) {}
 
@@ -31,7 +31,7 @@ final class CopyPlan {
     }
   }
 
-  static boolean hasRecords(Route route) {
+  static boolean hasRecords(VariableRoute route) {
     return hasRecords(route.source()) || hasRecords(route.target());
   }
 
@@ -67,7 +67,7 @@ final class CopyPlan {
   }
 
   private void advance(Tiling tiling, int order) {
-    Route route = tiling.route;
+    VariableRoute route = tiling.route;
     tiling
         .next()
         .ifPresent(box -> {

@@ -34,9 +34,9 @@ final class DataCopy {
   /** The size of each of a rank's two buffers, unless one chunk needs more. */
   private final long bufferBytes;
 
-  private final List<Route> moved = new ArrayList<>();
-  private final List<Route> byValue = new ArrayList<>();
-  private final List<Route> shifted = new ArrayList<>();
+  private final List<VariableRoute> moved = new ArrayList<>();
+  private final List<VariableRoute> byValue = new ArrayList<>();
+  private final List<VariableRoute> shifted = new ArrayList<>();
   private final List<Tiling> pumped = new ArrayList<>();
   private final List<Spool> spooled = new ArrayList<>();
   private long roundBytes;
@@ -54,26 +54,26 @@ final class DataCopy {
   }
 
   void run(Axes axes) throws IOException {
-    List<Route> routes = Agreement.compute(ranks, "copy", () -> routes(axes));
-    for (Route route : routes) {
+    List<VariableRoute> routes = Agreement.compute(ranks, "copy", () -> routes(axes));
+    for (VariableRoute route : routes) {
       if (!route.cut().shape().equals(out.shape(route.target()))) {
         out.extend(route.target(), route.cut().shape());
       }
     }
     Agreement.all(ranks, "copy", () -> choose(routes, axes.shifted()));
-    var meter = new Meter(ranks, choices.progress, totalBytes);
+    var meter = new CopyMeter(ranks, choices.progress, totalBytes);
     meter.add(0);
     // Unless the user has heard of what is missing, a reference to it is the writer's to refuse.
     Predicate<String> isKept =
         choices.skipped == null ? _ -> true : Unlinking.pathsOf(schema)::contains;
     var values = new ValueCopy(ranks, in, out, isKept);
-    for (Route route : byValue) {
+    for (VariableRoute route : byValue) {
       values.copy(route, meter);
     }
-    for (Route route : shifted) {
+    for (VariableRoute route : shifted) {
       values.shift(route);
     }
-    for (Route route : moved) {
+    for (VariableRoute route : moved) {
       move(route, meter);
     }
     new Pump(ranks, in, out).run(pumped, roundBytes, meter::add);
@@ -82,13 +82,13 @@ final class DataCopy {
     }
   }
 
-  private List<Route> routes(Axes axes) throws IOException {
-    var routes = new ArrayList<Route>();
+  private List<VariableRoute> routes(Axes axes) throws IOException {
+    var routes = new ArrayList<VariableRoute>();
     for (Variable variable : schema.variables()) {
       Variable source = in.variable(variable.path());
       // The writer of plain HDF5 hides the datasets that it takes for bare dimensions.
       if (out.find(variable.path()).orElse(null) instanceof Variable target) {
-        routes.add(new Route(source, axes.cut(source), target));
+        routes.add(new VariableRoute(source, axes.cut(source), target));
       } else if (in.storedBytes(source) > 0) {
         throw new IllegalStateException("the copy does not show " + variable);
       }
@@ -96,9 +96,10 @@ final class DataCopy {
     return routes;
   }
 
-  private void choose(List<Route> routes, Set<String> shiftedPaths) throws IOException {
-    recordsBytes = routes.stream().filter(CopyPlan::hasRecords).mapToDouble(Route::sizeBytes).sum();
-    for (Route route : routes) {
+  private void choose(List<VariableRoute> routes, Set<String> shiftedPaths) throws IOException {
+    recordsBytes =
+        routes.stream().filter(CopyPlan::hasRecords).mapToDouble(VariableRoute::sizeBytes).sum();
+    for (VariableRoute route : routes) {
       boolean isWhole = route.cut().equals(Cut.whole(in.shape(route.source())));
       if (route.cut().shape().elementCount() == 0) {
         continue;
@@ -119,7 +120,7 @@ final class DataCopy {
     }
   }
 
-  private boolean isRounded(Route route) {
+  private boolean isRounded(VariableRoute route) {
     OptionalInt bits = route.target().encoding().bitRound();
     return bits.isPresent() && !bits.equals(route.source().encoding().bitRound());
   }
@@ -130,7 +131,7 @@ final class DataCopy {
   }
 
   /** No two ranks may share a filtered chunk of the target, and few should one of the source. */
-  private void tile(Route route) {
+  private void tile(VariableRoute route) {
     Encoding from = route.source().encoding();
     Encoding to = route.target().encoding();
     long most = bufferBytes / route.elementBytes();
@@ -165,7 +166,7 @@ final class DataCopy {
   }
 
   /** The record variables of a classic file lie interleaved, and so share each round. */
-  private long shareOfRound(Route route) {
+  private long shareOfRound(VariableRoute route) {
     long usualBytes = Math.min(ROUND_BYTES, bufferBytes);
     if (!CopyPlan.hasRecords(route)) {
       return usualBytes;
@@ -188,7 +189,7 @@ final class DataCopy {
     return Shape.of(lengths);
   }
 
-  private void move(Route route, Meter meter) throws IOException {
+  private void move(VariableRoute route, CopyMeter meter) throws IOException {
     long startBytes = meter.doneBytes();
     long sizeBytes = in.storedBytes(route.source());
     StoredChunks.move(

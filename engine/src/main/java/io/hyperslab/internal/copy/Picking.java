@@ -34,7 +34,7 @@ final class Picking extends Restatement {
 
   private static final long VALUES_AT_ONCE = 1 << 16;
 
-  private final Source source;
+  private final CopyInput source;
   private final Axes axes;
   private final Set<String> names;
   private final Map<String, Variable> variables = new HashMap<>();
@@ -44,7 +44,7 @@ final class Picking extends Restatement {
   private final Set<Dimension> used = new HashSet<>();
   private final Deque<String> waiting = new ArrayDeque<>();
 
-  Picking(Schema given, Source source, Axes axes, List<String> wanted, Losses losses)
+  Picking(Schema given, CopyInput source, Axes axes, List<String> wanted, Losses losses)
       throws IOException {
     super(given);
     this.source = source;
@@ -106,7 +106,7 @@ final class Picking extends Restatement {
     for (Attribute attribute : given.attributes().getOrDefault(path, List.of())) {
       given.form(path, attribute.name()).flatMap(StoredForm::namedType).ifPresent(this::want);
       if (!attribute.name().equals(SCALE_USERS)) {
-        References.forEach(attribute.type(), attribute.values(), this::want);
+        ReferenceValues.forEach(attribute.type(), attribute.values(), this::want);
       }
     }
     Variable variable = variables.get(path);
@@ -127,16 +127,16 @@ final class Picking extends Restatement {
     if (shown != null) {
       source.namedBy(shown, LOCATING).forEach(other -> want(other.path()));
     }
-    if (References.areIn(variable.type())) {
+    if (ReferenceValues.areIn(variable.type())) {
       given
           .form(variable.path())
           .flatMap(StoredForm::fillValue)
-          .ifPresent(fill -> References.forEach(variable.type(), fill, this::want));
+          .ifPresent(fill -> ReferenceValues.forEach(variable.type(), fill, this::want));
       Shape shape = source.stored.shape(variable);
       var boxes = new ChunkWalk(shape.whole(), Boxes.stretch(shape, VALUES_AT_ONCE));
       while (boxes.next()) {
         Values values = source.stored.readValues(variable, boxes.inRegion());
-        References.forEach(variable.type(), values, this::wantWhole);
+        ReferenceValues.forEach(variable.type(), values, this::wantWhole);
       }
     }
   }

@@ -37,7 +37,7 @@ final class Portable {
 
   private final ArrayFile file;
   private final Format format;
-  private final Source.AxisNames names;
+  private final CopyInput.AxisNames names;
   private final Losses losses;
   private final Schema.Builder schema = Schema.builder();
   private final Set<Dimension> dimensions = new LinkedHashSet<>();
@@ -46,7 +46,7 @@ final class Portable {
   /** Tells what the file's usual view does not. Its gaps are met again below. */
   private final Schema exact;
 
-  Portable(ArrayFile file, Format format, Source.AxisNames names, Losses losses)
+  Portable(ArrayFile file, Format format, CopyInput.AxisNames names, Losses losses)
       throws IOException {
     this.file = file;
     this.format = format;
@@ -175,7 +175,7 @@ final class Portable {
 
   private void add(String owner, Attribute attribute) {
     boolean isOneString =
-        !References.areIn(attribute.type())
+        !ReferenceValues.areIn(attribute.type())
             && attribute.values() instanceof Values.Texts(List<String> strings)
             && strings.size() == 1;
     // netCDF-C takes text of a fixed size for characters, and stores characters so.

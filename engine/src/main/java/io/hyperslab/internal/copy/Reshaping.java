@@ -22,20 +22,21 @@ final class Reshaping extends Restatement {
   private static final Set<String> RANGES =
       Set.of("valid_range", "valid_min", "valid_max", "actual_range");
 
-  private final Source source;
+  private final CopyInput source;
   private final Format format;
   private final Axes axes;
-  private final Recoding recoding;
+  private final EncodingChoice recoding;
   private final Set<String> shifted;
   private final Set<Dimension> fixed = new HashSet<>();
 
-  Reshaping(Schema given, Source source, Format format, Axes axes, Choices choices, Losses losses)
+  Reshaping(
+      Schema given, CopyInput source, Format format, Axes axes, Choices choices, Losses losses)
       throws IOException {
     super(given);
     this.source = source;
     this.format = format;
     this.axes = axes;
-    recoding = new Recoding(given, source, axes, choices);
+    recoding = new EncodingChoice(given, source, axes, choices);
     shifted = axes.shifted();
     if (Formats.isClassic(format)) {
       keepOneUnlimited(losses);

@@ -24,15 +24,16 @@ import org.jspecify.annotations.Nullable;
  * format is asked about one thing at a time, so its rules are stated nowhere else.
  */
 final class Sifting extends Restatement {
-  private final Source source;
+  private final CopyInput source;
   private final Axes axes;
-  private final Trial trial;
+  private final FormatTrial trial;
   private final Losses losses;
   private final Set<String> dropped = new HashSet<>();
   private final Set<Dimension> droppedDimensions = new HashSet<>();
   private final Set<List<String>> droppedAttributes = new HashSet<>();
 
-  Sifting(Schema given, Source source, Axes axes, Trial trial, Losses losses) throws IOException {
+  Sifting(Schema given, CopyInput source, Axes axes, FormatTrial trial, Losses losses)
+      throws IOException {
     super(given);
     this.source = source;
     this.axes = axes;
@@ -100,7 +101,7 @@ final class Sifting extends Restatement {
     // A fill value may refer to an object that this schema lacks.
     given
         .form(variable.path())
-        .map(form -> References.areIn(variable.type()) ? form.withoutFillValue() : form)
+        .map(form -> ReferenceValues.areIn(variable.type()) ? form.withoutFillValue() : form)
         .ifPresent(form -> schema.form(variable.path(), form));
     return schema;
   }
@@ -118,7 +119,7 @@ final class Sifting extends Restatement {
       Schema.Builder schema = alone.get();
       Optional<StoredForm> form =
           given.form(owner, attribute.name()).filter(each -> each.namedType().isEmpty());
-      put(schema, owner, References.map(attribute, _ -> References.NONE), form);
+      put(schema, owner, ReferenceValues.map(attribute, _ -> ReferenceValues.NONE), form);
       if (!holds(owner + ":" + attribute.name(), schema)) {
         droppedAttributes.add(List.of(owner, attribute.name()));
       }

@@ -21,7 +21,8 @@ final class Sparseness {
   private Sparseness() {}
 
   /** Returns the boxes that hold stored elements of a whole variable, unless that is all of it. */
-  static Optional<Tiling> tiling(ArrayFile in, ArrayFile out, Route route) throws IOException {
+  static Optional<Tiling> tiling(ArrayFile in, ArrayFile out, VariableRoute route)
+      throws IOException {
     Variable source = route.source();
     if (Formats.isClassic(in.format())
         || Formats.isClassic(out.format())

@@ -27,9 +27,9 @@ record Spool(Tiling first, Tiling second) {
       FileOptions.defaults().withoutFill().publishingOnCommit().replacing();
 
   /** Collective. */
-  void run(Communicator ranks, ArrayFile in, ArrayFile out, long roundBytes, Meter meter)
+  void run(Communicator ranks, ArrayFile in, ArrayFile out, long roundBytes, CopyMeter meter)
       throws IOException {
-    Route route = first.route;
+    VariableRoute route = first.route;
     Shape shape = route.cut().shape();
     var schema = Schema.builder();
     Variable raw =
@@ -42,9 +42,9 @@ record Spool(Tiling first, Tiling second) {
     long endBytes = meter.doneBytes() + route.sizeBytes();
     ArrayFile spool = ArrayFile.create(ranks, out.path(), Formats.plain(), schema.build(), DRAFT);
     try (Draft _ = spool::abort) {
-      Tiling inward = first.along(new Route(route.source(), route.cut(), raw));
+      Tiling inward = first.along(new VariableRoute(route.source(), route.cut(), raw));
       new Pump(ranks, in, spool).run(List.of(inward), roundBytes, bytes -> meter.add(bytes / 2));
-      Tiling outward = second.along(new Route(raw, Cut.whole(shape), route.target()));
+      Tiling outward = second.along(new VariableRoute(raw, Cut.whole(shape), route.target()));
       new Pump(ranks, spool, out).run(List.of(outward), roundBytes, bytes -> meter.add(bytes / 2));
     }
     meter.add(endBytes - meter.doneBytes());

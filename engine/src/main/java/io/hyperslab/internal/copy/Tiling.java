@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 final class Tiling {
   private record Walk(ChunkWalk tiles, Region place) {}
 
-  final Route route;
+  final VariableRoute route;
 
   /** No box is longer than this on any axis. */
   final Shape largest;
@@ -26,14 +26,14 @@ final class Tiling {
   private final Deque<Walk> walks = new ArrayDeque<>();
   private long sizeBytes;
 
-  private Tiling(Route route, Shape largest) {
+  private Tiling(VariableRoute route, Shape largest) {
     this.route = route;
     this.largest = largest;
     sizeBytes = route.sizeBytes();
   }
 
   /** Returns boxes of whole units of the copy, with at most so many elements or one unit. */
-  static Tiling ofTarget(Route route, Shape unit, long mostElements) {
+  static Tiling ofTarget(VariableRoute route, Shape unit, long mostElements) {
     Shape shape = route.cut().shape();
     var tiling = new Tiling(route, Boxes.ofUnits(shape, unit, mostElements));
     tiling.walks.add(new Walk(new ChunkWalk(shape.whole(), tiling.largest), shape.whole()));
@@ -41,7 +41,7 @@ final class Tiling {
   }
 
   /** Returns boxes of what whole chunks of the source hold. No box crosses a seam. */
-  static Tiling ofSource(Route route, Shape chunk, long mostElements) {
+  static Tiling ofSource(VariableRoute route, Shape chunk, long mostElements) {
     Shape shape = route.cut().shape();
     Shape unit = keptOf(chunk, route.cut());
     var tiling = new Tiling(route, Boxes.ofUnits(shape, unit, mostElements));
@@ -61,7 +61,7 @@ final class Tiling {
   }
 
   /** Returns just some chunks of the copy, given by their positions. */
-  static Tiling ofChunks(Route route, Shape chunk, Collection<Shape> positions) {
+  static Tiling ofChunks(VariableRoute route, Shape chunk, Collection<Shape> positions) {
     Shape shape = route.cut().shape();
     var tiling = new Tiling(route, Boxes.ofUnits(shape, chunk, 1));
     tiling.sizeBytes = 0;
@@ -81,7 +81,7 @@ final class Tiling {
   }
 
   /** Hands the boxes that are left to another route of the same shape. */
-  Tiling along(Route other) {
+  Tiling along(VariableRoute other) {
     var tiling = new Tiling(other, largest);
     tiling.walks.addAll(walks);
     walks.clear();

@@ -32,20 +32,21 @@ final class Unlinking extends Restatement {
   /** Returns all that a reference may hold in a file of this schema. */
   static Set<String> pathsOf(Schema schema) {
     var paths = new HashSet<>(schema.names());
-    paths.addAll(List.of(Group.ROOT.path(), References.NONE));
+    paths.addAll(List.of(Group.ROOT.path(), ReferenceValues.NONE));
     return paths;
   }
 
   @Override
   Optional<Attribute> attribute(String owner, Attribute attribute) {
-    if (!References.areIn(attribute.type())) {
+    if (!ReferenceValues.areIn(attribute.type())) {
       return Optional.of(attribute);
     }
     Optional<Attribute> kept =
         attribute.name().equals(Picking.SCALE_USERS)
             ? keptUsers(attribute)
             : Optional.of(attribute);
-    return kept.map(each -> References.map(each, path -> target(owner + ":" + each.name(), path)));
+    return kept.map(
+        each -> ReferenceValues.map(each, path -> target(owner + ":" + each.name(), path)));
   }
 
   private String target(String subject, String path) {
@@ -53,7 +54,7 @@ final class Unlinking extends Restatement {
       return path;
     }
     losses.add(subject, "its reference to '" + path + "', which is not copied");
-    return References.NONE;
+    return ReferenceValues.NONE;
   }
 
   /** Returns a scale's list of users, less those that are not copied. */

@@ -33,7 +33,7 @@ final class ValueCopy {
   }
 
   /** Collective. */
-  void copy(Route route, Meter meter) throws IOException {
+  void copy(VariableRoute route, CopyMeter meter) throws IOException {
     Shape shape = route.cut().shape();
     Shape unit = route.target().encoding().chunk().orElse(Shape.evenGrid(1, shape.rank()));
     boolean isWhole = route.cut().equals(Cut.whole(in.shape(route.source())));
@@ -75,12 +75,12 @@ final class ValueCopy {
 
   private Values read(Variable source, Region region) throws IOException {
     Values values = in.readValues(source, region);
-    return References.map(
-        source.type(), values, path -> isKept.test(path) ? path : References.NONE);
+    return ReferenceValues.map(
+        source.type(), values, path -> isKept.test(path) ? path : ReferenceValues.NONE);
   }
 
   /** Writes a coordinate or its bounds, with each run's shift added. Collective. */
-  void shift(Route route) throws IOException {
+  void shift(VariableRoute route) throws IOException {
     Shape shape = route.cut().shape();
     Slab values =
         Agreement.compute(ranks, "copy", () -> out.encode(route.target(), shifted(route)));
@@ -91,7 +91,7 @@ final class ValueCopy {
     }
   }
 
-  private double[] shifted(Route route) throws IOException {
+  private double[] shifted(VariableRoute route) throws IOException {
     Cut cut = route.cut();
     Shape shape = cut.shape();
     double[] all = new double[Math.toIntExact(shape.elementCount())];

@@ -37,7 +37,7 @@ public final class JarProvider implements SourceProvider {
       if (entry == null || entry.isDirectory()) {
         throw new NoSuchFileException(name, null, "no such file in the archive");
       }
-      var copy = new Spool(name);
+      var copy = new TemporaryCopy(name);
       try (InputStream in = archive.getInputStream(entry)) {
         copy(new CheckedInputStream(in, new CRC32()), entry, copy);
         return copy;
@@ -50,7 +50,8 @@ public final class JarProvider implements SourceProvider {
     }
   }
 
-  private static void copy(CheckedInputStream in, ZipEntry entry, Spool copy) throws IOException {
+  private static void copy(CheckedInputStream in, ZipEntry entry, TemporaryCopy copy)
+      throws IOException {
     byte[] block = new byte[64 << 10];
     for (int count; copy.sizeBytes() <= entry.getSize() && (count = in.read(block)) >= 0; ) {
       copy.append(ByteBuffer.wrap(block, 0, count));

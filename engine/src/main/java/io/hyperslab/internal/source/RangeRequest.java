@@ -45,7 +45,7 @@ public final class RangeRequest {
   private final Duration timeout;
   private final @Nullable Version expected;
   private final long startBytes;
-  private final @Nullable Spool whole;
+  private final @Nullable TemporaryCopy whole;
   private final long askedBytes;
 
   // All of these are guarded by this.
@@ -63,7 +63,7 @@ public final class RangeRequest {
       @Nullable Version expected,
       long startBytes,
       @Nullable ByteBuffer target,
-      @Nullable Spool whole) {
+      @Nullable TemporaryCopy whole) {
     this.name = name;
     this.timeout = timeout;
     this.expected = expected;

@@ -29,7 +29,7 @@ public final class RangedSource implements ByteSource {
   private final RemoteOptions options;
   private volatile ByteBuffer head = ByteBuffer.allocate(0);
   private volatile @Nullable Version version;
-  private volatile @Nullable Spool whole;
+  private volatile @Nullable TemporaryCopy whole;
   private volatile boolean isClosed;
 
   private RangedSource(String name, Link link, RemoteOptions options) {
@@ -101,8 +101,8 @@ public final class RangedSource implements ByteSource {
     return true;
   }
 
-  private synchronized Spool fetchWhole() throws IOException {
-    Spool copy = whole;
+  private synchronized TemporaryCopy fetchWhole() throws IOException {
+    TemporaryCopy copy = whole;
     if (copy == null) {
       copy = persist(this::download);
       whole = copy;
@@ -113,8 +113,8 @@ public final class RangedSource implements ByteSource {
     return copy;
   }
 
-  private Spool download() throws IOException {
-    var copy = new Spool(name);
+  private TemporaryCopy download() throws IOException {
+    var copy = new TemporaryCopy(name);
     try {
       Version found = requireNonNull(send(0, null, copy));
       if (version == null) {
@@ -130,7 +130,8 @@ public final class RangedSource implements ByteSource {
     }
   }
 
-  private @Nullable Version send(long startBytes, @Nullable ByteBuffer target, @Nullable Spool copy)
+  private @Nullable Version send(
+      long startBytes, @Nullable ByteBuffer target, @Nullable TemporaryCopy copy)
       throws IOException {
     var request = new RangeRequest(name, options.timeout(), version, startBytes, target, copy);
     try {
@@ -148,7 +149,7 @@ public final class RangedSource implements ByteSource {
   @Override
   public void close() throws IOException {
     isClosed = true;
-    Spool copy = whole;
+    TemporaryCopy copy = whole;
     if (copy != null) {
       copy.close();
     }

@@ -7,7 +7,7 @@ import io.hyperslab.h5.filter.Pipeline;
 import io.hyperslab.h5.index.Chunk;
 import io.hyperslab.h5.message.DatatypeMessage;
 import io.hyperslab.h5.value.Pointers;
-import io.hyperslab.h5.value.References;
+import io.hyperslab.h5.value.ReferenceNames;
 import io.hyperslab.h5.value.ValueDecoder;
 import io.hyperslab.h5.value.Verbatim;
 import io.hyperslab.internal.arrays.chunk.BoxLayouts;
@@ -248,7 +248,7 @@ public final class StoredArray implements TileMap {
   }
 
   /** Turns elements, as they are stored, into the values of the variable that this dataset is. */
-  public Values decode(Variable variable, byte[] stored, int count, References references)
+  public Values decode(Variable variable, byte[] stored, int count, ReferenceNames references)
       throws IOException {
     if (variable.type().primitive().orElse(null) == Primitive.CHAR) {
       return Numbers.of(Primitive.CHAR, MemorySegment.ofArray(stored));

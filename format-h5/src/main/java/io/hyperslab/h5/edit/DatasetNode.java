@@ -17,7 +17,7 @@ import io.hyperslab.h5.filter.DeflateEffort;
 import io.hyperslab.h5.filter.Pipeline;
 import io.hyperslab.h5.message.DataLayoutMessage;
 import io.hyperslab.h5.message.DataspaceMessage;
-import io.hyperslab.h5.message.Message;
+import io.hyperslab.h5.message.HeaderMessage;
 import io.hyperslab.h5.object.Dataset;
 import io.hyperslab.h5.object.H5Object;
 import io.hyperslab.h5.view.OpenVariable;
@@ -338,9 +338,9 @@ final class DatasetNode extends ObjectNode {
       return true;
     }
     return switch (type) {
-      case Message.DATASPACE -> !shape.equals(open.dataset().space().shape());
-      case Message.LAYOUT -> chunks == null ? hasMoved(open.dataset()) : chunks.isChanged();
-      case Message.FILL_VALUE, Message.OLD_FILL_VALUE -> isRefilled;
+      case HeaderMessage.DATASPACE -> !shape.equals(open.dataset().space().shape());
+      case HeaderMessage.LAYOUT -> chunks == null ? hasMoved(open.dataset()) : chunks.isChanged();
+      case HeaderMessage.FILL_VALUE, HeaderMessage.OLD_FILL_VALUE -> isRefilled;
       default -> false;
     };
   }
@@ -353,32 +353,32 @@ final class DatasetNode extends ObjectNode {
 
   @Override
   void addMessages(Commit commit, List<HeaderWriter.Entry> messages) throws IOException {
-    if (replaces(Message.DATASPACE)) {
+    if (replaces(HeaderMessage.DATASPACE)) {
       byte[] space =
           form != null && form.hasNullSpace()
               ? MessageBodies.nullDataspace()
               : MessageBodies.dataspace(shape, maxima);
-      messages.add(new HeaderWriter.Entry(Message.DATASPACE, space));
+      messages.add(new HeaderWriter.Entry(HeaderMessage.DATASPACE, space));
     }
-    if (replaces(Message.LAYOUT)) {
+    if (replaces(HeaderMessage.LAYOUT)) {
       byte[] layout =
           chunks != null
               ? chunks.save(commit)
               : compact != null
                   ? MessageBodies.compact(compact)
                   : MessageBodies.contiguous(address, tileBytes());
-      messages.add(new HeaderWriter.Entry(Message.LAYOUT, layout));
+      messages.add(new HeaderWriter.Entry(HeaderMessage.LAYOUT, layout));
     }
     if (open == null) {
       messages.add(type.entry(commit));
     }
-    if (replaces(Message.FILL_VALUE)) {
+    if (replaces(HeaderMessage.FILL_VALUE)) {
       fillMessage = fillMessage == null ? fill.message(commit, this) : fillMessage;
-      messages.add(new HeaderWriter.Entry(Message.FILL_VALUE, fillMessage));
+      messages.add(new HeaderWriter.Entry(HeaderMessage.FILL_VALUE, fillMessage));
     }
     if (open == null && isFiltered()) {
       messages.add(
-          new HeaderWriter.Entry(Message.FILTER_PIPELINE, MessageBodies.pipeline(pipeline)));
+          new HeaderWriter.Entry(HeaderMessage.FILTER_PIPELINE, MessageBodies.pipeline(pipeline)));
     }
   }
 

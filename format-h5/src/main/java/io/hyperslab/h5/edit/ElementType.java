@@ -12,7 +12,7 @@ import io.hyperslab.h5.encode.MessageBodies;
 import io.hyperslab.h5.encode.TypeEncoder;
 import io.hyperslab.h5.encode.ValueEncoder;
 import io.hyperslab.h5.message.DatatypeMessage;
-import io.hyperslab.h5.message.Message;
+import io.hyperslab.h5.message.HeaderMessage;
 import io.hyperslab.h5.value.Pointers;
 import io.hyperslab.h5.value.ValueTypes;
 import io.hyperslab.pack.Primitive;
@@ -131,8 +131,8 @@ final class ElementType {
 
   /** Returns {@link #held} as the message of an object header. */
   HeaderWriter.Entry entry(Commit commit) {
-    int flags = CONSTANT | (named == null ? 0 : Message.SHARED_FLAG);
-    return new HeaderWriter.Entry(Message.DATATYPE, flags, 0, held(commit));
+    int flags = CONSTANT | (named == null ? 0 : HeaderMessage.SHARED_FLAG);
+    return new HeaderWriter.Entry(HeaderMessage.DATATYPE, flags, 0, held(commit));
   }
 
   /** Counts another user of a named type, which must be prepared. HDF5 frees it with its last. */

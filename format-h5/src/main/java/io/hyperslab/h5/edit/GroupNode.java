@@ -7,8 +7,8 @@ import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.encode.Commit;
 import io.hyperslab.h5.encode.HeaderWriter;
 import io.hyperslab.h5.encode.Table;
+import io.hyperslab.h5.message.HeaderMessage;
 import io.hyperslab.h5.message.LinkMessage;
-import io.hyperslab.h5.message.Message;
 import io.hyperslab.h5.message.NetCdfNames;
 import io.hyperslab.h5.object.H5Object;
 import io.hyperslab.h5.view.Dimensions;
@@ -258,8 +258,8 @@ final class GroupNode extends ObjectNode {
   @Override
   void addMessages(Commit commit, List<HeaderWriter.Entry> messages) throws IOException {
     if (savesLinks()) {
-      if (stored == null || stored.header().find(Message.GROUP_INFO) == null) {
-        messages.add(new HeaderWriter.Entry(Message.GROUP_INFO, DEFAULT_GROUP_INFO));
+      if (stored == null || stored.header().find(HeaderMessage.GROUP_INFO) == null) {
+        messages.add(new HeaderWriter.Entry(HeaderMessage.GROUP_INFO, DEFAULT_GROUP_INFO));
       }
       requireNonNull(links).save(commit, header(), messages);
     }
@@ -268,7 +268,9 @@ final class GroupNode extends ObjectNode {
   @Override
   boolean replaces(int type) {
     return savesLinks()
-        && (type == Message.LINK || type == Message.LINK_INFO || type == Message.SYMBOL_TABLE);
+        && (type == HeaderMessage.LINK
+            || type == HeaderMessage.LINK_INFO
+            || type == HeaderMessage.SYMBOL_TABLE);
   }
 
   @Override

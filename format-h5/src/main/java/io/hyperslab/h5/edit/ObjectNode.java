@@ -9,7 +9,7 @@ import io.hyperslab.h5.encode.Commit;
 import io.hyperslab.h5.encode.HeaderWriter;
 import io.hyperslab.h5.encode.MessageBodies;
 import io.hyperslab.h5.encode.Table;
-import io.hyperslab.h5.message.Message;
+import io.hyperslab.h5.message.HeaderMessage;
 import io.hyperslab.h5.message.NamedMessage;
 import io.hyperslab.h5.object.H5Object;
 import io.hyperslab.schema.Attribute;
@@ -224,7 +224,7 @@ abstract sealed class ObjectNode implements Table.Content permits GroupNode, Dat
     boolean savesAttributes = attributes != null && attributes.isChanged();
     for (HeaderWriter.Entry kept : header().stored()) {
       boolean isAttribute =
-          kept.type() == Message.ATTRIBUTE || kept.type() == Message.ATTRIBUTE_INFO;
+          kept.type() == HeaderMessage.ATTRIBUTE || kept.type() == HeaderMessage.ATTRIBUTE_INFO;
       if (isAttribute ? !savesAttributes : !replaces(kept.type())) {
         messages.add(kept);
       }

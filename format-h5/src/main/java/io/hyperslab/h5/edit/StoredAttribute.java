@@ -7,7 +7,7 @@ import io.hyperslab.h5.encode.Commit;
 import io.hyperslab.h5.encode.MessageBodies;
 import io.hyperslab.h5.encode.Table;
 import io.hyperslab.h5.encode.TypeEncoder;
-import io.hyperslab.h5.message.Message;
+import io.hyperslab.h5.message.HeaderMessage;
 import io.hyperslab.h5.message.NamedMessage;
 import io.hyperslab.internal.text.Utf8;
 import io.hyperslab.pack.Shape;
@@ -130,7 +130,8 @@ final class StoredAttribute implements Table.Content {
     }
     Cursor old = stored.body();
     byte[] bytes = MessageBodies.renamedAttribute(stored.held(), name);
-    var body = new Cursor(old.source(), bytes, old.here(), Message.name(Message.ATTRIBUTE));
+    var body =
+        new Cursor(old.source(), bytes, old.here(), HeaderMessage.name(HeaderMessage.ATTRIBUTE));
     return kept(new NamedMessage(name, stored.order(), 0, body, null), false);
   }
 

@@ -4,7 +4,7 @@ import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.disk.Superblock;
 import io.hyperslab.h5.journal.Journal;
-import io.hyperslab.h5.message.Message;
+import io.hyperslab.h5.message.HeaderMessage;
 import io.hyperslab.h5.message.ObjectHeader;
 import io.hyperslab.internal.arrays.format.OpenFile;
 import io.hyperslab.internal.arrays.format.Stages;
@@ -81,7 +81,7 @@ public final class CommitWriter {
   /** Returns the size of the pages by which the HDF5 library manages the file, or else 0. */
   private static long filePageBytes(Source source, Superblock superblock) throws IOException {
     long address = superblock.extensionAddress();
-    Message info =
+    HeaderMessage info =
         address == Source.UNDEFINED
             ? null
             : ObjectHeader.read(source, address).find(FILE_SPACE_INFO);

@@ -4,7 +4,7 @@ import static io.hyperslab.h5.disk.Source.UNDEFINED;
 
 import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Source;
-import io.hyperslab.h5.message.Message;
+import io.hyperslab.h5.message.HeaderMessage;
 import io.hyperslab.h5.message.ObjectHeader;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -81,7 +81,7 @@ public final class HeaderWriter {
     List<ObjectHeader.Block> blocks = original.blocks();
     header.continuations.addAll(blocks.subList(1, blocks.size()));
     header.fitSector(blocks.getFirst().sizeBytes());
-    for (Message message : original.messages()) {
+    for (HeaderMessage message : original.messages()) {
       header.keep(message);
     }
     return header;
@@ -97,10 +97,12 @@ public final class HeaderWriter {
     }
   }
 
-  private void keep(Message message) throws IOException {
+  private void keep(HeaderMessage message) throws IOException {
     int type = message.type();
-    if (type != Message.NIL && type != Message.CONTINUATION && type != Message.LINK_COUNT) {
-      boolean marks = type > Message.CACHE_IMAGE && (message.flags() & MARK_IF_UNKNOWN) != 0;
+    if (type != HeaderMessage.NIL
+        && type != HeaderMessage.CONTINUATION
+        && type != HeaderMessage.LINK_COUNT) {
+      boolean marks = type > HeaderMessage.CACHE_IMAGE && (message.flags() & MARK_IF_UNKNOWN) != 0;
       Cursor body = message.body();
       stored.add(
           new Entry(
@@ -115,7 +117,8 @@ public final class HeaderWriter {
   public @Nullable String obstacle() {
     for (Entry message : stored) {
       if (message.type() > 0xff
-          || (message.type() > Message.CACHE_IMAGE && (message.flags() & NEEDED_TO_WRITE) != 0)) {
+          || (message.type() > HeaderMessage.CACHE_IMAGE
+              && (message.flags() & NEEDED_TO_WRITE) != 0)) {
         return "its header has the unknown message type %s, which a writer must understand"
             .formatted(message.type());
       }
@@ -195,7 +198,7 @@ public final class HeaderWriter {
       requireUntouched(commit, exposed, messages);
     }
     if (version == 2 && linkCount > 1) {
-      messages.add(new Entry(Message.LINK_COUNT, new Bytes().u8(0).u32(linkCount).toArray()));
+      messages.add(new Entry(HeaderMessage.LINK_COUNT, new Bytes().u8(0).u32(linkCount).toArray()));
     }
     long neededBytes = 0;
     for (Entry message : messages) {
@@ -219,7 +222,7 @@ public final class HeaderWriter {
       freeContinuations(commit);
     }
     if (roomBytes - body.size() >= messageBytes(0)) {
-      add(body, new Entry(Message.NIL, new byte[roomBytes - body.size() - messageBytes(0)]));
+      add(body, new Entry(HeaderMessage.NIL, new byte[roomBytes - body.size() - messageBytes(0)]));
       count++;
     }
     Bytes out = prefix(count, roomBytes).put(body.padTo(roomBytes).toArray());
@@ -312,7 +315,8 @@ public final class HeaderWriter {
     }
     ObjectHeader.Block block = continuations.getFirst();
     return new Entry(
-        Message.CONTINUATION, new Bytes().u64(block.address()).u64(block.sizeBytes()).toArray());
+        HeaderMessage.CONTINUATION,
+        new Bytes().u64(block.address()).u64(block.sizeBytes()).toArray());
   }
 
   private void freeContinuations(Commit commit) {

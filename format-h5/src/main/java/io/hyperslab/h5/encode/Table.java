@@ -4,8 +4,8 @@ import static io.hyperslab.h5.disk.Source.UNDEFINED;
 
 import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Source;
+import io.hyperslab.h5.message.HeaderMessage;
 import io.hyperslab.h5.message.InfoMessage;
-import io.hyperslab.h5.message.Message;
 import io.hyperslab.h5.message.NamedMessage;
 import io.hyperslab.h5.message.ObjectHeader;
 import java.io.IOException;
@@ -111,7 +111,8 @@ public final class Table<T extends Table.Content> {
       List<NamedMessage> messages,
       Loader<T> loader)
       throws IOException {
-    Message stored = header.find(ofLinks ? Message.LINK_INFO : Message.ATTRIBUTE_INFO);
+    HeaderMessage stored =
+        header.find(ofLinks ? HeaderMessage.LINK_INFO : HeaderMessage.ATTRIBUTE_INFO);
     InfoMessage info =
         stored == null
             ? null
@@ -148,7 +149,7 @@ public final class Table<T extends Table.Content> {
             message.name(),
             tracksOrder ? message.order() : -1,
             content,
-            message.pointer() == null ? 0 : Message.SHARED_FLAG);
+            message.pointer() == null ? 0 : HeaderMessage.SHARED_FLAG);
     body.require(rows.put(row.name(), row) == null, "repeats the name '" + row.name() + "'");
     nextOrder = Math.max(nextOrder, row.order() + 1);
     return row;
@@ -273,7 +274,7 @@ public final class Table<T extends Table.Content> {
         info.u64(UNDEFINED);
       }
     }
-    int infoType = ofLinks ? Message.LINK_INFO : Message.ATTRIBUTE_INFO;
+    int infoType = ofLinks ? HeaderMessage.LINK_INFO : HeaderMessage.ATTRIBUTE_INFO;
     messages.add(new HeaderWriter.Entry(infoType, info.toArray()));
     if (compact != null) {
       messages.addAll(compact);
@@ -297,7 +298,7 @@ public final class Table<T extends Table.Content> {
           || (row.content().grows() && HeapWriter.isHuge(body))) {
         return null;
       }
-      int type = ofLinks ? Message.LINK : Message.ATTRIBUTE;
+      int type = ofLinks ? HeaderMessage.LINK : HeaderMessage.ATTRIBUTE;
       messages.add(
           new HeaderWriter.Entry(type, row.flags(), ofLinks ? 0 : (int) row.order(), body));
     }

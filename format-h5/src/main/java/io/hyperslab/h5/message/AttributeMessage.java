@@ -31,14 +31,14 @@ public record AttributeMessage(
     long spaceBytes = Cursor.align(in.u16(), alignment);
     String name = in.skip(version == 3 ? 1 : 0).text(nameBytes);
     in.require(!name.isEmpty(), "has no name");
-    Cursor typeIn = in.slice(typeBytes, Message.name(Message.DATATYPE));
-    Cursor spaceIn = in.slice(spaceBytes, Message.name(Message.DATASPACE));
+    Cursor typeIn = in.slice(typeBytes, HeaderMessage.name(HeaderMessage.DATATYPE));
+    Cursor spaceIn = in.slice(spaceBytes, HeaderMessage.name(HeaderMessage.DATASPACE));
     long named = (flags & 1) == 0 ? Source.UNDEFINED : shared.headerOf(typeIn.copy());
-    Cursor typeMessage = (flags & 1) == 0 ? typeIn : shared.follow(Message.DATATYPE, typeIn);
+    Cursor typeMessage = (flags & 1) == 0 ? typeIn : shared.follow(HeaderMessage.DATATYPE, typeIn);
     var type = DatatypeMessage.read(typeMessage.copy());
     var space =
         DataspaceMessage.read(
-            (flags & 2) == 0 ? spaceIn : shared.follow(Message.DATASPACE, spaceIn));
+            (flags & 2) == 0 ? spaceIn : shared.follow(HeaderMessage.DATASPACE, spaceIn));
     long count = space.shape().elementCount();
     if (count > in.remaining() / type.sizeBytes()) {
       throw in.corrupt("is too short for the %s elements of '%s'".formatted(count, name));

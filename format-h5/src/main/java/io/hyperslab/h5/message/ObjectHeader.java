@@ -28,7 +28,7 @@ public record ObjectHeader(
     int flags,
     long oldLinkCount,
     List<Block> blocks,
-    List<Message> messages) {
+    List<HeaderMessage> messages) {
   private static final String NAME = "an object header";
   private static final int FIRST_READ_BYTES = 512;
   private static final int TRACKS_ATTRIBUTE_ORDER = 0x04;
@@ -92,13 +92,13 @@ public record ObjectHeader(
 
   /** Returns how many hard links lead here. */
   public long linkCount() throws IOException {
-    Message count = find(Message.LINK_COUNT);
+    HeaderMessage count = find(HeaderMessage.LINK_COUNT);
     return count == null ? oldLinkCount : count.body().skip(1).u32();
   }
 
   /** Returns the first message of a type. */
-  public @Nullable Message find(int type) {
-    for (Message message : messages) {
+  public @Nullable HeaderMessage find(int type) {
+    for (HeaderMessage message : messages) {
       if (message.type() == type) {
         return message;
       }
@@ -107,7 +107,7 @@ public record ObjectHeader(
   }
 
   /** Returns every message of a type. */
-  public List<Message> all(int type) {
+  public List<HeaderMessage> all(int type) {
     return messages.stream().filter(message -> message.type() == type).toList();
   }
 
@@ -127,13 +127,13 @@ public record ObjectHeader(
       int sizeBytes = in.u16();
       int messageFlags = in.u8();
       int order = tracksAttributeOrder() ? in.u16() : 0;
-      Cursor body = in.skip(version == 1 ? 3 : 0).slice(sizeBytes, Message.name(type));
-      var message = new Message(type, messageFlags, order, body);
+      Cursor body = in.skip(version == 1 ? 3 : 0).slice(sizeBytes, HeaderMessage.name(type));
+      var message = new HeaderMessage(type, messageFlags, order, body);
       messages.add(message);
-      if (type == Message.CONTINUATION) {
+      if (type == HeaderMessage.CONTINUATION) {
         Cursor place = message.body();
         blocks.add(new Block(place.address(), place.length()));
-      } else if (type > Message.CACHE_IMAGE && (messageFlags & MUST_BE_UNDERSTOOD) != 0) {
+      } else if (type > HeaderMessage.CACHE_IMAGE && (messageFlags & MUST_BE_UNDERSTOOD) != 0) {
         throw in.source()
             .unsupported(
                 "the object at address %s needs the unknown message type %s"

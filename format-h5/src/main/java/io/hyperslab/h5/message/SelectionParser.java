@@ -3,9 +3,9 @@ package io.hyperslab.h5.message;
 import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Limits;
 import io.hyperslab.internal.arrays.span.BlockTree;
-import io.hyperslab.internal.arrays.span.Grid;
+import io.hyperslab.internal.arrays.span.ElementSet;
+import io.hyperslab.internal.arrays.span.RegularSet;
 import io.hyperslab.internal.arrays.span.Stripes;
-import io.hyperslab.internal.arrays.span.Subset;
 import io.hyperslab.pack.Shape;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -29,12 +29,12 @@ final class SelectionParser {
   private static final int HYPERSLAB = 2;
   private static final int ALL = 3;
   private static final int REGULAR = 1;
-  private static final Subset EMPTY = Grid.of(Shape.of(0));
+  private static final ElementSet EMPTY = RegularSet.of(Shape.of(0));
 
   private SelectionParser() {}
 
   /** Returns a selection that stays below index 2^63, or null for all of an array. */
-  static @Nullable Subset read(Cursor in) throws IOException {
+  static @Nullable ElementSet read(Cursor in) throws IOException {
     long kind = in.u32();
     long version = in.u32();
     if (kind == NONE || kind == ALL) {
@@ -60,7 +60,7 @@ final class SelectionParser {
     }
   }
 
-  private static Subset regular(Cursor in, int rank, int widthBytes) throws IOException {
+  private static ElementSet regular(Cursor in, int rank, int widthBytes) throws IOException {
     var axes = new ArrayList<Stripes>();
     int unlimited = 0;
     boolean isEmpty = false;
@@ -86,10 +86,10 @@ final class SelectionParser {
       }
     }
     in.require(unlimited <= 1, "has a selection with several unlimited axes");
-    return isEmpty ? EMPTY : new Grid(axes);
+    return isEmpty ? EMPTY : new RegularSet(axes);
   }
 
-  private static Subset blocks(Cursor in, int rank, int widthBytes) throws IOException {
+  private static ElementSet blocks(Cursor in, int rank, int widthBytes) throws IOException {
     long count = in.unsigned(widthBytes);
     in.require(count <= in.remaining() / (2L * rank * widthBytes), "is cut short");
     List<long[]> blocks = new ArrayList<>();

@@ -20,17 +20,17 @@ public final class SharedMessages {
   private static final int INDEX_FIXED_BYTES = 14;
 
   private final Source source;
-  private final @Nullable Message table;
+  private final @Nullable HeaderMessage table;
   private final Map<Integer, FractalHeap> heaps = new ConcurrentHashMap<>();
 
   /** Uses the shared message table message of the superblock extension, if there is one. */
-  public SharedMessages(Source source, @Nullable Message table) {
+  public SharedMessages(Source source, @Nullable HeaderMessage table) {
     this.source = source;
     this.table = table;
   }
 
   /** Returns a message's real body. */
-  public Cursor body(Message message) throws IOException {
+  public Cursor body(HeaderMessage message) throws IOException {
     return message.isShared() ? follow(message.type(), message.body()) : message.body();
   }
 
@@ -40,7 +40,7 @@ public final class SharedMessages {
     if (address == Source.UNDEFINED) {
       return inHeap(type, in);
     }
-    Message target = ObjectHeader.read(source, address).find(type);
+    HeaderMessage target = ObjectHeader.read(source, address).find(type);
     if (target == null) {
       throw in.corrupt("is shared with an object that has no such message");
     }
@@ -75,11 +75,11 @@ public final class SharedMessages {
   public Cursor inHeap(int type, Cursor id) throws IOException {
     FractalHeap heap = heaps.get(type);
     if (heap == null) {
-      heap = openHeap(type == Message.OLD_FILL_VALUE ? Message.FILL_VALUE : type, id);
+      heap = openHeap(type == HeaderMessage.OLD_FILL_VALUE ? HeaderMessage.FILL_VALUE : type, id);
       heaps.put(type, heap);
     }
     Cursor object = heap.object(id);
-    return object.slice(object.remaining(), Message.name(type));
+    return object.slice(object.remaining(), HeaderMessage.name(type));
   }
 
   private FractalHeap openHeap(int type, Cursor id) throws IOException {

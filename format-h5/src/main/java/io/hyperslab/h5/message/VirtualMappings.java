@@ -1,9 +1,9 @@
 package io.hyperslab.h5.message;
 
 import io.hyperslab.h5.disk.Cursor;
-import io.hyperslab.internal.arrays.span.Grid;
+import io.hyperslab.internal.arrays.span.ElementSet;
 import io.hyperslab.internal.arrays.span.Mapping;
-import io.hyperslab.internal.arrays.span.Subset;
+import io.hyperslab.internal.arrays.span.RegularSet;
 import io.hyperslab.pack.Shape;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -39,14 +39,14 @@ public final class VirtualMappings {
         in.require(flags < 2 * SAME_FILE, "has an entry with unknown flags");
         files.add((flags & SAME_FILE) != 0 ? "." : name(in, (flags & SHARED_FILE) != 0, files));
         datasets.add(name(in, (flags & SHARED_DATASET) != 0, datasets));
-        Subset source = SelectionParser.read(in);
-        Subset target = SelectionParser.read(in);
+        ElementSet source = SelectionParser.read(in);
+        ElementSet target = SelectionParser.read(in);
         var mapping =
             new Mapping(
                 files.getLast(),
                 datasets.getLast(),
                 source,
-                target == null ? Grid.of(shape) : target);
+                target == null ? RegularSet.of(shape) : target);
         if (mapping.target().unlimitedAxis() >= 0 || mapping.target().count() > 0) {
           check(mapping, shape, in);
           mappings.add(mapping);
@@ -68,8 +68,8 @@ public final class VirtualMappings {
   }
 
   private static void check(Mapping mapping, Shape shape, Cursor in) throws IOException {
-    Subset source = mapping.source();
-    Subset target = mapping.target();
+    ElementSet source = mapping.source();
+    ElementSet target = mapping.target();
     in.require(target.rank() == shape.rank(), "differs in rank from its dataspace");
     in.require(
         mapping.isSeries() == mapping.isNumbered(),
@@ -78,14 +78,14 @@ public final class VirtualMappings {
       in.require(
           source.unlimitedAxis() < 0 || target.unlimitedAxis() >= 0,
           "maps an unlimited selection to a limited one");
-      long block = mapping.isSeries() ? ((Grid) target).unlimited().block() : 1;
+      long block = mapping.isSeries() ? ((RegularSet) target).unlimited().block() : 1;
       in.require(count(source, 1) == count(target, block), "maps selections of different sizes");
     }
   }
 
   /** Counts a selection's elements, with so many indices on an axis that is unlimited. */
-  private static long count(Subset subset, long indices) {
-    return subset instanceof Grid grid && grid.unlimitedAxis() >= 0
+  private static long count(ElementSet subset, long indices) {
+    return subset instanceof RegularSet grid && grid.unlimitedAxis() >= 0
         ? grid.limited(grid.unlimited().limited(indices)).count()
         : subset.count();
   }

@@ -7,8 +7,8 @@ import io.hyperslab.h5.disk.Probe;
 import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.heap.FractalHeap;
 import io.hyperslab.h5.message.AttributeMessage;
+import io.hyperslab.h5.message.HeaderMessage;
 import io.hyperslab.h5.message.InfoMessage;
-import io.hyperslab.h5.message.Message;
 import io.hyperslab.h5.message.NamedMessage;
 import io.hyperslab.h5.message.ObjectHeader;
 import io.hyperslab.h5.message.SharedMessages;
@@ -105,11 +105,11 @@ public final class Attributes {
     }
     var entries = new ArrayList<NamedMessage>();
     var allowance = new Allowance(source, "the attributes of an object");
-    for (Message message : header.all(Message.ATTRIBUTE)) {
+    for (HeaderMessage message : header.all(HeaderMessage.ATTRIBUTE)) {
       Cursor pointer = message.isShared() ? message.body() : null;
       entries.add(entry(message.creationOrder(), 0, shared.body(message), pointer, allowance));
     }
-    Message message = header.find(Message.ATTRIBUTE_INFO);
+    HeaderMessage message = header.find(HeaderMessage.ATTRIBUTE_INFO);
     InfoMessage info = message == null ? null : InfoMessage.readAttributeInfo(message.body());
     if (info != null && info.isDense()) {
       var heap = new FractalHeap(source, info.heapAddress());
@@ -118,9 +118,10 @@ public final class Attributes {
               probe,
               record -> {
                 Cursor id = record.slice(ID_BYTES, "a fractal heap id");
-                boolean isShared = (record.u8() & Message.SHARED_FLAG) != 0;
+                boolean isShared = (record.u8() & HeaderMessage.SHARED_FLAG) != 0;
                 long bits = id.copy().bits(ID_BYTES);
-                Cursor body = isShared ? shared.inHeap(Message.ATTRIBUTE, id) : heap.object(id);
+                Cursor body =
+                    isShared ? shared.inHeap(HeaderMessage.ATTRIBUTE, id) : heap.object(id);
                 Cursor pointer = isShared ? shared.pointerTo(bits) : null;
                 return entries.add(entry(record.u32(), bits, body, pointer, allowance));
               });

@@ -2,8 +2,8 @@ package io.hyperslab.h5.object;
 
 import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Visitor;
+import io.hyperslab.h5.message.HeaderMessage;
 import io.hyperslab.h5.message.LinkMessage;
-import io.hyperslab.h5.message.Message;
 import io.hyperslab.h5.message.NamedMessage;
 import io.hyperslab.h5.message.ObjectHeader;
 import java.io.IOException;
@@ -30,7 +30,7 @@ final class CompactLinks implements Links {
 
   static CompactLinks of(ObjectHeader header) throws IOException {
     var messages = new ArrayList<NamedMessage>();
-    for (Message message : header.all(Message.LINK)) {
+    for (HeaderMessage message : header.all(HeaderMessage.LINK)) {
       messages.add(NamedMessage.ofLink(message.body(), 0));
     }
     return new CompactLinks(messages);

@@ -10,7 +10,7 @@ import io.hyperslab.h5.message.DataLayoutMessage;
 import io.hyperslab.h5.message.DataspaceMessage;
 import io.hyperslab.h5.message.DatatypeMessage;
 import io.hyperslab.h5.message.FillValueMessage;
-import io.hyperslab.h5.message.Message;
+import io.hyperslab.h5.message.HeaderMessage;
 import io.hyperslab.h5.value.Pointers;
 import io.hyperslab.schema.Encoding;
 import java.io.IOException;
@@ -32,11 +32,11 @@ public record Dataset(
     boolean isExternal) {
 
   static Dataset read(H5Object object) throws IOException {
-    Cursor spaceIn = object.required(Message.DATASPACE);
+    Cursor spaceIn = object.required(HeaderMessage.DATASPACE);
     var space = DataspaceMessage.read(spaceIn);
     DatatypeMessage type = object.datatype();
     DataspaceMessage.shape(space.shape().lengths(), type.sizeBytes(), spaceIn);
-    Cursor layoutIn = object.required(Message.LAYOUT);
+    Cursor layoutIn = object.required(HeaderMessage.LAYOUT);
     var layout = DataLayoutMessage.read(layoutIn);
     if (layout instanceof DataLayoutMessage.Chunked chunked) {
       layoutIn.require(
@@ -44,7 +44,7 @@ public record Dataset(
       layoutIn.require(
           chunked.elementBytes() == type.sizeBytes(), "differs in element size from its datatype");
     }
-    Cursor filters = object.optional(Message.FILTER_PIPELINE);
+    Cursor filters = object.optional(HeaderMessage.FILTER_PIPELINE);
     return new Dataset(
         object.source(),
         object.address(),
@@ -53,12 +53,12 @@ public record Dataset(
         layout,
         filters == null ? Pipeline.NONE : Pipeline.read(filters),
         fill(object, type),
-        object.header().find(Message.EXTERNAL_FILES) != null);
+        object.header().find(HeaderMessage.EXTERNAL_FILES) != null);
   }
 
   private static FillValueMessage fill(H5Object object, DatatypeMessage type) throws IOException {
-    Cursor in = object.optional(Message.FILL_VALUE);
-    Cursor old = in == null ? object.optional(Message.OLD_FILL_VALUE) : null;
+    Cursor in = object.optional(HeaderMessage.FILL_VALUE);
+    Cursor old = in == null ? object.optional(HeaderMessage.OLD_FILL_VALUE) : null;
     var none = new Cursor(object.source(), new byte[0], object.address(), "a fill value");
     FillValueMessage fill =
         in != null

@@ -3,9 +3,9 @@ package io.hyperslab.h5.object;
 import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.message.DatatypeMessage;
+import io.hyperslab.h5.message.HeaderMessage;
 import io.hyperslab.h5.message.InfoMessage;
 import io.hyperslab.h5.message.LinkMessage;
-import io.hyperslab.h5.message.Message;
 import io.hyperslab.h5.message.NamedMessage;
 import io.hyperslab.h5.message.ObjectHeader;
 import io.hyperslab.h5.message.SharedMessages;
@@ -35,12 +35,13 @@ public final class H5Object {
     this.shared = shared;
     header = ObjectHeader.read(source, address);
     attributes = new Attributes(source, header, shared);
-    if (header.find(Message.SYMBOL_TABLE) != null || header.find(Message.LINK_INFO) != null) {
+    if (header.find(HeaderMessage.SYMBOL_TABLE) != null
+        || header.find(HeaderMessage.LINK_INFO) != null) {
       kind = Kind.GROUP;
-    } else if (header.find(Message.DATATYPE) == null) {
+    } else if (header.find(HeaderMessage.DATATYPE) == null) {
       throw source.corrupt(address, "an object header describes no group, dataset or type");
     } else {
-      kind = header.find(Message.DATASPACE) == null ? Kind.TYPE : Kind.DATASET;
+      kind = header.find(HeaderMessage.DATASPACE) == null ? Kind.TYPE : Kind.DATASET;
     }
   }
 
@@ -73,10 +74,10 @@ public final class H5Object {
   public Links links() throws IOException {
     Links known = links;
     if (known == null) {
-      if (header.find(Message.LINK_INFO) == null) {
-        known = new SymbolTable(source, required(Message.SYMBOL_TABLE));
+      if (header.find(HeaderMessage.LINK_INFO) == null) {
+        known = new SymbolTable(source, required(HeaderMessage.SYMBOL_TABLE));
       } else {
-        var info = InfoMessage.readLinkInfo(required(Message.LINK_INFO));
+        var info = InfoMessage.readLinkInfo(required(HeaderMessage.LINK_INFO));
         known = info.isDense() ? new DenseLinks(source, info) : CompactLinks.of(header);
       }
       links = known;
@@ -121,29 +122,29 @@ public final class H5Object {
 
   /** Returns a named type, or the type of a dataset's elements. */
   public DatatypeMessage datatype() throws IOException {
-    return DatatypeMessage.read(required(Message.DATATYPE));
+    return DatatypeMessage.read(required(HeaderMessage.DATATYPE));
   }
 
   /** Returns the bytes from which {@link #datatype} is read. */
   public byte[] datatypeBytes() throws IOException {
-    return DatatypeMessage.bytes(required(Message.DATATYPE));
+    return DatatypeMessage.bytes(required(HeaderMessage.DATATYPE));
   }
 
   /** Returns the address of the named type that a dataset shares, or else the undefined one. */
   public long namedTypeAddress() throws IOException {
-    Message type = header.find(Message.DATATYPE);
+    HeaderMessage type = header.find(HeaderMessage.DATATYPE);
     return type != null && type.isShared() ? shared.headerOf(type.body()) : Source.UNDEFINED;
   }
 
   @Nullable Cursor optional(int type) throws IOException {
-    Message message = header.find(type);
+    HeaderMessage message = header.find(type);
     return message == null ? null : shared.body(message);
   }
 
   Cursor required(int type) throws IOException {
     Cursor body = optional(type);
     if (body == null) {
-      throw source.corrupt(address(), "an object header lacks " + Message.name(type));
+      throw source.corrupt(address(), "an object header lacks " + HeaderMessage.name(type));
     }
     return body;
   }

@@ -4,11 +4,11 @@ import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.disk.Limits;
 import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.disk.Superblock;
+import io.hyperslab.h5.message.HeaderMessage;
 import io.hyperslab.h5.message.LinkMessage;
-import io.hyperslab.h5.message.Message;
 import io.hyperslab.h5.message.ObjectHeader;
 import io.hyperslab.h5.message.SharedMessages;
-import io.hyperslab.h5.value.References;
+import io.hyperslab.h5.value.ReferenceNames;
 import io.hyperslab.internal.arrays.chunk.Cache;
 import io.hyperslab.internal.arrays.format.OpenFile;
 import java.io.IOException;
@@ -50,18 +50,18 @@ public final class Hierarchy {
 
   /** As {@link #open(OpenFile)}, in a given view of the file. */
   public static Hierarchy open(Superblock superblock, Source source) throws IOException {
-    Message table = null;
+    HeaderMessage table = null;
     if (superblock.extensionAddress() != Source.UNDEFINED) {
       ObjectHeader extension = ObjectHeader.read(source, superblock.extensionAddress());
-      Message driver = extension.find(Message.DRIVER_INFO);
+      HeaderMessage driver = extension.find(HeaderMessage.DRIVER_INFO);
       if (driver != null) {
         throw Superblock.splitFile(source, driver.body().skip(1));
       }
-      if (extension.find(Message.CACHE_IMAGE) != null) {
+      if (extension.find(HeaderMessage.CACHE_IMAGE) != null) {
         throw source.unsupported(
             "the metadata is in a cache image, which is not supported; remove it with h5clear -m");
       }
-      table = extension.find(Message.SHARED_MESSAGE_TABLE);
+      table = extension.find(HeaderMessage.SHARED_MESSAGE_TABLE);
     }
     return new Hierarchy(superblock, source, new SharedMessages(source, table));
   }
@@ -82,7 +82,7 @@ public final class Hierarchy {
   }
 
   /** Returns the names of the objects that references point to. */
-  public References references() {
+  public ReferenceNames references() {
     return paths;
   }
 

@@ -7,8 +7,8 @@ import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.heap.GlobalHeap;
 import io.hyperslab.h5.heap.LocalHeap;
 import io.hyperslab.h5.message.DataLayoutMessage;
+import io.hyperslab.h5.message.HeaderMessage;
 import io.hyperslab.h5.message.LinkMessage;
-import io.hyperslab.h5.message.Message;
 import io.hyperslab.h5.message.VirtualMappings;
 import io.hyperslab.internal.arrays.span.Mapping;
 import io.hyperslab.internal.arrays.span.Referrer;
@@ -64,7 +64,8 @@ public final class OuterData {
         mappings = VirtualMappings.read(block, dataset.space().shape());
       }
     } else if (dataset.isExternal()) {
-      segments = segments(file.object(dataset.address()).required(Message.EXTERNAL_FILES), dataset);
+      segments =
+          segments(file.object(dataset.address()).required(HeaderMessage.EXTERNAL_FILES), dataset);
     } else {
       return null;
     }

@@ -4,7 +4,7 @@ import io.hyperslab.CorruptFileException;
 import io.hyperslab.HyperslabException;
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.message.LinkMessage;
-import io.hyperslab.h5.value.References;
+import io.hyperslab.h5.value.ReferenceNames;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Finds paths to objects, since a header does not know its own name. It walks the groups breadth
  * first, only as far as needed and at most once, so an object gets one of its shortest paths.
  */
-final class PathFinder implements References {
+final class PathFinder implements ReferenceNames {
   private record Place(@Nullable Place parent, String name, long address) {}
 
   private final Hierarchy file;
@@ -55,7 +55,7 @@ final class PathFinder implements References {
     try {
       H5Object object = file.object(place.address());
       if (object.kind() == H5Object.Kind.GROUP) {
-        for (LinkMessage link : Members.of(file, object)) {
+        for (LinkMessage link : GroupListing.of(file, object)) {
           if (link.kind() == LinkMessage.Kind.HARD) {
             note(new Place(place, link.name(), link.address()));
           }

@@ -36,13 +36,13 @@ public final class ValueDecoder {
   private static final int REFERENCE_TO_ATTRIBUTE = 4;
 
   private final Source source;
-  private final References references;
+  private final ReferenceNames references;
   private final GlobalHeap heap;
   private long spentBytes;
   private @Nullable String refused;
 
   /** Starts with nothing decoded. */
-  public ValueDecoder(Source source, References references) {
+  public ValueDecoder(Source source, ReferenceNames references) {
     this.source = source;
     this.references = references;
     heap = new GlobalHeap(source);

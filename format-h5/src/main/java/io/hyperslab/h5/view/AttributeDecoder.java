@@ -6,7 +6,7 @@ import io.hyperslab.h5.disk.Source;
 import io.hyperslab.h5.message.AttributeMessage;
 import io.hyperslab.h5.message.DataspaceMessage;
 import io.hyperslab.h5.message.DatatypeMessage;
-import io.hyperslab.h5.value.References;
+import io.hyperslab.h5.value.ReferenceNames;
 import io.hyperslab.h5.value.ValueDecoder;
 import io.hyperslab.h5.value.ValueTypes;
 import io.hyperslab.pack.Primitive;
@@ -25,7 +25,7 @@ final class AttributeDecoder {
   private final ValueDecoder decoder;
   private final Conventions view;
 
-  AttributeDecoder(Source source, References references, Conventions view) {
+  AttributeDecoder(Source source, ReferenceNames references, Conventions view) {
     decoder = new ValueDecoder(source, references);
     this.view = view;
   }

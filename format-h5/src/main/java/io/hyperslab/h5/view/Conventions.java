@@ -6,9 +6,9 @@ import io.hyperslab.h5.Hdf5;
 import io.hyperslab.h5.NetCdf4;
 import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Superblock;
+import io.hyperslab.h5.message.HeaderMessage;
 import io.hyperslab.h5.message.InfoMessage;
 import io.hyperslab.h5.message.LinkMessage;
-import io.hyperslab.h5.message.Message;
 import io.hyperslab.h5.message.NetCdfNames;
 import io.hyperslab.h5.object.Attributes;
 import io.hyperslab.h5.object.H5Object;
@@ -101,7 +101,7 @@ public enum Conventions {
 
   /** Before version 4.4.1, netCDF-C left no mark but creation order and dimension scales. */
   private static boolean isOldNetCdf(Hierarchy file) throws IOException {
-    Message info = file.root().header().find(Message.LINK_INFO);
+    HeaderMessage info = file.root().header().find(HeaderMessage.LINK_INFO);
     if (info == null || !InfoMessage.readLinkInfo(info.body()).tracksOrder()) {
       return false;
     }

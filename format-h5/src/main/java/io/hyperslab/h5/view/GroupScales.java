@@ -5,9 +5,9 @@ import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.message.DataspaceMessage;
 import io.hyperslab.h5.message.LinkMessage;
 import io.hyperslab.h5.message.NetCdfNames;
+import io.hyperslab.h5.object.GroupListing;
 import io.hyperslab.h5.object.H5Object;
 import io.hyperslab.h5.object.Hierarchy;
-import io.hyperslab.h5.object.Members;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Group;
@@ -38,7 +38,7 @@ final class GroupScales {
 
   GroupScales(Hierarchy file, Conventions view, Group group, H5Object object) throws IOException {
     this.view = view;
-    for (LinkMessage link : Members.of(file, object)) {
+    for (LinkMessage link : GroupListing.of(file, object)) {
       if (link.kind() == LinkMessage.Kind.HARD) {
         try {
           add(group, object, link, file.object(link.address()));

@@ -9,9 +9,9 @@ import io.hyperslab.h5.message.AttributeMessage;
 import io.hyperslab.h5.message.LinkMessage;
 import io.hyperslab.h5.message.NetCdfNames;
 import io.hyperslab.h5.object.Dataset;
+import io.hyperslab.h5.object.GroupListing;
 import io.hyperslab.h5.object.H5Object;
 import io.hyperslab.h5.object.Hierarchy;
-import io.hyperslab.h5.object.Members;
 import io.hyperslab.h5.value.ValueDecoder;
 import io.hyperslab.h5.value.ValueTypes;
 import io.hyperslab.internal.arrays.chunk.Cache;
@@ -90,7 +90,7 @@ public final class Snapshot {
   public List<Link> links(Group group) throws IOException {
     var links = new ArrayList<Link>();
     H5Object parent = object(group);
-    for (LinkMessage stored : Members.of(file, parent)) {
+    for (LinkMessage stored : GroupListing.of(file, parent)) {
       Link link = link(group, parent, stored);
       if (link != null) {
         links.add(link);
@@ -113,7 +113,7 @@ public final class Snapshot {
   /** Returns a group's named types. */
   public SequencedMap<String, ValueType> types(Group group) throws IOException {
     var types = new LinkedHashMap<String, ValueType>();
-    for (LinkMessage link : Members.of(file, object(group))) {
+    for (LinkMessage link : GroupListing.of(file, object(group))) {
       try {
         H5Object member = link.kind() == LinkMessage.Kind.HARD ? file.object(link.address()) : null;
         if (member != null && member.kind() == H5Object.Kind.TYPE) {

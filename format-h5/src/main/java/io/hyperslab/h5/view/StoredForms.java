@@ -5,13 +5,13 @@ import io.hyperslab.h5.message.AttributeMessage;
 import io.hyperslab.h5.message.DataLayoutMessage;
 import io.hyperslab.h5.message.DataspaceMessage;
 import io.hyperslab.h5.message.DatatypeMessage;
+import io.hyperslab.h5.message.HeaderMessage;
 import io.hyperslab.h5.message.InfoMessage;
-import io.hyperslab.h5.message.Message;
 import io.hyperslab.h5.message.ObjectHeader;
 import io.hyperslab.h5.object.Dataset;
 import io.hyperslab.h5.object.H5Object;
 import io.hyperslab.h5.value.Pointers;
-import io.hyperslab.h5.value.References;
+import io.hyperslab.h5.value.ReferenceNames;
 import io.hyperslab.h5.value.ValueDecoder;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
@@ -27,7 +27,7 @@ import java.lang.foreign.MemorySegment;
  *
  * @param references finds the paths of named types
  */
-public record StoredForms(Source source, References references) {
+public record StoredForms(Source source, ReferenceNames references) {
   /** Returns the form of a dataset. */
   public StoredForm of(H5Object object, Variable variable) throws IOException {
     Dataset dataset = object.dataset();
@@ -57,7 +57,7 @@ public record StoredForms(Source source, References references) {
     if (object.kind() == H5Object.Kind.TYPE) {
       return typed(listed(object), object.datatypeBytes(), object.datatype(), Source.UNDEFINED);
     }
-    Message message = object.header().find(Message.LINK_INFO);
+    HeaderMessage message = object.header().find(HeaderMessage.LINK_INFO);
     InfoMessage info = message == null ? null : InfoMessage.readLinkInfo(message.body());
     return listed(object)
         .withLinkListing(

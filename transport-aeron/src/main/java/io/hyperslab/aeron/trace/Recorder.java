@@ -1,6 +1,6 @@
 package io.hyperslab.aeron.trace;
 
-import io.hyperslab.aeron.chronicle.Journal;
+import io.hyperslab.aeron.chronicle.RecordFile;
 import io.hyperslab.internal.ranks.transport.TraceSink;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Appends one rank's calls to its journal. If the disk fills, it says so once and stops. */
 public final class Recorder implements TraceSink, AutoCloseable {
   private final Path path;
-  private final Journal journal;
+  private final RecordFile journal;
   private final Map<String, Integer> names = new HashMap<>();
   private long lastNanos = System.nanoTime();
   private long calls;
@@ -24,7 +24,7 @@ public final class Recorder implements TraceSink, AutoCloseable {
   public Recorder(Path folder, int rank, int size) throws IOException {
     TraceFormat.prepare(folder, size);
     path = TraceFormat.fileOf(folder, rank);
-    journal = new Journal(path);
+    journal = new RecordFile(path);
     journal.begin(); // Reserves the first blocks before the clocks are read.
     lastNanos = System.nanoTime();
     long epochNanos = Duration.between(Instant.EPOCH, Instant.now()).toNanos();
@@ -87,7 +87,7 @@ public final class Recorder implements TraceSink, AutoCloseable {
     return number;
   }
 
-  private Journal open(int kind) throws IOException {
+  private RecordFile open(int kind) throws IOException {
     long now = System.nanoTime();
     long elapsedNanos = now - lastNanos;
     lastNanos = now;

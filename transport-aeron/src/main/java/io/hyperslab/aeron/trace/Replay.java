@@ -1,6 +1,6 @@
 package io.hyperslab.aeron.trace;
 
-import io.hyperslab.aeron.chronicle.JournalReader;
+import io.hyperslab.aeron.chronicle.RecordFileReader;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -46,7 +46,7 @@ final class Replay {
 
   static Replay of(Path file, Listener listener) throws IOException {
     Replay replay = new Replay(listener);
-    try (JournalReader records = new JournalReader(file)) {
+    try (RecordFileReader records = new RecordFileReader(file)) {
       while (records.next()) {
         replay.apply(records);
       }
@@ -60,7 +60,7 @@ final class Replay {
   /** When the rank began to record, without reading on; {@code Long.MAX_VALUE} if it never did. */
   static long startOf(Path file) throws IOException {
     Replay replay = new Replay(_ -> {});
-    try (JournalReader records = new JournalReader(file)) {
+    try (RecordFileReader records = new RecordFileReader(file)) {
       if (!records.next()) {
         return Long.MAX_VALUE;
       }
@@ -69,7 +69,7 @@ final class Replay {
     }
   }
 
-  private void apply(JournalReader record) throws IOException {
+  private void apply(RecordFileReader record) throws IOException {
     int kind = Math.clamp(record.number(), 0, Integer.MAX_VALUE);
     nowNanos += record.number();
     if ((size == 0) != (kind == TraceFormat.START)) {
@@ -96,7 +96,7 @@ final class Replay {
     }
   }
 
-  private void begin(JournalReader record) throws IOException {
+  private void begin(RecordFileReader record) throws IOException {
     long thread = record.number();
     String name = name(record);
     long peer = record.number();
@@ -108,7 +108,7 @@ final class Replay {
     innermostByThread.put(thread, open);
   }
 
-  private String name(JournalReader record) throws IOException {
+  private String name(RecordFileReader record) throws IOException {
     long number = record.number();
     if (number < 0 || number >= names.size()) {
       throw record.corrupt("a call uses name " + number + ", which is not defined");

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A union of blocks, as HDF5 lists one: any two either have the same range on the first axis, and
  * then likewise on the rest, or the earlier ends before the later starts.
  */
-public final class BlockTree implements Subset {
+public final class BlockTree implements ElementSet {
   private final Level root;
   private final long[] starts;
   private final long[] ends;
@@ -45,7 +45,7 @@ public final class BlockTree implements Subset {
    * @throws IllegalArgumentException if they overlap or are out of order
    * @throws ArithmeticException if they hold 2^63 elements or more
    */
-  public static Subset of(int rank, List<long[]> blocks) {
+  public static ElementSet of(int rank, List<long[]> blocks) {
     var tree = new BlockTree(rank, blocks);
     var axes = new ArrayList<Stripes>();
     for (List<Level> levels = List.of(tree.root); !levels.isEmpty(); ) {
@@ -56,7 +56,7 @@ public final class BlockTree implements Subset {
       axes.add(first);
       levels = levels.stream().flatMap(level -> level.below.stream()).toList();
     }
-    return new Grid(axes);
+    return new RegularSet(axes);
   }
 
   private static @Nullable Stripes stripes(Level level) {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param dataset a pattern for the source's path
  * @param source null for all of the source, whatever its shape
  */
-public record Mapping(String file, String dataset, @Nullable Subset source, Subset target) {
+public record Mapping(String file, String dataset, @Nullable ElementSet source, ElementSet target) {
   /** Tells whether each block of an unlimited target has a source of its own. */
   public boolean isSeries() {
     return target.unlimitedAxis() >= 0 && (source == null || source.unlimitedAxis() < 0);

@@ -12,8 +12,8 @@ import java.util.stream.IntStream;
  * subsets of equal size are paired off in row-major order. For one read, on one thread.
  */
 public final class Pairing {
-  private final Subset target;
-  private final Subset source;
+  private final ElementSet target;
+  private final ElementSet source;
   private final Region region;
   private final Sink sink;
 
@@ -54,7 +54,7 @@ public final class Pairing {
     }
   }
 
-  private Pairing(Subset target, Subset source, Region region, Sink sink) {
+  private Pairing(ElementSet target, ElementSet source, Region region, Sink sink) {
     this.target = target;
     this.source = source;
     this.region = region;
@@ -71,14 +71,14 @@ public final class Pairing {
   }
 
   /** Hands over all of a region's elements that lie in the target. */
-  public static void cut(Subset target, Subset source, Region region, Sink sink)
+  public static void cut(ElementSet target, ElementSet source, Region region, Sink sink)
       throws IOException {
     var pairing = new Pairing(target, source, region, sink);
     if (!meets(target, region)) {
       return;
     }
-    if (target instanceof Grid to
-        && source instanceof Grid from
+    if (target instanceof RegularSet to
+        && source instanceof RegularSet from
         && Arrays.equals(lengths(to), lengths(from))) {
       pairing.byAxes(to, from);
     } else {
@@ -87,7 +87,7 @@ public final class Pairing {
   }
 
   /** Tells whether a region has an element within the bounds of a subset. */
-  public static boolean meets(Subset subset, Region region) {
+  public static boolean meets(ElementSet subset, Region region) {
     for (int axis = 0; axis < region.rank(); axis++) {
       if (placeOf(region, axis, subset.start(axis)) >= placeOf(region, axis, subset.end(axis))) {
         return false;
@@ -106,12 +106,12 @@ public final class Pairing {
     return region.start(axis) + place * region.stride(axis);
   }
 
-  private static long[] lengths(Grid grid) {
+  private static long[] lengths(RegularSet grid) {
     return grid.axes().stream().mapToLong(Stripes::count).filter(count -> count > 1).toArray();
   }
 
   /** Grids of one shape, but for axes of one index, pair off axis by axis. */
-  private void byAxes(Grid to, Grid from) throws IOException {
+  private void byAxes(RegularSet to, RegularSet from) throws IOException {
     Arrays.setAll(part[0], from::start);
     var longAxes =
         IntStream.range(0, from.rank())

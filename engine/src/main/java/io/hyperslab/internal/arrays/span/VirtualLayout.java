@@ -33,7 +33,7 @@ public final class VirtualLayout {
    *
    * @param source null for all of the source
    */
-  public record Part(String file, String dataset, @Nullable Subset source, Subset target) {}
+  public record Part(String file, String dataset, @Nullable ElementSet source, ElementSet target) {}
 
   /** Looks at sources. */
   @FunctionalInterface
@@ -60,9 +60,9 @@ public final class VirtualLayout {
       }
       follows[unlimited] = variable.dimensions().get(unlimited).isUnlimited();
       if (mapping.isSeries()) {
-        addSeries(mapping, (Grid) mapping.target(), sources, mappings.size());
-      } else if (mapping.source() instanceof Grid source) {
-        addGrowing(mapping, source, (Grid) mapping.target(), sources);
+        addSeries(mapping, (RegularSet) mapping.target(), sources, mappings.size());
+      } else if (mapping.source() instanceof RegularSet source) {
+        addGrowing(mapping, source, (RegularSet) mapping.target(), sources);
       }
     }
     for (int each = 0; each < lengths.length; each++) {
@@ -86,13 +86,13 @@ public final class VirtualLayout {
     }
   }
 
-  private void add(Mapping mapping, long block, @Nullable Subset source, Subset target) {
+  private void add(Mapping mapping, long block, @Nullable ElementSet source, ElementSet target) {
     if (target.count() > 0) {
       parts.add(new Part(mapping.fileName(block), mapping.datasetName(block), source, target));
     }
   }
 
-  private void addSeries(Mapping mapping, Grid target, Sources sources, int mappingCount)
+  private void addSeries(Mapping mapping, RegularSet target, Sources sources, int mappingCount)
       throws IOException {
     Stripes blocks = target.unlimited();
     for (long block = 0;
@@ -106,7 +106,7 @@ public final class VirtualLayout {
     }
   }
 
-  private void addGrowing(Mapping mapping, Grid source, Grid target, Sources sources)
+  private void addGrowing(Mapping mapping, RegularSet source, RegularSet target, Sources sources)
       throws IOException {
     Shape found = sources.shapeOf(mapping.fileName(0), mapping.datasetName(0));
     if (found != null && found.rank() != source.rank()) {

@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** How CF's attributes and names tie variables together. */
-final class Conventions {
-  private Conventions() {}
+final class CfTies {
+  private CfTies() {}
 
   /** Returns an attribute's text; empty if it has none, or is not there. */
   static String text(Contents file, Variable variable, String name) throws IOException {

@@ -5,7 +5,7 @@ import io.hyperslab.internal.ranks.vote.Agreement;
 import java.io.IOException;
 
 /** Counts the bytes of values that all ranks have copied, and tells a listener. */
-public final class Meter {
+public final class CopyMeter {
   /** Hears the count on every rank. Throwing on any gives the copy up. */
   public interface Listener {
     /** Receives the count. */
@@ -17,7 +17,7 @@ public final class Meter {
   private final long totalBytes;
   private long doneBytes;
 
-  Meter(Communicator ranks, Listener listener, long totalBytes) {
+  CopyMeter(Communicator ranks, Listener listener, long totalBytes) {
     this.ranks = ranks;
     this.listener = listener;
     this.totalBytes = totalBytes;

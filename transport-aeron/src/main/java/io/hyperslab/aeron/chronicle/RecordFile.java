@@ -20,7 +20,7 @@ import net.openhft.chronicle.core.io.BackgroundResourceReleaser;
  *
  * The length is stored last. Words are little-endian.
  */
-public final class Journal implements AutoCloseable {
+public final class RecordFile implements AutoCloseable {
   /** The longest text that a field holds. */
   public static final int MOST_CHARS = 8192;
 
@@ -37,7 +37,7 @@ public final class Journal implements AutoCloseable {
   private long recordStart = Long.BYTES;
 
   /** Starts a journal, in place of any file of that name. */
-  public Journal(Path path) throws IOException {
+  public RecordFile(Path path) throws IOException {
     Chronicle.prepareToMap();
     Files.deleteIfExists(path);
     file = new RandomAccessFile(path.toFile(), "rw");
@@ -53,7 +53,7 @@ public final class Journal implements AutoCloseable {
   }
 
   /** Begins a record, which may hold one text and any few numbers. */
-  public Journal begin() throws IOException {
+  public RecordFile begin() throws IOException {
     if (recordStart + MOST_RECORD_BYTES > reservedBytes) {
       // Chronicle grows a file sparsely, and a store to a page that the disk lacks is a fault.
       file.seek(reservedBytes);
@@ -65,13 +65,13 @@ public final class Journal implements AutoCloseable {
   }
 
   /** Adds a number to the record. */
-  public Journal number(long value) {
+  public RecordFile number(long value) {
     bytes.writeStopBit(value);
     return this;
   }
 
   /** Adds a text to the record, cut to {@link #MOST_CHARS}. */
-  public Journal text(String value) {
+  public RecordFile text(String value) {
     bytes.writeUtf8(value.substring(0, Math.min(value.length(), MOST_CHARS)));
     return this;
   }

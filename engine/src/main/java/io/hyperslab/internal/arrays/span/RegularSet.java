@@ -6,15 +6,15 @@ import java.util.Arrays;
 import java.util.List;
 
 /** The elements where some indices of each axis meet: HDF5's regular hyperslab. */
-public record Grid(List<Stripes> axes) implements Subset {
+public record RegularSet(List<Stripes> axes) implements ElementSet {
   /** Copies the list. */
-  public Grid {
+  public RegularSet {
     axes = List.copyOf(axes);
   }
 
   /** Returns all the elements of an array. */
-  public static Grid of(Shape shape) {
-    return new Grid(Arrays.stream(shape.lengths()).mapToObj(n -> Stripes.run(0, n)).toList());
+  public static RegularSet of(Shape shape) {
+    return new RegularSet(Arrays.stream(shape.lengths()).mapToObj(n -> Stripes.run(0, n)).toList());
   }
 
   /** Returns the indices of the axis that is unlimited. */
@@ -23,10 +23,10 @@ public record Grid(List<Stripes> axes) implements Subset {
   }
 
   /** Returns the same grid with other indices on the axis that is unlimited. */
-  public Grid limited(Stripes indices) {
+  public RegularSet limited(Stripes indices) {
     var changed = new ArrayList<>(axes);
     changed.set(unlimitedAxis(), indices);
-    return new Grid(changed);
+    return new RegularSet(changed);
   }
 
   @Override

@@ -1,7 +1,7 @@
 package io.hyperslab.internal.arrays.span;
 
 /** Some elements of an array, numbered in row-major order. Immutable. */
-public sealed interface Subset permits Grid, BlockTree {
+public sealed interface ElementSet permits RegularSet, BlockTree {
   /** Returns the number of the array's axes. */
   int rank();
 

@@ -8,11 +8,11 @@ import java.io.IOException;
 import java.util.List;
 
 /** Lists a group for a caller that goes on to read the objects in it. */
-public final class Members {
+public final class GroupListing {
   /** More would push each other out of the caches. */
   private static final int MOST_PRELOADED = 4096;
 
-  private Members() {}
+  private GroupListing() {}
 
   /** Returns the links. From a remote file the headers behind them are read too, many at once. */
   public static List<LinkMessage> of(Hierarchy file, H5Object group) throws IOException {

@@ -20,10 +20,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Reads one member of compounds, a band of elements at a time. */
-final class Members {
+final class MemberReads {
   private static final int BAND_BYTES = 4 << 20;
 
-  private Members() {}
+  private MemberReads() {}
 
   /** Reads a region that lies within the variable. The caller is inside the session. */
   static Values read(Session session, Variable variable, Region region, List<String> member)

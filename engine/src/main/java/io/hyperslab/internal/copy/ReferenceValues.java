@@ -8,11 +8,11 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /** Finds and changes the object references among values, however deep they lie. */
-final class References {
+final class ReferenceValues {
   /** The path of a null reference. */
   static final String NONE = "";
 
-  private References() {}
+  private ReferenceValues() {}
 
   static boolean areIn(ValueType type) {
     return switch (type) {

@@ -22,7 +22,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Settles the chunks and filters of each variable of a copy. */
-final class Recoding {
+final class EncodingChoice {
   /** The filters that can be applied to any chunk, with the parameters that they had. */
   private static final Set<Integer> WRITTEN =
       Set.of(
@@ -39,13 +39,13 @@ final class Recoding {
   private static final int DOUBLE_BITS = 52;
 
   private final Schema schema;
-  private final Source source;
+  private final CopyInput source;
   private final Axes axes;
   private final Choices choices;
   private final Set<String> locating = new HashSet<>();
   private final Set<String> rounded = new HashSet<>();
 
-  Recoding(Schema schema, Source source, Axes axes, Choices choices) throws IOException {
+  EncodingChoice(Schema schema, CopyInput source, Axes axes, Choices choices) throws IOException {
     this.schema = schema;
     this.source = source;
     this.axes = axes;

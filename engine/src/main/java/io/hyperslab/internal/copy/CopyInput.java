@@ -18,7 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** The input of a copy, open on one rank. */
-public final class Source implements Closeable {
+public final class CopyInput implements Closeable {
   /** In netCDF-4, starts the stored name of a variable that only shares a dimension's name. */
   private static final String NOT_COORDINATE = "_nc4_non_coord_";
 
@@ -36,21 +36,21 @@ public final class Source implements Closeable {
 
   final boolean isJoined;
 
-  private Source(ArrayFile named, ArrayFile stored, boolean isJoined) {
+  private CopyInput(ArrayFile named, ArrayFile stored, boolean isJoined) {
     this.named = named;
     this.stored = stored;
     this.isJoined = isJoined;
   }
 
   /** Opens one file, or several as one. Local. */
-  static Source open(List<Location> inputs, Choices choices) throws IOException {
+  static CopyInput open(List<Location> inputs, Choices choices) throws IOException {
     if (inputs.size() > 1) {
       ArrayFile joined =
           ArrayFile.openJoined(
               inputs,
               Objects.requireNonNull(choices.along),
               input -> ArrayFile.open(input, choices.sourceOptions));
-      return new Source(joined, joined, true);
+      return new CopyInput(joined, joined, true);
     }
     ArrayFile named = ArrayFile.open(inputs.getFirst(), choices.sourceOptions);
     try {
@@ -63,7 +63,7 @@ public final class Source implements Closeable {
           (choices.format == null || choices.format.equals(own))
               && (Formats.isPlain(own) || (!Formats.isClassic(own) && choices.keepAll()));
       FileOptions raw = choices.sourceOptions.withHint("h5_view", Formats.HDF5);
-      return new Source(named, isExact ? ArrayFile.open(inputs.getFirst(), raw) : named, false);
+      return new CopyInput(named, isExact ? ArrayFile.open(inputs.getFirst(), raw) : named, false);
     } catch (IOException | RuntimeException e) {
       named.close();
       throw e;

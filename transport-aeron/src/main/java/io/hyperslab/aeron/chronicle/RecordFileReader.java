@@ -10,17 +10,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import net.openhft.chronicle.bytes.Bytes;
 
-/** Reads a {@link Journal} from its start, in constant memory, even while it is being written. */
-public final class JournalReader implements AutoCloseable {
+/**
+ * Reads a {@link RecordFile} from its start, in constant memory, even while it is being written.
+ */
+public final class RecordFileReader implements AutoCloseable {
   private final Path path;
   private final DataInputStream in;
-  private final byte[] record = new byte[Journal.MOST_RECORD_BYTES];
+  private final byte[] record = new byte[RecordFile.MOST_RECORD_BYTES];
   private final Bytes<byte[]> fields;
   private long recordStart;
   private long nextStart = Long.BYTES;
 
   /** Opens a journal. */
-  public JournalReader(Path path) throws IOException {
+  public RecordFileReader(Path path) throws IOException {
     Chronicle.prepare();
     this.path = path;
     this.fields = Bytes.wrapForRead(record);
@@ -34,7 +36,7 @@ public final class JournalReader implements AutoCloseable {
       if (read == 0) {
         return false; // The writer was killed as it began.
       }
-      if (read < Long.BYTES || words().getLong() != Journal.MAGIC) {
+      if (read < Long.BYTES || words().getLong() != RecordFile.MAGIC) {
         throw corrupt("this is not a Hyperslab trace");
       }
     }

@@ -7,7 +7,7 @@ import io.hyperslab.h5.disk.Cursor;
  *
  * @param creationOrder an attribute's place among its owner's, if the header tracks that; else 0
  */
-public record Message(int type, int flags, int creationOrder, Cursor body) {
+public record HeaderMessage(int type, int flags, int creationOrder, Cursor body) {
   public static final int NIL = 0x00;
   public static final int DATASPACE = 0x01;
   public static final int LINK_INFO = 0x02;

@@ -11,7 +11,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 
 /** The way of one variable's values into a copy. Each variable is as its own file describes it. */
-public record Route(Variable source, Cut cut, Variable target) {
+public record VariableRoute(Variable source, Cut cut, Variable target) {
   /** Returns the size of an element in memory, or 0 if it has no fixed size. */
   long elementBytes() {
     return source.type().datatype().map(Datatype::sizeBytes).orElse(0L);

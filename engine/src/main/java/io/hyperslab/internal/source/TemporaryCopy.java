@@ -17,12 +17,12 @@ import java.nio.file.Files;
 import java.util.Set;
 
 /** A temporary copy of bytes that come only in order. No interrupt closes it. */
-final class Spool implements ByteSource {
+final class TemporaryCopy implements ByteSource {
   private final String name;
   private final AsynchronousFileChannel file;
   private volatile long sizeBytes;
 
-  Spool(String name) throws IOException {
+  TemporaryCopy(String name) throws IOException {
     this.name = name;
     file =
         AsynchronousFileChannel.open(

@@ -20,7 +20,7 @@ import java.util.Optional;
  * Asks a format whether it can hold a schema. A format checks while it plans, so this stands for a
  * file whose stages never run.
  */
-record Trial(Path path, Driver driver, Format format) implements OpenFile, Stages {
+record FormatTrial(Path path, Driver driver, Format format) implements OpenFile, Stages {
   /** Returns the format's refusal, less the file's name, if it has one. */
   Optional<String> refusalOf(Schema schema) throws IOException {
     try {
