@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The H5Part and H5Block layout, written by some ranks and read by others and by h5py. */
+/** The H5Part and H5Block layout, written by some ranks and read by others, h5py and VTK. */
 class H5PartTest {
   private static final Shape CELLS = Shape.of(6, 8, 10);
 
@@ -139,5 +139,50 @@ class H5PartTest {
         """;
     assertThat(Tools.python(judge, write()))
         .isEqualToIgnoringWhitespace("[1.0, 2.0, 2.0, 3.0, 3.0, 3.0]");
+  }
+
+  @Test
+  @Tag("reference")
+  void vtkReadsTheParticlesOfEachStep() throws IOException {
+    Path path = folder.resolve("beam.h5part");
+    Ranks.threads(3)
+        .run(world -> {
+          try (H5PartFile file = H5PartFile.create(world, path, FileOptions.defaults())) {
+            // The ranks hold no particle, particle 0, and particles 1 and 2.
+            int[] ids = IntStream.range(world.rank() / 2, world.rank() * 3 / 2).toArray();
+            for (int number = 0; number < 2; number++) {
+              Step step = file.addStep(number);
+              for (int axis = 0; axis < 3; axis++) {
+                double first = 100 * number + 10 * axis;
+                double[] places = Arrays.stream(ids).mapToDouble(id -> first + id).toArray();
+                step.writeParticles("xyz".substring(axis, axis + 1), Slab.of(places));
+              }
+              step.writeParticles("id", Slab.of(ids));
+              file.commit();
+            }
+          }
+        });
+    String judge =
+        """
+        import sys
+        from vtkmodules.vtkCommonExecutionModel import vtkStreamingDemandDrivenPipeline as pipeline
+        from vtkmodules.vtkIOH5part import vtkH5PartReader
+        reader = vtkH5PartReader(file_name=sys.argv[1])
+        reader.UpdateInformation()
+        for time in reader.GetOutputInformation(0).Get(pipeline.TIME_STEPS()):
+            reader.UpdateTimeStep(time)
+            cloud = reader.GetOutput()
+            ids = cloud.GetPointData().GetArray('id')
+            for n in range(cloud.GetNumberOfPoints()):
+                print(time, ids.GetValue(n), *cloud.GetPoint(n))
+        """;
+    assertThat(Tools.vtk(judge, path).lines())
+        .containsExactly(
+            "0.0 0 0.0 10.0 20.0",
+            "0.0 1 1.0 11.0 21.0",
+            "0.0 2 2.0 12.0 22.0",
+            "1.0 0 100.0 110.0 120.0",
+            "1.0 1 101.0 111.0 121.0",
+            "1.0 2 102.0 112.0 122.0");
   }
 }

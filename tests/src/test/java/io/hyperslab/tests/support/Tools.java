@@ -76,8 +76,18 @@ public final class Tools {
 
   /** Runs Python source with h5py, netCDF4, xarray and hdf5plugin; returns what it printed. */
   public static String python(String source, Object... arguments) throws IOException {
-    String python = System.getenv("HYPERSLAB_PYTHON");
-    assertThat(python).as("HYPERSLAB_PYTHON, the reference tools' Python").isNotBlank();
+    return pythonOf("HYPERSLAB_PYTHON", source, arguments);
+  }
+
+  /** Runs Python source with VTK; returns what it printed. */
+  public static String vtk(String source, Object... arguments) throws IOException {
+    return pythonOf("HYPERSLAB_VTK_PYTHON", source, arguments);
+  }
+
+  private static String pythonOf(String variable, String source, Object[] arguments)
+      throws IOException {
+    String python = System.getenv(variable);
+    assertThat(python).as("%s, a Python with reference tools", variable).isNotBlank();
     return run(python, "-c", source, List.of(arguments)).ok();
   }
 
