@@ -45,10 +45,7 @@ record JoinScan(long[] starts, Set<String> decoded) {
       }
     }
     Throwable failure = failures.isEmpty() ? null : failures.firstEntry().getValue();
-    if (failure instanceof Error error) {
-      throw error;
-    }
-    Causes.rethrow((Exception) failure);
+    Causes.rethrow(failure);
     for (int index = 0; index < count; index++) {
       starts[index + 1] = Math.addExact(starts[index], starts[index + 1]);
     }

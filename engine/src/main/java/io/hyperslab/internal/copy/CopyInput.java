@@ -65,8 +65,9 @@ public final class CopyInput implements Closeable {
       FileOptions raw = choices.sourceOptions.withHint("h5_view", Formats.HDF5);
       return new CopyInput(named, isExact ? ArrayFile.open(inputs.getFirst(), raw) : named, false);
     } catch (IOException | RuntimeException e) {
-      named.close();
-      throw e;
+      try (named) {
+        throw e;
+      }
     }
   }
 

@@ -1,5 +1,6 @@
 package io.hyperslab.internal.storage;
 
+import io.hyperslab.internal.ranks.vote.Causes;
 import java.io.IOException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -38,12 +39,8 @@ public final class Futures {
         }
       }
     } catch (ExecutionException e) {
-      switch (e.getCause()) {
-        case IOException cause -> throw cause;
-        case RuntimeException cause -> throw cause;
-        case Error cause -> throw cause;
-        case null, default -> throw new IOException(e);
-      }
+      Causes.rethrow(e.getCause());
+      throw new IOException(e);
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();

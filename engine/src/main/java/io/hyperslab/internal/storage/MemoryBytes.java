@@ -1,5 +1,6 @@
 package io.hyperslab.internal.storage;
 
+import io.hyperslab.internal.ranks.memory.Confinement;
 import io.hyperslab.source.ByteSource;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -16,7 +17,7 @@ public final class MemoryBytes extends SourceBytes {
   public MemoryBytes(ByteSource source, Path name, MemorySegment image) {
     super(source, name);
     this.image = image;
-    isConfined = !image.isAccessibleBy(Thread.ofVirtual().unstarted(() -> {}));
+    isConfined = Confinement.isConfined(image);
   }
 
   @Override

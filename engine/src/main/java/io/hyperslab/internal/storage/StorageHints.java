@@ -2,7 +2,8 @@ package io.hyperslab.internal.storage;
 
 import io.hyperslab.hint.Hints;
 import io.hyperslab.internal.ranks.vote.Vote;
-import java.util.Arrays;
+import io.hyperslab.internal.text.HintValues;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -104,33 +105,18 @@ record StorageHints(
     return Math.ceilDiv(value, step) * step;
   }
 
+  /** These hints are wishes, so one that is too large is cut to what can be had. */
   private static long number(Hints hints, String key, long most) {
-    String text = hints.get(key).orElse("0");
-    try {
-      long value = Long.parseLong(text);
-      if (value >= 0) {
-        return Math.min(value, most);
-      }
-    } catch (NumberFormatException e) {
-      throw new IllegalArgumentException(refusal(key, text, "a whole number"), e);
-    }
-    throw new IllegalArgumentException(refusal(key, text, "0 or more"));
+    return Math.min(HintValues.number(hints, key, 0, Long.MAX_VALUE).orElse(0), most);
   }
 
   /** The first choice is the default. */
   private static <T extends Enum<T>> T choice(Hints hints, String key, T[] choices) {
-    String text = hints.get(key).orElse(word(choices[0]));
+    var words = new ArrayList<String>();
     for (T choice : choices) {
-      if (word(choice).equals(text)) {
-        return choice;
-      }
+      words.add(word(choice));
     }
-    throw new IllegalArgumentException(
-        refusal(key, text, "one of " + Arrays.stream(choices).map(StorageHints::word).toList()));
-  }
-
-  private static String refusal(String key, String value, String rule) {
-    return "the hint %s is '%s', but must be %s".formatted(key, value, rule);
+    return choices[words.indexOf(HintValues.word(hints, key, words))];
   }
 
   private static String word(Enum<?> choice) {

@@ -2,8 +2,8 @@ package io.hyperslab.cdf.classic;
 
 import io.hyperslab.cdf.Cdf;
 import io.hyperslab.hint.Hints;
+import io.hyperslab.internal.text.HintValues;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 
@@ -28,16 +28,7 @@ record Spacing(long dataAlignmentBytes, long recordAlignmentBytes, OptionalLong 
   }
 
   private static OptionalLong bytes(Hints hints, String key) {
-    Optional<String> text = hints.get(key);
-    if (text.isEmpty()) {
-      return OptionalLong.empty();
-    }
-    long bytes = text.get().matches("[0-9]{1,18}") ? Long.parseLong(text.get()) : -1;
-    if (bytes < 0 || bytes > MAX_HINT_BYTES) {
-      throw new IllegalArgumentException(
-          "hint %s must be 0 to %s bytes, not '%s'".formatted(key, MAX_HINT_BYTES, text.get()));
-    }
-    return OptionalLong.of(bytes);
+    return HintValues.number(hints, key, 0, MAX_HINT_BYTES);
   }
 
   /** Returns where data should start. The default room holds {@link HeaderSwap}'s second copy. */

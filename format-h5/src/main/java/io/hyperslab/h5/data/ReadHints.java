@@ -1,8 +1,10 @@
 package io.hyperslab.h5.data;
 
 import io.hyperslab.h5.disk.Limits;
+import io.hyperslab.hint.Hints;
 import io.hyperslab.internal.arrays.format.OpenFile;
 import io.hyperslab.internal.arrays.format.ReadLimits;
+import io.hyperslab.internal.text.HintValues;
 import java.util.Map;
 import java.util.Set;
 
@@ -25,14 +27,13 @@ public final class ReadHints {
    * heap.
    */
   public static ReadLimits of(OpenFile file) {
-    int ranks = file.rankCount();
-    int processors = Runtime.getRuntime().availableProcessors();
-    long threads =
-        number(
-            file, READ_THREADS, 1, Short.MAX_VALUE, Math.max(1, processors / file.ranksOnHost()));
+    Hints hints = file.hints();
+    int share = Math.max(1, Runtime.getRuntime().availableProcessors() / file.ranksOnHost());
+    long threads = HintValues.number(hints, READ_THREADS, 1, Short.MAX_VALUE).orElse(share);
+    long cacheBytes = Math.min(64 << 20, Limits.HEAP_BYTES / 2 / file.rankCount());
     return new ReadLimits(
-        (int) number(file, THREADS, 1, Short.MAX_VALUE, threads),
-        number(file, CACHE, 0, Long.MAX_VALUE, Math.min(64 << 20, Limits.HEAP_BYTES / 2 / ranks)));
+        (int) HintValues.number(hints, THREADS, 1, Short.MAX_VALUE).orElse(threads),
+        HintValues.number(hints, CACHE, 0, Long.MAX_VALUE).orElse(cacheBytes));
   }
 
   /** Returns the hints in effect. */
@@ -40,19 +41,5 @@ public final class ReadHints {
     String threads = Integer.toString(limits.threads());
     return Map.of(
         THREADS, threads, READ_THREADS, threads, CACHE, Long.toString(limits.cacheBytes()));
-  }
-
-  private static long number(OpenFile file, String key, long least, long most, long otherwise) {
-    String text = file.hints().get(key).orElse(null);
-    if (text == null) {
-      return otherwise;
-    }
-    long value = text.length() <= 18 && text.matches("[0-9]+") ? Long.parseLong(text) : -1;
-    if (value < least || value > most) {
-      throw new IllegalArgumentException(
-          "the hint %s must be a whole number from %s to %s, not '%s'"
-              .formatted(key, least, most, text));
-    }
-    return value;
   }
 }

@@ -106,11 +106,6 @@ public final class StoredArray implements TileMap {
             ElementForm.bytes(element.sizeBytes(), new BitRound(element, bits, own, declared)));
   }
 
-  /** Returns the stored type. */
-  public DatatypeMessage type() {
-    return type;
-  }
-
   @Override
   public Shape shape() {
     return shape;

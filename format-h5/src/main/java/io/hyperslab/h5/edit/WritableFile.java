@@ -18,6 +18,7 @@ import io.hyperslab.internal.arrays.format.OpenFile;
 import io.hyperslab.internal.arrays.format.ReadLimits;
 import io.hyperslab.internal.arrays.format.Stages;
 import io.hyperslab.internal.arrays.format.TileMap;
+import io.hyperslab.internal.text.HintValues;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
@@ -149,17 +150,7 @@ public final class WritableFile implements Container {
   }
 
   private static long alignment(Hints hints) {
-    String text = hints.get(ALIGNMENT).orElse("0");
-    String refusal = "the hint %s is '%s', but must be a number of bytes from 0 to 2^40";
-    try {
-      long bytes = Long.parseLong(text);
-      if (bytes >= 0 && bytes <= LARGEST_ALIGNMENT_BYTES) {
-        return bytes;
-      }
-    } catch (NumberFormatException e) {
-      throw new IllegalArgumentException(refusal.formatted(ALIGNMENT, text), e);
-    }
-    throw new IllegalArgumentException(refusal.formatted(ALIGNMENT, text));
+    return HintValues.number(hints, ALIGNMENT, 0, LARGEST_ALIGNMENT_BYTES).orElse(0);
   }
 
   @Override

@@ -222,11 +222,6 @@ public final class Allocator {
     return address % SECTOR_BYTES + sizeBytes <= SECTOR_BYTES;
   }
 
-  /** Tells whether a kill leaves this range all old or all new. */
-  static boolean isInOnePage(long address, long sizeBytes) {
-    return address % PAGE_BYTES + sizeBytes <= PAGE_BYTES;
-  }
-
   private long take(long sizeBytes, long stepBytes, long fenceBytes) {
     long address = FreeSpace.fitted(end, sizeBytes, stepBytes, fenceBytes);
     if (address - end > gapEnd - gapStart) {

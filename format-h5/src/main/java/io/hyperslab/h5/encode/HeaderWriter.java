@@ -155,11 +155,6 @@ public final class HeaderWriter {
     return (flags & TRACKS_ORDER) != 0;
   }
 
-  /** Tells whether dense attributes have an index by creation order. */
-  public boolean indexesOrder() {
-    return (flags & INDEXES_ORDER) != 0;
-  }
-
   /** Returns how many hard links lead here. */
   public long linkCount() {
     return linkCount;

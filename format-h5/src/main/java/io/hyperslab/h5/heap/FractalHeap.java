@@ -174,11 +174,6 @@ public final class FractalHeap {
     return Arrays.copyOf(buffer.array(), buffer.sizeBytes());
   }
 
-  /** Tells whether objects can be larger than the file bytes that hold them. */
-  public boolean isFiltered() {
-    return !pipeline.isEmpty();
-  }
-
   private int prefixBytes() {
     return 5 + source.addressBytes() + table.offsetBytes();
   }

@@ -53,12 +53,10 @@ public final class Attributes {
     return AttributeMessage.read(message, shared);
   }
 
-  /** Returns every attribute: in creation order if the object tracks that, and else by name. */
-  public List<AttributeMessage> list() throws IOException {
-    return list(_ -> true);
-  }
-
-  /** As {@link #list()}, of those whose names pass a test. */
+  /**
+   * Returns the attributes whose names pass a test: in creation order if the object tracks that,
+   * and else by name.
+   */
   public List<AttributeMessage> list(Predicate<String> wanted) throws IOException {
     return list(wanted, !header.tracksAttributeOrder());
   }

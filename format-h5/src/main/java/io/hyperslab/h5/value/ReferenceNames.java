@@ -5,8 +5,6 @@ import java.io.IOException;
 /** Names the objects that references point to. */
 @FunctionalInterface
 public interface ReferenceNames {
-  /** Knows no object. */
-  ReferenceNames NONE = _ -> "";
 
   /** Returns a path of the object whose header is at an address, or "" if it has none. */
   String pathOf(long address) throws IOException;

@@ -11,7 +11,6 @@ import io.hyperslab.h5.message.DatatypeMessage.FloatingPoint;
 import io.hyperslab.h5.message.DatatypeMessage.Member;
 import io.hyperslab.h5.message.DatatypeMessage.Opaque;
 import io.hyperslab.h5.message.DatatypeMessage.Text;
-import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Primitive;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
@@ -52,11 +51,6 @@ public record Verbatim(Primitive primitive, long count, ByteOrder order) {
       case Compound compound -> isPacked(compound) ? bytes(compound.sizeBytes()) : null;
       default -> null;
     };
-  }
-
-  /** Returns the element's layout. */
-  public Datatype layout() {
-    return count == 1 ? primitive : Datatype.contiguous(count, primitive);
   }
 
   /** Returns the element's size. */

@@ -13,6 +13,7 @@ import io.hyperslab.h5.message.NetCdfNames;
 import io.hyperslab.h5.object.Attributes;
 import io.hyperslab.h5.object.H5Object;
 import io.hyperslab.h5.object.Hierarchy;
+import io.hyperslab.internal.text.HintValues;
 import io.hyperslab.schema.Format;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -46,21 +47,21 @@ public enum Conventions {
 
   /** Returns the conventions that a file follows, or that its hint asks for. */
   public static Conventions of(Hierarchy file) throws IOException {
-    String wanted = file.source().file().hints().get(HINT).orElse("auto");
-    return switch (wanted) {
+    return switch (wanted(file)) {
       case "hdf5" -> HDF5;
       case "netcdf4" -> NETCDF4;
-      case "auto" -> detect(file);
-      default ->
-          throw new IllegalArgumentException(
-              "the hint %s must be auto, hdf5 or netcdf4, not '%s'".formatted(HINT, wanted));
+      default -> detect(file);
     };
+  }
+
+  private static String wanted(Hierarchy file) {
+    return HintValues.word(file.source().file().hints(), HINT, List.of("auto", "hdf5", "netcdf4"));
   }
 
   /** As {@link #of}, for a file that is only read. To a writer, others' scales are variables. */
   static Conventions toRead(Hierarchy file) throws IOException {
     Conventions found = of(file);
-    boolean isAuto = file.source().file().hints().get(HINT).orElse("auto").equals("auto");
+    boolean isAuto = wanted(file).equals("auto");
     return isAuto && (found == HDF5 || found == ADDED) ? FOREIGN : found;
   }
 

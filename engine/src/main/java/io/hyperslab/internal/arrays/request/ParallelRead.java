@@ -42,11 +42,6 @@ final class ParallelRead {
   private int working;
   private @Nullable Throwable failure;
 
-  /** Stands for every other thread, to ask whether memory is confined; it is never started. */
-  private static final class Stranger {
-    static final Thread THREAD = new Thread("hyperslab-stranger");
-  }
-
   private ParallelRead(
       Reads reads, List<TileWalk> walks, Reads.@Nullable Sink sink, boolean isShared, int helpers) {
     this.reads = reads;
@@ -73,7 +68,7 @@ final class ParallelRead {
       } else if (sink == null) {
         plainTurns += (double) walk.sizeBytes() / Reads.TURN_BYTES;
       }
-      isShared &= walk.isAccessibleBy(Stranger.THREAD);
+      isShared &= !walk.isConfined();
     }
     // Each thread holds two arrays for the chunk that it decodes, and two that await delivery.
     long room = ReadLimits.HEAP_BYTES / 4 / largestChunkBytes;
@@ -90,10 +85,7 @@ final class ParallelRead {
       ForkJoinPool.commonPool().execute(this::work);
     }
     work();
-    if (failure instanceof Error error) {
-      throw error;
-    }
-    Causes.rethrow((Exception) failure);
+    Causes.rethrow(failure);
   }
 
   private void work() {

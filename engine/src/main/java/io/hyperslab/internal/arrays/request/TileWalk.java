@@ -6,6 +6,7 @@ import io.hyperslab.internal.arrays.chunk.ChunkBuffer;
 import io.hyperslab.internal.arrays.chunk.ChunkWalk;
 import io.hyperslab.internal.arrays.format.ElementForm;
 import io.hyperslab.internal.arrays.format.TileMap;
+import io.hyperslab.internal.ranks.memory.Confinement;
 import io.hyperslab.internal.storage.CellTransfer;
 import io.hyperslab.internal.storage.Transfer;
 import io.hyperslab.pack.Datatype;
@@ -175,7 +176,7 @@ final class TileWalk {
     return memory.sizeBytes();
   }
 
-  boolean isAccessibleBy(Thread thread) {
-    return memory.isAccessibleBy(thread);
+  boolean isConfined() {
+    return Confinement.isConfined(memory);
   }
 }

@@ -78,10 +78,6 @@ final class Tree {
     return childStarts[index];
   }
 
-  int childEnd(int index) {
-    return childEnds[index];
-  }
-
   /** Gives the root's bytes to every rank. */
   void broadcast(Exchange exchange, Slab data, long fromByte, long bytes) throws IOException {
     if (parent != NO_PARENT) {

@@ -1,6 +1,7 @@
 package io.hyperslab.internal.ranks.memory;
 
 import io.hyperslab.pack.Slab;
+import java.lang.foreign.MemorySegment;
 
 /** Tells memory that only one thread may touch. */
 public final class Confinement {
@@ -12,5 +13,10 @@ public final class Confinement {
   /** Whether any part of the slab belongs to a confined arena. */
   public static boolean isConfined(Slab slab) {
     return !slab.isAccessibleBy(STRANGER);
+  }
+
+  /** Whether the memory belongs to a confined arena. */
+  public static boolean isConfined(MemorySegment memory) {
+    return !memory.isAccessibleBy(STRANGER);
   }
 }

@@ -41,12 +41,18 @@ public final class Causes {
   }
 
   /** Throws a failure that was put aside, if there is one. */
-  public static void rethrow(@Nullable Exception failure) throws IOException {
+  public static void rethrow(@Nullable Throwable failure) throws IOException {
     if (failure instanceof IOException checked) {
       throw checked;
     }
     if (failure instanceof RuntimeException unchecked) {
       throw unchecked;
+    }
+    if (failure instanceof Error error) {
+      throw error;
+    }
+    if (failure != null) {
+      throw new IOException(failure);
     }
   }
 }
