@@ -35,6 +35,7 @@
     <module>transport-aeron</module>
     <module>format-cdf5</module>
     <module>format-h5</module>
+    <module>library</module>
     <module>store-s3</module>
     <module>bom</module>
     <module>bench</module>

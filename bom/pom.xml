@@ -15,6 +15,11 @@
     <dependencies>
       <dependency>
         <groupId>io.hyperslab</groupId>
+        <artifactId>hyperslab</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.hyperslab</groupId>
         <artifactId>hyperslab-pack</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -1,9 +1,9 @@
-// Writes one time step of a field to a netCDF file, and reads a row back.
+// Writes one time step of a field to a netCDF-4 file, and reads a row back.
 
 import static io.hyperslab.pack.Primitive.FLOAT32;
 
 import io.hyperslab.array.ArrayFile;
-import io.hyperslab.cdf.Cdf;
+import io.hyperslab.h5.NetCdf4;
 import io.hyperslab.pack.Region;
 import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Schema;
@@ -24,11 +24,11 @@ void main() throws IOException {
   Variable sst = schema.variable("sst", FLOAT32, time, y, x);
   schema.attribute(sst, "units", "K");
 
-  try (var file = ArrayFile.create(path, Cdf.V5, schema.build())) { // or NetCdf4.FORMAT
+  try (var file = ArrayFile.create(path, NetCdf4.FORMAT, schema.build())) { // or Hdf5.FORMAT
     file.write(sst, Region.at(0, 0, 0).sized(1, 720, 1440), field);
   }
   try (var file = ArrayFile.open(path)) {
     float[] row = file.readFloats(sst, Region.at(0, 5, 0).sized(1, 1, 1440));
-    IO.println(row.length + " values of " + row[0] + " K");
+    IO.println("a row of sst.nc reads back as " + row.length + " values of " + row[0] + " K");
   }
 }

@@ -26,11 +26,7 @@
   <dependencies>
     <dependency>
       <groupId>io.hyperslab</groupId>
-      <artifactId>hyperslab-format-cdf5</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.hyperslab</groupId>
-      <artifactId>hyperslab-format-h5</artifactId>
+      <artifactId>hyperslab</artifactId>
     </dependency>
   </dependencies>
 
@@ -51,6 +47,36 @@
             </goals>
             <configuration>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- Two ways to one jar, both as plain as they come: neither merges META-INF/services. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <shadedArtifactAttached>true</shadedArtifactAttached>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptorRefs>jar-with-dependencies</descriptorRefs>
             </configuration>
           </execution>
         </executions>

@@ -1,4 +1,3 @@
 module consumer {
-  requires io.hyperslab.cdf;
-  requires io.hyperslab.h5;
+  requires io.hyperslab;
 }

@@ -6,6 +6,7 @@ import io.hyperslab.array.ArrayFile;
 import io.hyperslab.array.FileOptions;
 import io.hyperslab.cdf.Cdf;
 import io.hyperslab.comm.Ranks;
+import io.hyperslab.h5.Hdf5;
 import io.hyperslab.h5.NetCdf4;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Slab;
@@ -17,26 +18,32 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
 
-/** Three threads write one compressible variable in each format, which is then added up. */
+/** Three threads write one variable in each format and compression, which is then added up. */
 public final class Main {
+  private static final int CELLS = 1_000_000;
+
   private Main() {}
 
   /** Prints each format's name and sum. */
   public static void main(String[] args) throws IOException {
-    System.out.println(sum(Cdf.V5) + " " + sum(NetCdf4.FORMAT));
+    Encoding plain = Encoding.defaults();
+    System.out.println(sum(Cdf.V5, plain));
+    System.out.println(sum(NetCdf4.FORMAT, plain.withDeflate(1)));
+    System.out.println(sum(NetCdf4.FORMAT, plain.withZstandard(1)));
+    System.out.println(sum(Hdf5.FORMAT, plain.withLz4()));
   }
 
-  private static String sum(Format format) throws IOException {
+  private static String sum(Format format, Encoding encoding) throws IOException {
     Path path = Path.of(format.id() + ".nc");
     var schema = Schema.builder();
-    Encoding packed = Encoding.defaults().withDeflate(1);
-    Variable counts = schema.variable("counts", INT32, packed, schema.dimension("rank", 3));
+    Variable counts = schema.variable("counts", INT32, encoding, schema.dimension("n", 3 * CELLS));
     FileOptions options = FileOptions.defaults().replacing();
     Ranks.threads(3)
         .run(world -> {
           try (var file = ArrayFile.create(world, path, format, schema.build(), options)) {
-            Slab mine = Slab.of(new int[] {world.rank() + 1});
-            file.writeAll(counts, Region.at(world.rank()).sized(1), mine);
+            int[] mine = new int[CELLS];
+            Arrays.fill(mine, world.rank() + 1);
+            file.writeAll(counts, Region.at(world.rank() * CELLS).sized(CELLS), Slab.of(mine));
           }
         });
     try (var file = ArrayFile.open(path)) {
