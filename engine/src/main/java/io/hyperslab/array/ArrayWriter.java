@@ -158,7 +158,7 @@ public abstract sealed class ArrayWriter extends ArrayReader permits ArrayFile {
     write(variable, Slab.of(source));
   }
 
-  /** Writes truth values, as 0 and 1, to a variable of {@link ValueType#bool} or of numbers. */
+  /** Writes truth values, as 0 and 1, to a variable of {@code ValueType.bool()} or of numbers. */
   public void writeBooleans(Variable variable, Region region, boolean... values)
       throws IOException {
     write(

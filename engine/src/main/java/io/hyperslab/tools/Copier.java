@@ -157,7 +157,7 @@ public final class Copier {
     return with(next -> next.ranges = more);
   }
 
-  /** Joins several sources along a dimension, as {@link ArrayFile#openJoined} does. */
+  /** Joins several sources along a dimension, as {@code ArrayFile.openJoined} does. */
   public Copier joiningAlong(String dimension) {
     return with(next -> next.along = dimension);
   }
