@@ -442,7 +442,7 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
             // Fill values still in this host's cache would land on top of the tasks' data.
             disk.storage().force();
           });
-          stages.then(() -> plan.add(new WritePlan(session, disk.lend(), tiles, chunks)));
+          stages.then(() -> plan.add(new WritePlan(session, disk.names().lend(), tiles, chunks)));
         });
     return plan.getFirst();
   }

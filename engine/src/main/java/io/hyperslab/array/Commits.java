@@ -57,7 +57,7 @@ final class Commits {
       session.growTogether(session.unsharedGrowth(), false);
     }
     try {
-      disk.recall();
+      disk.names().recall();
       var stages = new StageRunner(disk, "commit");
       session.requireWritable().commit(durable, stages);
       session.run(stages);

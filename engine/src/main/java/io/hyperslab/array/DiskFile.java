@@ -1,6 +1,5 @@
 package io.hyperslab.array;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.hyperslab.HyperslabException;
@@ -21,29 +20,23 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file's storage and its name: rank 0 creates, locks, renames and deletes for all ranks. A file
- * that has no path has an {@link OpenSource} in place of storage.
+ * An open file's bytes, as a format sees them: storage under some {@link FileNames}, or for a file
+ * that has no path an {@link OpenSource}.
  */
 final class DiskFile implements OpenFile, Closeable {
   private final Communicator ranks;
   private final Vote vote;
-  private final Path name;
+  private final FileNames names;
   private final FileOptions options;
-  private final Path target;
-  private final Optional<Object> identity;
   private final @Nullable OpenSource pathless;
-  private Path location;
   private boolean isNameDurable;
   private long retiredBytesWritten;
   private @Nullable Storage storage;
-  private @Nullable WriterLock lock;
   private @Nullable LibraryGuard guard;
-  private @Nullable Path alias;
 
   /** Between a rewrite and the next commit, the bytes that still have the file's name. */
   private @Nullable DiskFile replaced;
@@ -51,11 +44,8 @@ final class DiskFile implements OpenFile, Closeable {
   private DiskFile(Communicator ranks, Path name, FileOptions options) throws IOException {
     this.ranks = ranks;
     vote = new Vote(ranks);
-    this.name = name;
     this.options = options;
-    target = Drafts.locate(name);
-    location = target;
-    identity = isWritable() ? Optional.empty() : identityOf(name);
+    names = FileNames.locate(ranks, name, isWritable());
     pathless = null;
   }
 
@@ -63,33 +53,14 @@ final class DiskFile implements OpenFile, Closeable {
   DiskFile(Communicator ranks, OpenSource source, FileOptions options) {
     this.ranks = ranks;
     vote = new Vote(ranks);
-    name = source.name();
     this.options = options;
-    target = name;
-    location = name;
-    identity = Optional.empty();
+    names = FileNames.ofSource(ranks, source.name());
     pathless = source;
-  }
-
-  private static Optional<Object> identityOf(Path name) throws IOException {
-    try {
-      return Optional.ofNullable(Files.readAttributes(name, BasicFileAttributes.class).fileKey());
-    } catch (NoSuchFileException _) {
-      return Optional.empty();
-    }
   }
 
   /** Tells whether the name of a file that is being read now leads to another. Collective. */
   boolean isSuperseded() throws IOException {
-    if (pathless != null) {
-      return false;
-    }
-    Agreement.Task<byte[]> check =
-        () -> {
-          Optional<Object> now = isWritable() ? Optional.empty() : identityOf(name);
-          return new byte[now.isPresent() && !now.equals(identity) ? 1 : 0];
-        };
-    return Agreement.fromRoot(ranks, "refresh", check).length > 0;
+    return pathless == null && names.isSuperseded(isWritable());
   }
 
   /** Makes an empty file under a temporary name. Collective. */
@@ -131,14 +102,14 @@ final class DiskFile implements OpenFile, Closeable {
       }
       file = new DiskFile(ranks, name, options);
       if (ranks.rank() == 0) {
-        vote.announce(file.claim(isNew));
+        vote.announce(file.names.claim(isNew, file.isWritable()));
       }
     } catch (IOException | RuntimeException e) {
       vote.fail(e);
     }
     try {
       byte[] draft = vote.cast().news();
-      requireNonNull(file).attach(new String(draft, UTF_8));
+      requireNonNull(file).attach(draft);
       return file;
     } catch (IOException | RuntimeException e) {
       Cleanup.after(e, file);
@@ -146,22 +117,9 @@ final class DiskFile implements OpenFile, Closeable {
     }
   }
 
-  /**
-   * Makes the draft if one is due, and locks a writable file. Returns the draft's name, or none.
-   */
-  private byte[] claim(boolean isNew) throws IOException {
-    if (isNew) {
-      location = Drafts.create(target);
-    }
-    if (isWritable()) {
-      lock = WriterLock.acquire(location, name);
-    }
-    return isNew ? String.valueOf(location.getFileName()).getBytes(UTF_8) : new byte[0];
-  }
-
-  private void attach(String draft) throws IOException {
-    location = draft.isEmpty() ? target : target.resolveSibling(draft);
-    storage = Storage.open(ranks, location, name, isWritable(), storageHints());
+  private void attach(byte[] draft) throws IOException {
+    names.follow(draft);
+    storage = Storage.open(ranks, names.current(), path(), isWritable(), storageHints());
   }
 
   private Hints storageHints() {
@@ -203,12 +161,12 @@ final class DiskFile implements OpenFile, Closeable {
 
   @Override
   public Optional<Location> location() {
-    return Optional.ofNullable(pathless == null ? Location.of(name) : pathless.address());
+    return Optional.ofNullable(pathless == null ? Location.of(path()) : pathless.address());
   }
 
   @Override
   public Path path() {
-    return name;
+    return names.given();
   }
 
   @Override
@@ -244,7 +202,9 @@ final class DiskFile implements OpenFile, Closeable {
   @Override
   public void guard(long offsetBytes, int lengthBytes) throws IOException {
     if (guard == null) {
-      guard = LibraryGuard.of(location, name, storage(), offsetBytes, lengthBytes, !isPublished());
+      guard =
+          LibraryGuard.of(
+              names.current(), path(), storage(), offsetBytes, lengthBytes, !isPublished());
     }
   }
 
@@ -287,7 +247,7 @@ final class DiskFile implements OpenFile, Closeable {
 
   Storage storage() {
     if (storage == null) {
-      throw new IllegalStateException(name + " has no storage");
+      throw new IllegalStateException(path() + " has no storage");
     }
     return storage;
   }
@@ -312,35 +272,15 @@ final class DiskFile implements OpenFile, Closeable {
   }
 
   boolean isPublished() {
-    return location.equals(target);
+    return names.isPublished();
+  }
+
+  FileNames names() {
+    return names;
   }
 
   long bytesWritten() {
     return pathless == null ? retiredBytesWritten + storage().bytesWritten() : 0;
-  }
-
-  /**
-   * Returns a second, random name for the bytes, by which other processes can write them until
-   * {@link #recall}. Collective.
-   */
-  Path lend() throws IOException {
-    if (alias == null) {
-      byte[] made =
-          Agreement.fromRoot(
-              ranks,
-              "plan",
-              () -> String.valueOf(Drafts.alias(location).getFileName()).getBytes(UTF_8));
-      alias = target.resolveSibling(new String(made, UTF_8));
-    }
-    return alias;
-  }
-
-  /** Takes back the name that was lent. Local. */
-  void recall() throws IOException {
-    if (alias != null && ranks.rank() == 0) {
-      Files.deleteIfExists(alias);
-    }
-    alias = null;
   }
 
   /** Gives the file its real name, unless it has it. Collective. */
@@ -351,11 +291,9 @@ final class DiskFile implements OpenFile, Closeable {
       Agreement.all(ranks, "publish", storage()::force);
     }
     if (!isPublished()) {
-      boolean overwrites = replaces || options.has(Choice.REPLACING);
-      Agreement.onRoot(ranks, "publish", () -> Drafts.publish(location, target, overwrites));
-      location = target;
+      names.publish(replaces || options.has(Choice.REPLACING));
       isNameDurable = false;
-      storage().movedTo(target);
+      storage().movedTo(names.target());
       closeReplaced();
     }
     if ((durable || replaces) && !isNameDurable) {
@@ -367,7 +305,7 @@ final class DiskFile implements OpenFile, Closeable {
   /** See {@link Stages#rewrite}. Collective. */
   void rewrite(long sizeBytes, Stages.Rewriter rewriter) throws IOException {
     Agreement.all(ranks, "rewrite", storage()::flushForPeers);
-    DiskFile next = draft(ranks, target, options.replacing());
+    DiskFile next = draft(ranks, names.target(), options.replacing());
     try {
       next.storage().truncate(sizeBytes);
       Agreement.all(
@@ -401,14 +339,9 @@ final class DiskFile implements OpenFile, Closeable {
   private void trade(DiskFile other) {
     retiredBytesWritten += storage().bytesWritten();
     Storage oldStorage = storage;
-    WriterLock oldLock = lock;
-    Path oldLocation = location;
     storage = other.storage;
-    lock = other.lock;
-    location = other.location;
     other.storage = oldStorage;
-    other.lock = oldLock;
-    other.location = oldLocation;
+    names.trade(other.names);
   }
 
   private void closeReplaced() throws IOException {
@@ -422,14 +355,9 @@ final class DiskFile implements OpenFile, Closeable {
   public void close() throws IOException {
     Cleanup.all(
         pathless == null ? storage : pathless.bytes(),
-        lock,
+        names::unlock,
         guard,
-        this::recall,
         this::closeReplaced,
-        () -> {
-          if (ranks.rank() == 0 && !isPublished()) {
-            Drafts.discard(location);
-          }
-        });
+        names);
   }
 }

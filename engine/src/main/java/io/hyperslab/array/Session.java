@@ -258,7 +258,7 @@ final class Session {
         (editor, stages) -> {
           redefined = true;
           flushChunks();
-          stages.then(disk::recall);
+          stages.then(disk.names()::recall);
           edit.plan(editor, stages);
         });
   }
@@ -305,7 +305,7 @@ final class Session {
       if (!vote.agrees()) {
         throw vote.dissent(addition == null ? List.of() : Definitions.describe(addition));
       }
-      disk.recall(); // The variables may move.
+      disk.names().recall(); // The variables may move.
       apply(vote, stages);
       return requireNonNull(addition);
     }
