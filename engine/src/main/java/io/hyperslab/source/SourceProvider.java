@@ -41,6 +41,7 @@ public interface SourceProvider {
         Location.of(address)
             + ("s3".equalsIgnoreCase(address.getScheme())
                 ? ": S3 needs the module io.hyperslab:hyperslab-store-s3"
-                : ": no SourceProvider is installed for the scheme " + address.getScheme()));
+                : ": no SourceProvider is installed for the scheme " + address.getScheme())
+            + "; if it is in a merged jar, merge the files in META-INF/services too");
   }
 }

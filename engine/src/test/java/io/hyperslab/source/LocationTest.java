@@ -56,6 +56,8 @@ class LocationTest {
   @Test
   void anUnknownSchemeIsNamed() {
     assertThatThrownBy(() -> SourceProvider.of(URI.create("gopher://h.invalid/a?hush")))
-        .hasMessage("gopher://h.invalid/a: no SourceProvider is installed for the scheme gopher");
+        .hasMessage(
+            "gopher://h.invalid/a: no SourceProvider is installed for the scheme gopher"
+                + "; if it is in a merged jar, merge the files in META-INF/services too");
   }
 }

@@ -71,6 +71,7 @@ class EnvironmentTest {
   @Timeout(value = 20, unit = TimeUnit.MINUTES)
   void soakLeavesNothingBehind(@TempDir Path shared) throws IOException, InterruptedException {
     var options = new ArrayList<>(Jvm.flags());
+    options.addAll(Holdings.OPTIONS);
     options.add("-Dhyperslab.shm.dir=" + shared);
     int seconds = Integer.getInteger("hyperslab.soak.seconds", 5);
     Path log = folder.resolve("log");
@@ -82,9 +83,25 @@ class EnvironmentTest {
     try {
       int status = soak.waitFor();
       assertThat(status).as(Files.readString(log)).isZero();
-      assertThat(log).content().contains("sharedFiles=0");
+      assertThat(shared).isEmptyDirectory();
+      IO.print(Files.readString(log));
     } finally {
       soak.destroyForcibly();
     }
+  }
+
+  @Test
+  @Tag("heavy")
+  void soakSeesEveryKindOfLeak(@TempDir Path shared) throws IOException {
+    assertThat(Jvm.run(Holdings.OPTIONS, Leaks.class, folder, shared).ok().lines())
+        .containsExactly(
+            "[]",
+            "[descriptors]",
+            "[mappings]",
+            "[threads]",
+            "[threads]",
+            "[shared files]",
+            "[heap]",
+            "[off-heap memory]");
   }
 }

@@ -4,12 +4,14 @@ import static io.hyperslab.pack.Primitive.INT32;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hyperslab.array.ArrayFile;
+import io.hyperslab.array.Batch;
 import io.hyperslab.array.FileOptions;
 import io.hyperslab.comm.Communicator;
 import io.hyperslab.comm.Job;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Slab;
+import io.hyperslab.schema.Encoding;
 import io.hyperslab.schema.Format;
 import io.hyperslab.schema.Schema;
 import io.hyperslab.schema.Variable;
@@ -21,6 +23,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** A little of everything that a rank can do, checked. As a program, it is one rank of a job. */
@@ -58,6 +61,7 @@ final class MixedWork {
     }
     for (Format format : Formats.all()) {
       checkpoint(world, folder.resolve(format.id()), format, mine);
+      writeBehind(world, folder.resolve("behind"), format);
     }
     world.free(mine);
   }
@@ -75,6 +79,36 @@ final class MixedWork {
     try (var file = ArrayFile.open(world, path)) {
       int next = (world.rank() + 1) % world.size();
       assertThat(file.readInts(grid, row(next))).isEqualTo(cells(next));
+    }
+  }
+
+  /** Commits three compressed records in the background, and aborts with a fourth under way. */
+  private static void writeBehind(Communicator world, Path path, Format format) throws IOException {
+    var schema = Schema.builder();
+    Variable series =
+        schema.variable(
+            "series",
+            INT32,
+            Encoding.defaults().withDeflate(1),
+            schema.unlimited("time"),
+            schema.dimension("cell", world.size() * 1000L));
+    int[] values = new int[1000];
+    FileOptions options = FileOptions.defaults().replacing();
+    try (var file = ArrayFile.create(world, path, format, schema.build(), options)) {
+      Batch batch = file.batch();
+      for (int record = 0; record < 4; record++) {
+        Arrays.fill(values, record);
+        Region share = Region.at(record, world.rank() * 1000L).sized(1, 1000);
+        batch.writeCopy(series, share, Slab.of(values));
+        batch.startAll();
+        if (record < 3) {
+          file.startCommit();
+        }
+      }
+      file.abort();
+    }
+    try (var file = ArrayFile.open(world, path)) {
+      assertThat(Arrays.stream(file.readInts(series)).distinct()).containsExactly(0, 1, 2);
     }
   }
 

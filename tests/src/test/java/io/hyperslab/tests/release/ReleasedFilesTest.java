@@ -17,12 +17,16 @@ import io.hyperslab.h5.part.H5PartFile;
 import io.hyperslab.h5.part.Step;
 import io.hyperslab.pack.Slab;
 import io.hyperslab.schema.Format;
+import io.hyperslab.tests.release.Hdf5Specimens.Kind;
 import io.hyperslab.tests.support.Shared;
+import io.hyperslab.tests.support.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -45,6 +49,9 @@ class ReleasedFilesTest {
     }
     try (var file = H5PartFile.create(release.resolve("h5part.bin"))) {
       addStep(file, 0);
+    }
+    for (Kind kind : Kind.values()) {
+      Hdf5Specimens.write(kind, release.resolve(kind.fileName()));
     }
     Launcher.ranks(2).withTrace(release.resolve("trace")).run(Traced.class.getName(), List.of());
   }
@@ -75,6 +82,55 @@ class ReleasedFilesTest {
         Specimen.append(file, 3);
       }
       Specimen.verify(path, 4);
+    }
+  }
+
+  static List<Path> releasesWithJournals() throws IOException {
+    return releases().stream().filter(release -> !release.endsWith("0.1.0")).toList();
+  }
+
+  @ParameterizedTest
+  @MethodSource("releasesWithJournals")
+  void hdf5SpecimensOpenWholeAndGrow(Path release) throws IOException {
+    for (Kind kind : Kind.values()) {
+      Path path = copy(release, kind.fileName());
+      assertThat(Hdf5Specimens.hasLiveJournal(path)).isEqualTo(kind.name().startsWith("KILLED"));
+      Hdf5Specimens.verify(kind, path, Hdf5Specimens.RECORDS);
+      grow(path);
+      Hdf5Specimens.verify(kind, path, Hdf5Specimens.RECORDS + 1);
+    }
+  }
+
+  /** Before we have opened a killed writer's file, h5py does not see what its journal holds. */
+  @ParameterizedTest
+  @MethodSource("releasesWithJournals")
+  @Tag("reference")
+  void h5pyReadsHdf5SpecimensAsStoredAndGrown(Path release) throws IOException {
+    var paths = new ArrayList<Path>();
+    var expected = new ArrayList<String>();
+    for (Kind kind : Kind.values()) {
+      paths.add(release.resolve(kind.fileName()));
+      expected.add(kind.name().startsWith("KILLED") ? "2 2 2" : "3 3 3");
+      paths.add(copy(release, kind.fileName()));
+      grow(paths.getLast());
+      expected.add("4 4 4");
+    }
+    String script =
+        """
+        import h5py, hdf5plugin, numpy, sys
+        for path in sys.argv[1:]:
+            with h5py.File(path) as f:
+                series = [f[name][:] for name in ("zstandard", "lz4", "rounded")]
+            for rows in series:
+                assert (rows.ravel() == 1 + numpy.arange(rows.size) // 8).all(), path
+            print(*map(len, series))
+        """;
+    assertThat(Tools.python(script, paths).lines()).containsExactlyElementsOf(expected);
+  }
+
+  private static void grow(Path path) throws IOException {
+    try (var file = ArrayFile.open(path, FileOptions.defaults().writable())) {
+      Hdf5Specimens.append(file, Hdf5Specimens.RECORDS);
     }
   }
 

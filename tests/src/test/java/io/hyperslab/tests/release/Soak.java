@@ -9,74 +9,68 @@ import io.hyperslab.array.FileOptions;
 import io.hyperslab.cdf.Cdf;
 import io.hyperslab.comm.Communicator;
 import io.hyperslab.comm.Ranks;
+import io.hyperslab.h5.NetCdf4;
 import io.hyperslab.pack.Region;
 import io.hyperslab.schema.Format;
 import io.hyperslab.schema.Variable;
+import io.hyperslab.tests.source.RemoteReads;
 import io.hyperslab.tests.support.Formats;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
- * Runs mixed jobs for a time, and 10,000 rounds of opening and closing, and fails if this process
- * then holds more than it did after a warm-up. Arguments: a folder, the shared-memory folder, and
- * seconds.
+ * Runs mixed jobs, remote reads and steps of files that stay open for a time, and 10,000 rounds of
+ * opening and closing, and fails if this process then holds more than it did after a warm-up.
+ * Arguments: a folder, the shared-memory folder, and seconds.
  */
 final class Soak {
   private static final int ROUNDS = 10_000;
 
+  /** Time for a pool's thread to end, and for the HTTP client to see that its server has gone. */
+  private static final Duration SETTLING = Duration.ofMillis(500);
+
   private Soak() {}
 
-  /** Mappings count only those of files: the JVM's own anonymous ones come and go. */
-  private record Holdings(long mappings, long descriptors, List<String> threads, long sharedFiles) {
-    static Holdings now(Path shared) throws IOException {
-      try (Stream<String> maps = Files.lines(Path.of("/proc/self/maps"))) {
-        return new Holdings(
-            maps.filter(line -> line.contains(" /")).count(),
-            count(Path.of("/proc/self/fd")),
-            Thread.getAllStackTraces().keySet().stream()
-                .map(Thread::getName)
-                .filter(Holdings::isOurs)
-                .sorted()
-                .toList(),
-            count(shared));
-      }
-    }
-
-    /** The JDK keeps the idle threads of its own pools for a minute. */
-    private static boolean isOurs(String thread) {
-      return !thread.startsWith("process reaper") && !thread.startsWith("ForkJoinPool.commonPool");
-    }
-
-    private static long count(Path folder) throws IOException {
-      try (Stream<Path> entries = Files.list(folder)) {
-        return entries.count();
-      }
-    }
-  }
-
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) throws Exception {
     Path folder = Path.of(args[0]);
     Path shared = Path.of(args[1]);
-    jobs(folder, 0);
-    openAndClose(folder, 100);
-    Holdings before = Holdings.now(shared);
+    try (var classic = lasting(folder, Cdf.V5);
+        var hdf5 = lasting(folder, NetCdf4.FORMAT)) {
+      List<OpenPair> lasting = List.of(classic, hdf5);
+      jobs(folder, 0, lasting);
+      openAndClose(folder, 100);
+      Holdings.now(folder, shared); // Loads what counting needs.
+      Thread.sleep(SETTLING);
+      Holdings before = Holdings.now(folder, shared);
 
-    Instant end = Instant.now().plusSeconds(Long.parseLong(args[2]));
-    int round = 0;
-    do {
-      jobs(folder, ++round);
-    } while (Instant.now().isBefore(end));
-    openAndClose(folder, ROUNDS);
+      Instant end = Instant.now().plusSeconds(Long.parseLong(args[2]));
+      int round = 0;
+      do {
+        jobs(folder, ++round, lasting);
+      } while (Instant.now().isBefore(end));
+      openAndClose(folder, ROUNDS);
 
-    assertThat(Holdings.now(shared)).isEqualTo(before);
-    IO.println(before + " after " + round + " rounds of jobs");
+      Holdings after = Holdings.now(folder, shared);
+      for (int tries = 0; tries < 10 && !after.beyond(before).isEmpty(); tries++) {
+        Thread.sleep(SETTLING);
+        after = Holdings.now(folder, shared);
+      }
+      String report = "%s, and after %d rounds of jobs%n%s".formatted(before, round, after);
+      assertThat(after.beyond(before)).as(report).isEmpty();
+      IO.println(report);
+    }
   }
 
-  private static void jobs(Path folder, int round) throws IOException {
+  private static OpenPair lasting(Path folder, Format format) throws IOException {
+    Path own = Files.createDirectory(folder.resolve("lasting-" + format.id()));
+    return new OpenPair(own.resolve("file"), format);
+  }
+
+  private static void jobs(Path folder, int round, List<OpenPair> lasting) throws IOException {
     for (int ranks = 1; ranks <= 5; ranks++) {
       Ranks.threads(ranks).run(world -> MixedWork.run(world, folder));
     }
@@ -85,6 +79,18 @@ final class Soak {
     Launcher.ranks(2 + round % 2)
         .withUdp(round % 3 == 2)
         .run(MixedWork.class.getName(), List.of(folder.toString()));
+    for (OpenPair pair : lasting) {
+      pair.step(0);
+    }
+    for (Format format : Formats.all()) {
+      RemoteReads.run(folder.resolve(format.id()), "grid");
+      Path own = Files.createDirectories(folder.resolve("growing"));
+      try (var growing = new OpenPair(own.resolve("file"), format)) {
+        for (int record = 0; record < 5; record++) {
+          growing.step(record);
+        }
+      }
+    }
   }
 
   private static void failHoldingAFile(Communicator world, Path folder) throws IOException {
