@@ -54,7 +54,7 @@ void records(Path path) throws IOException {
 void links(Path path) throws IOException {
   var schema = Schema.builder();
   Variable height = schema.variable("2026/height", FLOAT32, Dimension.anonymous(2));
-  schema.form(height.path(), StoredForm.defaults().withOrder(ByteOrder.BIG_ENDIAN));
+  schema.storedForm(height.path(), StoredForm.defaults().withByteOrder(ByteOrder.BIG_ENDIAN));
   schema.hardLink("all/height", height);
   schema.softLink("latest", "/2026");
   schema.externalLink("2025", "archive.h5", "/2025");

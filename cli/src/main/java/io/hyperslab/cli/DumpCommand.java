@@ -61,7 +61,7 @@ final class DumpCommand implements Callable<Integer> {
       if (kindOnly) {
         out.write(Cdl.kind(file) + "\n");
       } else {
-        Cdl.print(file, out, options());
+        Cdl.print(file, options(), out);
       }
     }
     return 0;
@@ -77,7 +77,7 @@ final class DumpCommand implements Callable<Integer> {
     return variables.isEmpty() ? options : options.withVariables(unescaped(variables));
   }
 
-  private static List<String> unescaped(List<String> names) {
-    return names.stream().map(name -> name.replace("\\,", ",")).toList();
+  private static String[] unescaped(List<String> names) {
+    return names.stream().map(name -> name.replace("\\,", ",")).toArray(String[]::new);
   }
 }

@@ -65,6 +65,16 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
       }
 
       @Override
+      protected List<Attribute> specialAttributes(Object file, Node owner) throws IOException {
+        Session own = ((ArrayFile) file).session;
+        if (own.container().editor().isPresent()) {
+          throw new IllegalStateException(
+              own.disk().path() + ": only a read-only file shows special attributes");
+        }
+        return own.shared(() -> own.container().specialAttributes(own.resolve(owner)));
+      }
+
+      @Override
       protected Container container(Object file) {
         return ((ArrayFile) file).session.container();
       }

@@ -105,7 +105,7 @@ public final class Batch {
 
   /**
    * Posts a write of a copy, so that the memory is free again at once. It waits for started batches
-   * while their copies and this batch's would pass {@link FileOptions#withCopyLimit}.
+   * while their copies and this batch's would pass {@link FileOptions#withCopyLimitBytes}.
    */
   public Receipt writeCopy(Variable variable, Region region, Slab source) throws IOException {
     ArrayRequest request = session.requests().of(variable, region, source, true);

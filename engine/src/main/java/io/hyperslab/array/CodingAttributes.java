@@ -6,8 +6,8 @@ import io.hyperslab.internal.text.CdlText;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Slab;
 import io.hyperslab.schema.Attribute;
-import io.hyperslab.schema.FloatLayout;
 import io.hyperslab.schema.Numbers;
+import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
@@ -28,8 +28,7 @@ record CodingAttributes(Contents file, Variable variable) {
     String text = text(attribute);
     Numbers numbers = text == null ? null : spelled(text);
     if (text == null && attribute.values() instanceof Numbers stored) {
-      FloatLayout wide = FloatLayout.of(attribute.type()).orElse(null);
-      if (wide != null) {
+      if (attribute.type() instanceof ValueType.Opaque wide && wide.isFloat()) {
         numbers = Numbers.of(Slab.of(wide.toDoubles(stored)));
       } else if (attribute.type().primitive().isPresent()) {
         numbers = stored;

@@ -154,20 +154,6 @@ public abstract sealed class Contents permits ArrayReader {
   }
 
   /**
-   * Returns how a variable, or for the root the file, is stored, in the made-up attributes that
-   * {@code ncdump -s} shows, such as {@code _Storage} and {@code _Endianness}. The classic formats
-   * have none.
-   *
-   * @throws IllegalStateException if the file is open for writing
-   */
-  public List<Attribute> specialAttributes(Node owner) throws IOException {
-    if (session.container().editor().isPresent()) {
-      throw new IllegalStateException(path() + ": only a read-only file shows special attributes");
-    }
-    return session.shared(() -> session.container().specialAttributes(session.resolve(owner)));
-  }
-
-  /**
    * Returns the text of an attribute that must be there.
    *
    * @param owner the path of a variable or group; "/" has the global attributes

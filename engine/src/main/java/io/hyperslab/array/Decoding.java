@@ -8,8 +8,8 @@ import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Slab;
 import io.hyperslab.schema.Attribute;
-import io.hyperslab.schema.FloatLayout;
 import io.hyperslab.schema.Numbers;
+import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
@@ -192,7 +192,7 @@ final class Decoding {
   }
 
   private static Primitive numberOf(Variable variable) {
-    if (FloatLayout.of(variable.type()).isPresent()) {
+    if (variable.type() instanceof ValueType.Opaque wide && wide.isFloat()) {
       return Primitive.FLOAT64;
     }
     return variable

@@ -66,7 +66,7 @@ public final class Decomposition {
   }
 
   /** Takes one rank's block of a shape that is split over a grid, as {@link Shape#block} does. */
-  public static Decomposition blocks(Shape shape, Shape grid, int rank) {
+  public static Decomposition block(Shape shape, Shape grid, int rank) {
     return new Decomposition(shape, Selection.of(shape.block(grid, rank)));
   }
 
@@ -88,7 +88,7 @@ public final class Decomposition {
   }
 
   /** Returns how many values the memory holds, holes included. */
-  public long size() {
+  public long elementCount() {
     return selection.slotCount();
   }
 
@@ -131,6 +131,6 @@ public final class Decomposition {
 
   @Override
   public String toString() {
-    return size() + " values of the shape " + shape;
+    return elementCount() + " values of the shape " + shape;
   }
 }

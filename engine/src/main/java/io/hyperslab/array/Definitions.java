@@ -62,16 +62,16 @@ final class Definitions {
     for (Alias alias : schema.aliases()) {
       lines.add("link " + alias);
     }
-    var paths = new ArrayList<>(schema.names());
+    var paths = new ArrayList<>(schema.paths());
     paths.add(Group.ROOT.path());
     for (String path : paths) {
-      if (schema.form(path).isPresent()) {
-        lines.add("form of " + path + " " + schema.form(path).get());
+      if (schema.storedForm(path).isPresent()) {
+        lines.add("form of " + path + " " + schema.storedForm(path).get());
       }
     }
     for (var owner : schema.attributes().entrySet()) {
       for (Attribute attribute : owner.getValue()) {
-        Optional<StoredForm> form = schema.form(owner.getKey(), attribute.name());
+        Optional<StoredForm> form = schema.storedForm(owner.getKey(), attribute.name());
         if (form.isPresent()) {
           lines.add("form of " + owner.getKey() + ":" + attribute.name() + " " + form.get());
         }

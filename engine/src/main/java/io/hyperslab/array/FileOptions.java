@@ -92,8 +92,7 @@ public final class FileOptions {
         choices, hints, replacement, linkFolders, missingSources, copyLimitBytes);
   }
 
-  /** Returns how an address is reached. */
-  public RemoteOptions remote() {
+  RemoteOptions remote() {
     return remote == null ? RemoteOptions.defaults() : remote;
   }
 
@@ -124,7 +123,7 @@ public final class FileOptions {
    * Sets how much a rank's copies may take while batches are under way in the background; the
    * default is 256 MiB. Past it, {@link Batch#writeCopy} waits for the oldest of them.
    */
-  public FileOptions withCopyLimit(long limitBytes) {
+  public FileOptions withCopyLimitBytes(long limitBytes) {
     if (limitBytes < 0) {
       throw new IllegalArgumentException("the limit on copies is negative: " + limitBytes);
     }

@@ -56,8 +56,8 @@ final class JoinUnits {
     if (units.equals(wanted) && calendar.equals(wantedCalendar)) {
       return null;
     }
-    CfCalendar from = CfCalendar.named(calendar);
-    CfCalendar to = CfCalendar.named(wantedCalendar);
+    CfCalendar from = CfCalendar.parse(calendar);
+    CfCalendar to = CfCalendar.parse(wantedCalendar);
     if (from != to && !(from.isReal() && to.isReal())) {
       throw new IllegalArgumentException(
           "its variable '%s' has the calendar %s, where the first has %s"

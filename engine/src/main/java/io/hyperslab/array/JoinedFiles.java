@@ -159,7 +159,7 @@ final class JoinedFiles extends ContainerView {
     // All else in a form tells of the first file's own extent, or of a type that may not be kept.
     StoredForm own = base.storedForm(own(variable, Variable.class));
     StoredForm form =
-        own.order().map(StoredForm.defaults()::withOrder).orElse(StoredForm.defaults());
+        own.byteOrder().map(StoredForm.defaults()::withByteOrder).orElse(StoredForm.defaults());
     return isDecoded(variable) ? form : own.namedType().map(form::withNamedType).orElse(form);
   }
 

@@ -126,13 +126,13 @@ final class LinkedSchema {
 
   private void addGroup(Group group, Schema stored, String there) throws IOException {
     List<Link> links = file.links(group);
-    schema.form(schema.group(group.path()).path(), formIn(stored, there));
+    schema.storedForm(schema.group(group.path()).path(), formIn(stored, there));
     for (String name : file.types(group).keySet()) {
       String typeThere = new Group(there).resolve(name);
       ValueType type = stored.types().get(typeThere);
       if (type != null) {
         schema.type(group.resolve(name), type);
-        schema.form(group.resolve(name), formIn(stored, typeThere));
+        schema.storedForm(group.resolve(name), formIn(stored, typeThere));
         addAttributes(group.resolve(name), stored, typeThere);
       }
     }
@@ -144,7 +144,7 @@ final class LinkedSchema {
       if (refers(attribute.type())) {
         leftOut.accept(path + ":" + attribute.name(), "it holds references within another file");
       } else {
-        StoredForm form = stored.form(there, attribute.name()).orElse(StoredForm.defaults());
+        StoredForm form = stored.storedForm(there, attribute.name()).orElse(StoredForm.defaults());
         schema.attribute(path, attribute, unshared(form));
       }
     }
@@ -170,7 +170,7 @@ final class LinkedSchema {
   }
 
   private static StoredForm formIn(Schema stored, String path) {
-    return stored.form(path).orElse(StoredForm.defaults());
+    return stored.storedForm(path).orElse(StoredForm.defaults());
   }
 
   /** A virtual dataset is as long as its sources are now. */
@@ -178,7 +178,7 @@ final class LinkedSchema {
     Variable shown = (Variable) file.find(path).orElseThrow();
     boolean isUnsized =
         form.shape().isEmpty() && shown.dimensions().stream().anyMatch(Dimension::isUnlimited);
-    schema.form(path, isUnsized ? form.withShape(file.shape(shown)) : form);
+    schema.storedForm(path, isUnsized ? form.withShape(file.shape(shown)) : form);
   }
 
   /** Returns a form without its named type, which is another file's. */
@@ -187,11 +187,11 @@ final class LinkedSchema {
       return form;
     }
     StoredForm own = StoredForm.defaults();
-    own = form.order().map(own::withOrder).orElse(own);
+    own = form.byteOrder().map(own::withByteOrder).orElse(own);
     own = form.datatypeMessage().map(own::withDatatypeMessage).orElse(own);
     own = form.shape().map(own::withShape).orElse(own);
     own = form.maximum().map(own::withMaximum).orElse(own);
-    own = form.attributeListing().map(own::withAttributeListing).orElse(own);
+    own = form.attributeOrder().map(own::withAttributeOrder).orElse(own);
     own = form.statesFill() ? own.withoutFillValue() : own;
     own = form.fillValue().map(own::withFillValue).orElse(own);
     own = form.hasNullSpace() ? own.withNullSpace() : own;

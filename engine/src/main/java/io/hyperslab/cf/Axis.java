@@ -205,15 +205,15 @@ public final class Axis {
     String first = calendar == CfCalendar.TAI ? "1958" : "-900000000";
     String[] ends = {from.isEmpty() ? first : from, to.isEmpty() ? "899999999" : to};
     CfDate[] starts = {date(ends[0]), date(ends[1])};
-    int last = starts[0].compareTo(CfDate.parseEnd(calendar, ends[1])) < 0 ? 1 : 0;
-    CfDate end = CfDate.parseEnd(calendar, ends[last]);
+    int last = starts[0].compareTo(CfDate.parseEnd(ends[1], calendar)) < 0 ? 1 : 0;
+    CfDate end = CfDate.parseEnd(ends[last], calendar);
     return picks.filter(coordinate.during(starts[1 - last], end, false));
   }
 
   private CfDate date(String text) {
     CfCalendar calendar = timeUnits().calendar();
     try {
-      return CfDate.parse(calendar, text);
+      return CfDate.parse(text, calendar);
     } catch (IllegalArgumentException e) {
       throw coordinate.refusal("cannot be selected: " + e.getMessage());
     }

@@ -47,7 +47,7 @@ public final class Times {
       if (calendar.isEmpty() && file.attribute(variable, "month_lengths").isPresent()) {
         throw new IllegalArgumentException("a calendar defined by month_lengths is not supported");
       }
-      return Optional.of(TimeUnits.parse(units, CfCalendar.named(calendar)));
+      return Optional.of(TimeUnits.parse(units, CfCalendar.parse(calendar)));
     } catch (IllegalArgumentException e) {
       throw fault(file, variable, e);
     }

@@ -124,9 +124,10 @@ public record Attribute(String name, ValueType type, Shape shape, Values values)
    */
   public Numbers numbers() {
     if (values instanceof Numbers numbers && numbers.primitive() != Primitive.CHAR) {
-      FloatLayout wide = FloatLayout.of(type).orElse(null);
       try {
-        return wide == null ? numbers : Numbers.of(Slab.of(wide.toDoubles(numbers)));
+        return type instanceof ValueType.Opaque wide && wide.isFloat()
+            ? Numbers.of(Slab.of(wide.toDoubles(numbers)))
+            : numbers;
       } catch (RangeException e) {
         throw new IllegalStateException("attribute '" + name + "': " + e.getMessage(), e);
       }

@@ -1,6 +1,7 @@
 package io.hyperslab.schema;
 
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -66,8 +67,12 @@ public record Filter(int id, String name, int flags, List<Integer> parameters)
   }
 
   /** Returns a filter that a writer may skip, as h5py would add it. */
-  public static Filter of(int id, Integer... parameters) {
-    return new Filter(id, "", id == FLETCHER32 ? 0 : 1, List.of(parameters));
+  public static Filter of(int id, int... parameters) {
+    var boxed = new ArrayList<Integer>(parameters.length);
+    for (int parameter : parameters) {
+      boxed.add(parameter);
+    }
+    return new Filter(id, "", id == FLETCHER32 ? 0 : 1, boxed);
   }
 
   /** Returns a short name: the usual one of a filter that is built in, or else the stored one. */

@@ -103,7 +103,7 @@ public final class Schema implements Serializable {
   }
 
   /** Returns the paths of all groups, variables, types and aliases, in the order of definition. */
-  public List<String> names() {
+  public List<String> paths() {
     return names;
   }
 
@@ -118,12 +118,12 @@ public final class Schema implements Serializable {
   }
 
   /** Returns how the group, variable or named type at a path is stored, if that is stated. */
-  public Optional<StoredForm> form(String path) {
-    return form(path, OWN_FORM);
+  public Optional<StoredForm> storedForm(String path) {
+    return storedForm(path, OWN_FORM);
   }
 
   /** Returns how an attribute is stored, if that is stated. */
-  public Optional<StoredForm> form(String ownerPath, String attribute) {
+  public Optional<StoredForm> storedForm(String ownerPath, String attribute) {
     Map<String, StoredForm> owned = forms.get(Paths.absolute(ownerPath));
     return Optional.ofNullable(owned == null ? null : owned.get(attribute));
   }
@@ -327,7 +327,7 @@ public final class Schema implements Serializable {
     }
 
     /** States how the group, variable or named type that is defined at a path is stored. */
-    public Builder form(String path, StoredForm form) {
+    public Builder storedForm(String path, StoredForm form) {
       String own = Paths.absolute(path);
       if (own.length() > 1 && !nodes.containsKey(own) && !types.containsKey(own)) {
         throw new IllegalArgumentException(

@@ -37,7 +37,7 @@ public final class StoredForm implements Serializable {
   }
 
   /** The order in which names or attributes are listed. */
-  public enum Listing {
+  public enum ListOrder {
     /** By name: the order of creation is not recorded. */
     BY_NAME,
     /** In the order of creation. */
@@ -58,8 +58,8 @@ public final class StoredForm implements Serializable {
     @Nullable Shape shape;
     @Nullable Shape maximum;
     @Nullable Values fillValue;
-    @Nullable Listing linkListing;
-    @Nullable Listing attributeListing;
+    @Nullable ListOrder linkOrder;
+    @Nullable ListOrder attributeOrder;
     boolean nullSpace;
     boolean statesFill;
     boolean compact;
@@ -76,8 +76,8 @@ public final class StoredForm implements Serializable {
       shape = other.shape;
       maximum = other.maximum;
       fillValue = other.fillValue;
-      linkListing = other.linkListing;
-      attributeListing = other.attributeListing;
+      linkOrder = other.linkOrder;
+      attributeOrder = other.attributeOrder;
       nullSpace = other.nullSpace;
       statesFill = other.statesFill;
       compact = other.compact;
@@ -101,8 +101,8 @@ public final class StoredForm implements Serializable {
       all.put("shape", shape);
       all.put("maximum", maximum);
       all.put("fillValue", fillValue);
-      all.put("linkListing", linkListing);
-      all.put("attributeListing", attributeListing);
+      all.put("linkOrder", linkOrder);
+      all.put("attributeOrder", attributeOrder);
       all.put("nullSpace", nullSpace);
       all.put("statesFill", statesFill);
       all.put("compact", compact);
@@ -130,7 +130,7 @@ public final class StoredForm implements Serializable {
   }
 
   /** Stores all numbers in this byte order. The default is little-endian. */
-  public StoredForm withOrder(ByteOrder order) {
+  public StoredForm withByteOrder(ByteOrder order) {
     var next = new Parts(parts);
     next.isBigEndian = order == ByteOrder.BIG_ENDIAN;
     next.datatypeMessage = null;
@@ -149,7 +149,7 @@ public final class StoredForm implements Serializable {
   /**
    * Stores the type as these bytes, which are a datatype message of the HDF5 specification for
    * 8-byte addresses. They must describe the object's type. This states what no other method can,
-   * such as odd widths, and holds until {@link #withOrder} or {@link #withStrings} is called.
+   * such as odd widths, and holds until {@link #withByteOrder} or {@link #withStrings} is called.
    */
   public StoredForm withDatatypeMessage(Numbers bytes) {
     var next = new Parts(parts);
@@ -219,21 +219,21 @@ public final class StoredForm implements Serializable {
   }
 
   /** Lists a group's names in this order. The default is that of creation. */
-  public StoredForm withLinkListing(Listing listing) {
+  public StoredForm withLinkOrder(ListOrder order) {
     var next = new Parts(parts);
-    next.linkListing = listing;
+    next.linkOrder = order;
     return new StoredForm(next);
   }
 
   /** Lists the attributes in this order. The default is that of creation. */
-  public StoredForm withAttributeListing(Listing listing) {
+  public StoredForm withAttributeOrder(ListOrder order) {
     var next = new Parts(parts);
-    next.attributeListing = listing;
+    next.attributeOrder = order;
     return new StoredForm(next);
   }
 
   /** Returns the byte order of the numbers, if it is stated. */
-  public Optional<ByteOrder> order() {
+  public Optional<ByteOrder> byteOrder() {
     return Optional.ofNullable(parts.order());
   }
 
@@ -273,13 +273,13 @@ public final class StoredForm implements Serializable {
   }
 
   /** Returns how a group's names are listed, if it is stated. */
-  public Optional<Listing> linkListing() {
-    return Optional.ofNullable(parts.linkListing);
+  public Optional<ListOrder> linkOrder() {
+    return Optional.ofNullable(parts.linkOrder);
   }
 
   /** Returns how the attributes are listed, if it is stated. */
-  public Optional<Listing> attributeListing() {
-    return Optional.ofNullable(parts.attributeListing);
+  public Optional<ListOrder> attributeOrder() {
+    return Optional.ofNullable(parts.attributeOrder);
   }
 
   /** Tells whether the dataspace is null. */

@@ -2,6 +2,7 @@ package io.hyperslab.schema;
 
 import io.hyperslab.RangeException;
 import io.hyperslab.internal.arrays.convert.Elements;
+import io.hyperslab.internal.arrays.convert.FloatLayout;
 import io.hyperslab.pack.Datatype;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
@@ -232,7 +233,7 @@ public sealed interface ValueType extends Serializable {
 
   /**
    * Uninterpreted bytes, read as {@link Numbers} of {@code BYTE}, end to end. A float that is wider
-   * than a double is shown in this way too; see {@link FloatLayout}.
+   * than a double is shown in this way too; see {@link #isFloat}.
    *
    * @param sizeBytes the size of an element
    * @param tag the writer's description of the bytes
@@ -241,6 +242,23 @@ public sealed interface ValueType extends Serializable {
     @Override
     public Optional<Datatype> datatype() {
       return Optional.of(Datatype.contiguous(sizeBytes, Primitive.BYTE));
+    }
+
+    /** Tells whether each element is a float wider than a double, such as C's long double. */
+    public boolean isFloat() {
+      return FloatLayout.of(sizeBytes, tag).isPresent();
+    }
+
+    /**
+     * Returns the doubles nearest to the floats whose bytes {@code readValues} gave.
+     *
+     * @throws RangeException if one is too large
+     * @throws IllegalStateException unless this {@link #isFloat}
+     */
+    public double[] toDoubles(Numbers bytes) throws RangeException {
+      return FloatLayout.of(sizeBytes, tag)
+          .orElseThrow(() -> new IllegalStateException(this + " holds no floats"))
+          .toDoubles(bytes.bits());
     }
   }
 

@@ -47,7 +47,7 @@ public enum CfCalendar {
    *
    * @throws IllegalArgumentException if there is none
    */
-  public static CfCalendar named(String name) {
+  public static CfCalendar parse(String name) {
     String wanted = name.isBlank() ? "standard" : name.strip().toLowerCase(Locale.ROOT);
     for (CfCalendar calendar : values()) {
       if (calendar.names.contains(wanted)) {

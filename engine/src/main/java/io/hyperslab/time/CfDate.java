@@ -92,12 +92,12 @@ public final class CfDate implements Comparable<CfDate> {
    * Returns the first instant of the period that a text names, such as "2001", "2001-2",
    * "2001-02-03 4:05" or "2001-02-03T04:05:06.5+01:00". A time zone is taken off.
    */
-  public static CfDate parse(CfCalendar calendar, String text) {
+  public static CfDate parse(String text, CfCalendar calendar) {
     return DateText.of(text).start(calendar);
   }
 
   /** Returns the first instant after that period: for "2001-02", the start of March. */
-  public static CfDate parseEnd(CfCalendar calendar, String text) {
+  public static CfDate parseEnd(String text, CfCalendar calendar) {
     return DateText.of(text).end(calendar);
   }
 

@@ -83,7 +83,7 @@ public final class TimeUnits {
     try {
       return new TimeUnits(
           Unit.named(parts.group(1).toLowerCase(Locale.ROOT), calendar),
-          CfDate.parse(calendar, parts.group(2)));
+          CfDate.parse(parts.group(2), calendar));
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
           "the units '%s' give no dates: %s".formatted(units, e.getMessage()), e);

@@ -17,7 +17,7 @@ public final class Cdl {
 
   /** Prints the definitions and all the data. */
   public static void print(ArrayFile file, Appendable target) throws IOException {
-    print(file, target, CdlOptions.defaults());
+    print(file, CdlOptions.defaults(), target);
   }
 
   /**
@@ -28,7 +28,7 @@ public final class Cdl {
    */
   public static void print(ArrayFile file, List<String> variables, Appendable target)
       throws IOException {
-    print(file, target, CdlOptions.defaults().withVariables(variables));
+    print(file, CdlOptions.defaults().withVariables(variables.toArray(String[]::new)), target);
   }
 
   /**
@@ -36,7 +36,7 @@ public final class Cdl {
    *
    * @throws IllegalArgumentException before anything is printed, if a name in them matches nothing
    */
-  public static void print(ArrayFile file, Appendable target, CdlOptions options)
+  public static void print(ArrayFile file, CdlOptions options, Appendable target)
       throws IOException {
     String name = String.valueOf(file.path().getFileName());
     int dot = name.lastIndexOf('.');
@@ -51,7 +51,7 @@ public final class Cdl {
 
   /** Prints the definitions and attributes, and no data. */
   public static void printHeader(ArrayFile file, Appendable target) throws IOException {
-    print(file, target, CdlOptions.defaults().withoutData());
+    print(file, CdlOptions.defaults().withoutData(), target);
   }
 
   /** Returns the file's kind as {@code ncdump -k} words it, which takes all HDF5 for netCDF-4. */

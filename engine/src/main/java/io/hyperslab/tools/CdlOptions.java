@@ -59,8 +59,8 @@ public final class CdlOptions {
    *
    * @param names paths; one without a leading slash matches in every group
    */
-  public CdlOptions withVariables(List<String> names) {
-    return new CdlOptions(data, coordinatesOnly, special, dates, List.copyOf(names), groups);
+  public CdlOptions withVariables(String... names) {
+    return new CdlOptions(data, coordinatesOnly, special, dates, List.of(names), groups);
   }
 
   /**
@@ -68,7 +68,7 @@ public final class CdlOptions {
    *
    * @param names paths; one without a leading slash matches in every group
    */
-  public CdlOptions withGroups(List<String> names) {
-    return new CdlOptions(data, coordinatesOnly, special, dates, variables, List.copyOf(names));
+  public CdlOptions withGroups(String... names) {
+    return new CdlOptions(data, coordinatesOnly, special, dates, variables, List.of(names));
   }
 }

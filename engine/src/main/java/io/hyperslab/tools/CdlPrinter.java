@@ -3,6 +3,7 @@ package io.hyperslab.tools;
 import io.hyperslab.HyperslabException;
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.array.ArrayFile;
+import io.hyperslab.internal.arrays.request.FileInternals;
 import io.hyperslab.internal.ranks.vote.Causes;
 import io.hyperslab.internal.text.CdlText;
 import io.hyperslab.schema.Attribute;
@@ -85,7 +86,7 @@ final class CdlPrinter {
       attributeLines.print(group, "", attribute, null);
     }
     if (options.special && group.equals(Group.ROOT)) {
-      for (Attribute attribute : file.specialAttributes(group)) {
+      for (Attribute attribute : FileInternals.specialAttributesOf(file, group)) {
         attributeLines.print(group, "", attribute, null);
       }
       attributeLines.print(group, "", Attribute.of("_Format", Cdl.kind(file)), null);
@@ -198,7 +199,10 @@ final class CdlPrinter {
       }
       if (options.special) {
         attributeLines.printSpecial(
-            variable, entry.axes(), CdlText.owner(name), file.specialAttributes(variable));
+            variable,
+            entry.axes(),
+            CdlText.owner(name),
+            FileInternals.specialAttributesOf(file, variable));
       }
     }
   }

@@ -40,7 +40,7 @@ final class CdlTimes {
     String name = CdlAttributes.text(attributes, "calendar");
     String unit = units.split("\\s", 2)[0];
     try {
-      CfCalendar calendar = name.isBlank() ? CfCalendar.STANDARD : CfCalendar.named(name);
+      CfCalendar calendar = name.isBlank() ? CfCalendar.STANDARD : CfCalendar.parse(name);
       int months =
           switch (unit.toLowerCase(Locale.ROOT)) {
             case "month", "months" -> calendar == CfCalendar.DAY_360 ? 0 : 1;

@@ -54,9 +54,9 @@ class CfDateTest {
           tai      | s since 1958-01-01                          | 86400     | 1958-01-02T00:00:00
           """)
   void readsUnitsAsFilesSpellThem(String calendar, String text, double value, String date) {
-    TimeUnits units = TimeUnits.parse(text, CfCalendar.named(calendar));
+    TimeUnits units = TimeUnits.parse(text, CfCalendar.parse(calendar));
     assertThat(units.date(value)).hasToString(date);
-    assertThat(units.value(CfDate.parse(units.calendar(), date))).isEqualTo(value);
+    assertThat(units.value(CfDate.parse(date, units.calendar()))).isEqualTo(value);
     assertThat(TimeUnits.parse(units.toString(), units.calendar())).isEqualTo(units);
   }
 
@@ -83,7 +83,7 @@ class CfDateTest {
           """)
   void refusesWhatItWouldHaveToGuess(String calendar, String text, String why) {
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> TimeUnits.parse(text, CfCalendar.named(calendar)))
+        .isThrownBy(() -> TimeUnits.parse(text, CfCalendar.parse(calendar)))
         .withMessageContaining(why);
   }
 
@@ -119,7 +119,7 @@ class CfDateTest {
       CfDate date = CfDate.of(calendar, year, 1, 1);
       for (int i = 0; i < 1200; i++) {
         CfDate next = date.plus(Duration.ofDays(1));
-        assertThat(CfDate.parse(calendar, next.toString())).isEqualTo(next).isGreaterThan(date);
+        assertThat(CfDate.parse(next.toString(), calendar)).isEqualTo(next).isGreaterThan(date);
         assertThat(next.startOfMonth())
             .isEqualTo(date.startOfMonth().plusMonths(next.day() == 1 ? 1 : 0));
         date = next;
@@ -165,6 +165,6 @@ class CfDateTest {
     "2001-02-03 4:05:06.70, 2001-02-03T04:05:06.71"
   })
   void aTextNamesAPeriodAsLongAsItsLastField(String text, String end) {
-    assertThat(CfDate.parseEnd(DAY_360, text)).hasToString(end);
+    assertThat(CfDate.parseEnd(text, DAY_360)).hasToString(end);
   }
 }

@@ -10,7 +10,6 @@ import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.pack.Slab;
-import io.hyperslab.schema.FloatLayout;
 import io.hyperslab.schema.Numbers;
 import io.hyperslab.schema.Schema;
 import io.hyperslab.schema.ValueType;
@@ -61,8 +60,10 @@ class ReadCallsTest {
             .containsExactly(1, 100);
       }
       var values = (Numbers) file.readValues(variable, BOTH);
-      FloatLayout wide = FloatLayout.of(variable.type()).orElse(null);
-      assertThat(wide == null ? values.toDoubles() : wide.toDoubles(values))
+      assertThat(
+              variable.type() instanceof ValueType.Opaque wide && wide.isFloat()
+                  ? wide.toDoubles(values)
+                  : values.toDoubles())
           .containsExactly(1, 100);
       if (variable.type().datatype().orElseThrow().sizeBytes() == 1) {
         assertThat(file.readBytes(variable, BOTH)).containsExactly(1, 100);

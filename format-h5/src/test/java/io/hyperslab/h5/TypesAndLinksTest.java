@@ -81,11 +81,11 @@ class TypesAndLinksTest {
     Variable v =
         schema.variable(
             "v", pair, Encoding.defaults().withChunk(Shape.of(5)), Dimension.anonymous(2));
-    schema.form("v", PLAIN.withNamedType("g/pair").withMaximum(Shape.of(9)));
+    schema.storedForm("v", PLAIN.withNamedType("g/pair").withMaximum(Shape.of(9)));
     schema.variable("small", INT32, Dimension.anonymous(2));
-    schema.form("small", PLAIN.compact().withOrder(BIG_ENDIAN).withFillValue(ints(-3)));
+    schema.storedForm("small", PLAIN.compact().withByteOrder(BIG_ENDIAN).withFillValue(ints(-3)));
     schema.variable("none", INT32, Dimension.anonymous(0));
-    schema.form("none", PLAIN.withNullSpace());
+    schema.storedForm("none", PLAIN.withNullSpace());
     schema.hardLink("g/up", Group.ROOT);
     schema.externalLink("far", "c:/b.h5", "/x");
     schema.attribute(v, Attribute.reference("self", v));
@@ -98,26 +98,28 @@ class TypesAndLinksTest {
       first = file.exactSchema();
       assertThat(file.readInts(file.variable("g/up/small"))).containsExactly(-3, -3);
     }
-    assertThat(first.names())
+    assertThat(first.paths())
         .containsExactly("/z", "/g", "/v", "/small", "/none", "/far", "/g/pair", "/g/up");
     assertThat(first.aliases()).containsExactlyInAnyOrderElementsOf(schema.build().aliases());
     assertThat(first.userBlock()).hasSize(512).startsWith(7, 8, 0);
     assertThat(first.variables()).isEqualTo(schema.build().variables());
-    assertThat(first.form("v").orElseThrow().namedType()).contains("/g/pair");
-    assertThat(first.form("v").orElseThrow().maximum()).contains(Shape.of(9));
-    assertThat(first.form("small").orElseThrow()).matches(StoredForm::isCompact);
-    assertThat(first.form("small").orElseThrow().order()).contains(BIG_ENDIAN);
-    assertThat(first.form("none").orElseThrow()).matches(StoredForm::hasNullSpace);
-    assertThat(first.form("/", "f").orElseThrow().padding()).contains(Padding.SPACE_PADDED);
+    assertThat(first.storedForm("v").orElseThrow().namedType()).contains("/g/pair");
+    assertThat(first.storedForm("v").orElseThrow().maximum()).contains(Shape.of(9));
+    assertThat(first.storedForm("small").orElseThrow()).matches(StoredForm::isCompact);
+    assertThat(first.storedForm("small").orElseThrow().byteOrder()).contains(BIG_ENDIAN);
+    assertThat(first.storedForm("none").orElseThrow()).matches(StoredForm::hasNullSpace);
+    assertThat(first.storedForm("/", "f").orElseThrow().padding()).contains(Padding.SPACE_PADDED);
     assertThat(first.attributes().get("/g/pair"))
         .containsExactly(Attribute.of("meaning", "a point"));
 
     create(Hdf5.FORMAT, first.toBuilder()).close();
     try (ArrayFile file = ArrayFile.open(path())) {
       Schema second = file.exactSchema();
-      assertThat(second.names()).isEqualTo(first.names());
+      assertThat(second.paths()).isEqualTo(first.paths());
       assertThat(second.attributes()).isEqualTo(first.attributes());
-      first.names().forEach(name -> assertThat(second.form(name)).isEqualTo(first.form(name)));
+      first
+          .paths()
+          .forEach(name -> assertThat(second.storedForm(name)).isEqualTo(first.storedForm(name)));
     }
   }
 
@@ -254,8 +256,8 @@ class TypesAndLinksTest {
     var schema = Schema.builder();
     Variable whole = schema.variable("whole", INT32, Dimension.anonymous(count));
     Variable real = schema.variable("real", FLOAT32, Dimension.anonymous(count));
-    schema.form("whole", PLAIN.withDatatypeMessage(Numbers.of(Slab.of(integer))));
-    schema.form("real", PLAIN.withDatatypeMessage(Numbers.of(Slab.of(half))));
+    schema.storedForm("whole", PLAIN.withDatatypeMessage(Numbers.of(Slab.of(integer))));
+    schema.storedForm("real", PLAIN.withDatatypeMessage(Numbers.of(Slab.of(half))));
     var random = new Random(16);
     int[] ints = random.ints(count, -1 << 16, 1 << 16).toArray();
     float[] floats = new float[count];
@@ -313,7 +315,7 @@ class TypesAndLinksTest {
             reason,
             s -> {
               s.type("t", ValueType.bool());
-              s.form(s.variable("v", INT32, Dimension.anonymous(16_383)).path(), form);
+              s.storedForm(s.variable("v", INT32, Dimension.anonymous(16_383)).path(), form);
             }));
     refuses(Hdf5.FORMAT, "does not exist", s -> s.hardLink("w", new Group("missing")));
     refuses(

@@ -149,7 +149,7 @@ final class EncodingChoice {
     Values own = source.named.storedForm(shown).fillValue().orElse(null);
     Attribute declared = source.named.attribute(shown, Attribute.FILL_VALUE).orElse(null);
     return own == null
-        || schema.form(variable.path()).flatMap(StoredForm::fillValue).isPresent()
+        || schema.storedForm(variable.path()).flatMap(StoredForm::fillValue).isPresent()
         || (declared != null && declared.values().equals(own))
         || survives(own, null, bits);
   }

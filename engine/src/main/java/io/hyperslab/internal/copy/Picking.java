@@ -49,7 +49,7 @@ final class Picking extends Restatement {
     super(given);
     this.source = source;
     this.axes = axes;
-    names = new LinkedHashSet<>(given.names());
+    names = new LinkedHashSet<>(given.paths());
     names.addAll(losses.subjects());
     given.variables().forEach(variable -> variables.put(variable.path(), variable));
     given.aliases().forEach(alias -> aliases.put(alias.path(), alias));
@@ -72,7 +72,7 @@ final class Picking extends Restatement {
     if (found.size() == 1) {
       return found.getFirst();
     }
-    List<String> known = given.names().stream().map(each -> each.substring(1)).toList();
+    List<String> known = given.paths().stream().map(each -> each.substring(1)).toList();
     throw new IllegalArgumentException(
         found.isEmpty()
             ? "%s: there is no variable '%s'%s"
@@ -102,9 +102,9 @@ final class Picking extends Restatement {
       boolean isAbsolute = alias.target().startsWith("/");
       wantWhole((isAbsolute ? Group.ROOT : node.parent()).resolve(alias.target()));
     }
-    given.form(path).flatMap(StoredForm::namedType).ifPresent(this::want);
+    given.storedForm(path).flatMap(StoredForm::namedType).ifPresent(this::want);
     for (Attribute attribute : given.attributes().getOrDefault(path, List.of())) {
-      given.form(path, attribute.name()).flatMap(StoredForm::namedType).ifPresent(this::want);
+      given.storedForm(path, attribute.name()).flatMap(StoredForm::namedType).ifPresent(this::want);
       if (!attribute.name().equals(SCALE_USERS)) {
         ReferenceValues.forEach(attribute.type(), attribute.values(), this::want);
       }
@@ -129,7 +129,7 @@ final class Picking extends Restatement {
     }
     if (ReferenceValues.areIn(variable.type())) {
       given
-          .form(variable.path())
+          .storedForm(variable.path())
           .flatMap(StoredForm::fillValue)
           .ifPresent(fill -> ReferenceValues.forEach(variable.type(), fill, this::want));
       Shape shape = source.stored.shape(variable);

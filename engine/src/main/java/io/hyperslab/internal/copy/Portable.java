@@ -141,7 +141,7 @@ final class Portable {
         new Variable(
             path, variable.type(), axes, isClassic ? Encoding.defaults() : variable.encoding()));
     if (!isClassic && !Formats.isClassic(file.format())) {
-      schema.form(path, portable(variable, form));
+      schema.storedForm(path, portable(variable, form));
     }
     addAttributes(variable);
   }
@@ -153,7 +153,7 @@ final class Portable {
   /** Keeps what lets stored chunks mean the same in the copy, absent ones too. */
   private StoredForm portable(Variable variable, StoredForm own) {
     StoredForm form = StoredForm.defaults();
-    form = own.order().map(form::withOrder).orElse(form);
+    form = own.byteOrder().map(form::withByteOrder).orElse(form);
     if (Formats.isPlain(format) || format.equals(file.format())) {
       form = own.namedType().map(form::withNamedType).orElse(form);
     }

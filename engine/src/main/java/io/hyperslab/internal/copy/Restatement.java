@@ -51,7 +51,7 @@ class Restatement {
     var aliases = new HashMap<String, Alias>();
     given.aliases().forEach(alias -> aliases.put(alias.path(), alias));
     describe(Group.ROOT.path(), schema);
-    for (String path : given.names().stream().filter(this::keeps).toList()) {
+    for (String path : given.paths().stream().filter(this::keeps).toList()) {
       Variable variable = variables.get(path);
       ValueType type = given.types().get(path);
       Alias alias = aliases.get(path);
@@ -67,8 +67,8 @@ class Restatement {
         schema.group(path);
       }
       describe(path, schema);
-      if (variable != null && given.form(path).isPresent()) {
-        schema.form(path, form(variable, given.form(path).get()));
+      if (variable != null && given.storedForm(path).isPresent()) {
+        schema.storedForm(path, form(variable, given.storedForm(path).get()));
       }
     }
     given.dimensions().forEach(dimension -> dimension(dimension).ifPresent(schema::add));
@@ -79,10 +79,10 @@ class Restatement {
   }
 
   private void describe(String owner, Schema.Builder schema) {
-    given.form(owner).ifPresent(form -> schema.form(owner, form));
+    given.storedForm(owner).ifPresent(form -> schema.storedForm(owner, form));
     for (Attribute each : given.attributes().getOrDefault(owner, List.of())) {
       attribute(owner, each)
-          .ifPresent(kept -> put(schema, owner, kept, given.form(owner, each.name())));
+          .ifPresent(kept -> put(schema, owner, kept, given.storedForm(owner, each.name())));
     }
   }
 

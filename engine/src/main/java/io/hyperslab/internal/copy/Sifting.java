@@ -100,9 +100,9 @@ final class Sifting extends Restatement {
     schema.add(variable);
     // A fill value may refer to an object that this schema lacks.
     given
-        .form(variable.path())
+        .storedForm(variable.path())
         .map(form -> ReferenceValues.areIn(variable.type()) ? form.withoutFillValue() : form)
-        .ifPresent(form -> schema.form(variable.path(), form));
+        .ifPresent(form -> schema.storedForm(variable.path(), form));
     return schema;
   }
 
@@ -118,7 +118,7 @@ final class Sifting extends Restatement {
     for (Attribute attribute : given.attributes().getOrDefault(owner, List.of())) {
       Schema.Builder schema = alone.get();
       Optional<StoredForm> form =
-          given.form(owner, attribute.name()).filter(each -> each.namedType().isEmpty());
+          given.storedForm(owner, attribute.name()).filter(each -> each.namedType().isEmpty());
       put(schema, owner, ReferenceValues.map(attribute, _ -> ReferenceValues.NONE), form);
       if (!holds(owner + ":" + attribute.name(), schema)) {
         droppedAttributes.add(List.of(owner, attribute.name()));

@@ -31,7 +31,7 @@ final class Unlinking extends Restatement {
 
   /** Returns all that a reference may hold in a file of this schema. */
   static Set<String> pathsOf(Schema schema) {
-    var paths = new HashSet<>(schema.names());
+    var paths = new HashSet<>(schema.paths());
     paths.addAll(List.of(Group.ROOT.path(), ReferenceValues.NONE));
     return paths;
   }

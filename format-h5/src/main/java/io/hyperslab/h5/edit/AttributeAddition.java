@@ -46,7 +46,7 @@ final class AttributeAddition {
     for (Attribute each : given) {
       String name = model.stored(each.name());
       String what = owner.path().concat(":").concat(name);
-      StoredForm form = schema.form(path, each.name()).orElse(null);
+      StoredForm form = schema.storedForm(path, each.name()).orElse(null);
       boolean isLabel =
           model.netCdf
               && NetCdfNames.RESERVED.contains(name)

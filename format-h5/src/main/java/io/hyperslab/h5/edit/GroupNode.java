@@ -39,12 +39,14 @@ final class GroupNode extends ObjectNode {
 
   GroupNode(Model model, @Nullable GroupNode parent, Group group, @Nullable StoredForm form) {
     super(model, parent, group, form);
-    StoredForm.Listing listing = form == null ? null : form.linkListing().orElse(null);
+    StoredForm.ListOrder listing = form == null ? null : form.linkOrder().orElse(null);
     links =
         listing == null
             ? new Table<>(true, true, model.netCdf)
             : new Table<>(
-                true, listing != StoredForm.Listing.BY_NAME, listing == StoredForm.Listing.INDEXED);
+                true,
+                listing != StoredForm.ListOrder.BY_NAME,
+                listing == StoredForm.ListOrder.INDEXED);
     axes = new ArrayList<>(0);
   }
 

@@ -66,8 +66,8 @@ final class Model {
     this.netCdf = netCdf;
     this.fileName = fileName;
     this.source = source;
-    StoredForm form = schema.form(Group.ROOT.path()).orElse(null);
-    isOwn = netCdf || form == null || form.linkListing().isEmpty();
+    StoredForm form = schema.storedForm(Group.ROOT.path()).orElse(null);
+    isOwn = netCdf || form == null || form.linkOrder().isEmpty();
     view = netCdf ? Conventions.NETCDF4 : isOwn ? Conventions.OWN : Conventions.HDF5;
     baseBytes = source.baseBytes();
     isClassic = netCdf && schema.isClassicModel();

@@ -6,7 +6,6 @@ import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
-import io.hyperslab.schema.FloatLayout;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
 import java.io.IOException;
@@ -98,7 +97,7 @@ final class NetCdfRules {
       case ValueType.Atomic(Primitive stored) when stored != Primitive.FLOAT16 -> type;
       case ValueType.FixedString(int sizeBytes) when sizeBytes == 1 -> ValueType.of(Primitive.CHAR);
       case ValueType.VariableString _ -> type;
-      case ValueType.Opaque _ when FloatLayout.of(type).isEmpty() -> type;
+      case ValueType.Opaque opaque when !opaque.isFloat() -> type;
       case ValueType.Sequence(ValueType element) -> new ValueType.Sequence(part(what, element));
       case ValueType.Enumeration labels -> {
         for (String label : labels.constants().keySet()) {

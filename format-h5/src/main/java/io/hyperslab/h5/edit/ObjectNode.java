@@ -70,9 +70,9 @@ abstract sealed class ObjectNode implements Table.Content permits GroupNode, Dat
   /** Starts a new object. */
   ObjectNode(Model model, @Nullable GroupNode parent, Node node, @Nullable StoredForm form) {
     this(model, parent, null, "", node.name());
-    StoredForm.Listing listing = form == null ? null : form.attributeListing().orElse(null);
-    boolean tracks = listing == null || listing != StoredForm.Listing.BY_NAME;
-    boolean indexes = listing == null ? model.netCdf : listing == StoredForm.Listing.INDEXED;
+    StoredForm.ListOrder listing = form == null ? null : form.attributeOrder().orElse(null);
+    boolean tracks = listing == null || listing != StoredForm.ListOrder.BY_NAME;
+    boolean indexes = listing == null ? model.netCdf : listing == StoredForm.ListOrder.INDEXED;
     header =
         parent == null ? HeaderWriter.root(tracks, indexes) : new HeaderWriter(tracks, indexes);
     attributes = new Table<>(false, tracks, indexes);

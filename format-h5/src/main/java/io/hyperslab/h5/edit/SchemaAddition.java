@@ -64,7 +64,7 @@ final class SchemaAddition implements Step {
         var group = new Group(model.stored(given.path()));
         rules.requireGroups(group.path());
         GroupNode folder = folder(group);
-        StoredForm form = schema.form(given.path()).orElse(null);
+        StoredForm form = schema.storedForm(given.path()).orElse(null);
         items.put(group.path(), new GroupNode(model, folder, (Group) placed(folder, group), form));
       }
     }
@@ -107,7 +107,7 @@ final class SchemaAddition implements Step {
   boolean defines(String path) {
     if (definedPaths == null) {
       definedPaths = new HashSet<>();
-      for (String name : schema.names()) {
+      for (String name : schema.paths()) {
         definedPaths.add(model.stored(name));
       }
       for (Dimension dimension : schema.dimensions()) {
@@ -132,7 +132,7 @@ final class SchemaAddition implements Step {
     for (var type : schema.types().entrySet()) {
       var place = new Group(model.stored(type.getKey()));
       GroupNode folder = folder(place);
-      StoredForm form = schema.form(type.getKey()).orElse(null);
+      StoredForm form = schema.storedForm(type.getKey()).orElse(null);
       defined.add(types().define(folder, placed(folder, place).path(), type.getValue(), form));
       items.put(place.path(), defined.getLast());
     }
@@ -214,7 +214,7 @@ final class SchemaAddition implements Step {
       throw model.refusal(path, "it has more than 32 axes");
     }
     ValueType type = rules.storable(path, given.type());
-    StoredForm form = schema.form(given.path()).orElse(null);
+    StoredForm form = schema.storedForm(given.path()).orElse(null);
     var named = new ArrayList<@Nullable DimensionNode>(given.rank());
     var dimensions = new ArrayList<Dimension>(given.rank());
     for (Dimension dimension : given.dimensions()) {
@@ -279,7 +279,7 @@ final class SchemaAddition implements Step {
     if (types != null) {
       types.ordered().forEach(model::link);
     }
-    for (String path : schema.names()) {
+    for (String path : schema.paths()) {
       ObjectNode item = items.get(model.stored(path));
       Table.Content alias = aliases.get(path);
       if (item != null) {

@@ -8,10 +8,10 @@ import static io.hyperslab.pack.Primitive.INT32;
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Limits;
+import io.hyperslab.internal.arrays.convert.FloatLayout;
 import io.hyperslab.internal.text.Utf8;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
-import io.hyperslab.schema.FloatLayout;
 import io.hyperslab.schema.StoredForm;
 import io.hyperslab.schema.ValueType;
 import java.nio.ByteOrder;
@@ -82,7 +82,7 @@ public final class TypeEncoder {
 
   /** As {@link #encode(ValueType)}, in the byte order and with the strings that a form states. */
   public static byte[] encode(ValueType type, StoredForm form) throws UnsupportedFeatureException {
-    int orderBit = form.order().orElse(null) == ByteOrder.BIG_ENDIAN ? 1 : 0;
+    int orderBit = form.byteOrder().orElse(null) == ByteOrder.BIG_ENDIAN ? 1 : 0;
     StoredForm.Padding padding = form.padding().orElse(null);
     if (padding == null) {
       return new TypeEncoder(orderBit, USUAL.fixedBits, USUAL.variableBits).message(type);
@@ -157,8 +157,8 @@ public final class TypeEncoder {
         Arrays.stream(shape.lengths()).forEach(out::u32);
         yield add(out, element, depth + 1);
       }
-      case ValueType.Opaque _ when FloatLayout.of(type).isPresent() ->
-          floating(out, FloatLayout.of(type).orElseThrow());
+      case ValueType.Opaque wide when wide.isFloat() ->
+          floating(out, FloatLayout.of(wide.sizeBytes(), wide.tag()).orElseThrow());
       case ValueType.Opaque opaque -> {
         byte[] tag = Utf8.encode(opaque.tag());
         require(tag.length <= LONGEST_TAG_BYTES, "an opaque type's tag takes over 247 bytes");

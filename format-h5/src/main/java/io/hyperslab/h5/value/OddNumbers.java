@@ -5,7 +5,7 @@ import io.hyperslab.h5.message.DatatypeMessage.FixedPoint;
 import io.hyperslab.h5.message.DatatypeMessage.FloatFields;
 import io.hyperslab.h5.message.DatatypeMessage.FloatingPoint;
 import io.hyperslab.internal.arrays.convert.Elements;
-import io.hyperslab.schema.FloatLayout;
+import io.hyperslab.internal.arrays.convert.FloatLayout;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 

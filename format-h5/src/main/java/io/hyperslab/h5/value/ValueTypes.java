@@ -30,7 +30,7 @@ public final class ValueTypes {
     return switch (type) {
       case FixedPoint number -> ValueType.of(primitive(number));
       case FloatingPoint number when OddNumbers.isWide(number) ->
-          OddNumbers.layout(number).asOpaque();
+          new ValueType.Opaque(number.sizeBytes(), OddNumbers.layout(number).tag());
       case FloatingPoint number -> ValueType.of(primitive(number));
       case BitField flags -> new ValueType.BitField(primitive(flags.bits()));
       case Text text -> new ValueType.FixedString(text.sizeBytes());

@@ -66,8 +66,8 @@ final class ExactSchema {
     // A root that states no listing marks the new file as ours.
     boolean isOwn =
         Conventions.isOwn(file)
-            && form.linkListing().orElseThrow() == StoredForm.Listing.BY_CREATION;
-    schema.form(Group.ROOT.path(), isOwn ? StoredForms.listed(root) : form);
+            && form.linkOrder().orElseThrow() == StoredForm.ListOrder.BY_CREATION;
+    schema.storedForm(Group.ROOT.path(), isOwn ? StoredForms.listed(root) : form);
     if (view == Conventions.NETCDF4 && root.attributes().find(Conventions.CLASSIC_MODEL) != null) {
       schema.classicModel();
     }
@@ -143,7 +143,7 @@ final class ExactSchema {
       requireNoRegions(object.datatype());
       StoredForm form = forms.of(object, variable);
       schema.add(variable);
-      schema.form(path, form);
+      schema.storedForm(path, form);
       adopt(path, object);
     } else {
       StoredForm form = forms.of(object);
@@ -152,7 +152,7 @@ final class ExactSchema {
       } else {
         schema.type(path, ValueTypes.of(object.datatype()));
       }
-      schema.form(path, form);
+      schema.storedForm(path, form);
       adopt(path, object);
     }
   }

@@ -60,7 +60,7 @@ public record StoredForms(Source source, ReferenceNames references) {
     HeaderMessage message = object.header().find(HeaderMessage.LINK_INFO);
     InfoMessage info = message == null ? null : InfoMessage.readLinkInfo(message.body());
     return listed(object)
-        .withLinkListing(
+        .withLinkOrder(
             listing(info != null && info.tracksOrder(), info != null && info.indexesOrder()));
   }
 
@@ -86,24 +86,23 @@ public record StoredForms(Source source, ReferenceNames references) {
   static StoredForm listed(H5Object object) {
     ObjectHeader header = object.header();
     return StoredForm.defaults()
-        .withAttributeListing(
-            listing(header.tracksAttributeOrder(), header.indexesAttributeOrder()));
+        .withAttributeOrder(listing(header.tracksAttributeOrder(), header.indexesAttributeOrder()));
   }
 
-  private static StoredForm.Listing listing(boolean tracks, boolean indexes) {
+  private static StoredForm.ListOrder listing(boolean tracks, boolean indexes) {
     return !tracks
-        ? StoredForm.Listing.BY_NAME
-        : indexes ? StoredForm.Listing.INDEXED : StoredForm.Listing.BY_CREATION;
+        ? StoredForm.ListOrder.BY_NAME
+        : indexes ? StoredForm.ListOrder.INDEXED : StoredForm.ListOrder.BY_CREATION;
   }
 
   private StoredForm typed(StoredForm given, byte[] message, DatatypeMessage type, long named)
       throws IOException {
     StoredForm form =
         switch (type) {
-          case DatatypeMessage.FixedPoint number -> given.withOrder(number.order());
-          case DatatypeMessage.FloatingPoint number -> given.withOrder(number.order());
-          case DatatypeMessage.Enumeration labels -> given.withOrder(labels.base().order());
-          case DatatypeMessage.BitField flags -> given.withOrder(flags.bits().order());
+          case DatatypeMessage.FixedPoint number -> given.withByteOrder(number.order());
+          case DatatypeMessage.FloatingPoint number -> given.withByteOrder(number.order());
+          case DatatypeMessage.Enumeration labels -> given.withByteOrder(labels.base().order());
+          case DatatypeMessage.BitField flags -> given.withByteOrder(flags.bits().order());
           case DatatypeMessage.Text _ -> strings(given, message[1]);
           case DatatypeMessage.VariableLength list when list.isText() ->
               strings(given, (message[1] >> 4 & 15) | message[2] << 4);

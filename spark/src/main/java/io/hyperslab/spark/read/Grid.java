@@ -6,7 +6,6 @@ import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
-import io.hyperslab.schema.FloatLayout;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
@@ -84,7 +83,7 @@ final class Grid {
       long width = variable.rank() == 0 ? 1 : file.shape(variable).length(variable.rank() - 1);
       column = new Column.Characters(file, variable, width);
     } else if (variable.type().primitive().isPresent()
-        || FloatLayout.of(variable.type()).isPresent()) {
+        || (variable.type() instanceof ValueType.Opaque wide && wide.isFloat())) {
       column = new NumberColumn(file, variable, isRaw);
     } else {
       column = new ValueColumn(file, variable, null, variable.type());

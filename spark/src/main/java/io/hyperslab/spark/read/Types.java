@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Shape;
-import io.hyperslab.schema.FloatLayout;
 import io.hyperslab.schema.ValueType;
 import java.math.BigDecimal;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
@@ -27,8 +26,8 @@ final class Types {
           type.equals(BOOL) ? DataTypes.BooleanType : DataTypes.StringType;
       case ValueType.FixedString _, ValueType.VariableString _, ValueType.Reference _ ->
           DataTypes.StringType;
-      case ValueType.Opaque _ ->
-          FloatLayout.of(type).isPresent() ? DataTypes.DoubleType : DataTypes.BinaryType;
+      case ValueType.Opaque opaque ->
+          opaque.isFloat() ? DataTypes.DoubleType : DataTypes.BinaryType;
       case ValueType.Sequence(ValueType element) -> DataTypes.createArrayType(of(element));
       case ValueType.FixedArray(Shape _, ValueType element) ->
           DataTypes.createArrayType(of(element));

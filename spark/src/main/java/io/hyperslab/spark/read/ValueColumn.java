@@ -7,7 +7,6 @@ import io.hyperslab.internal.arrays.convert.Elements;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
-import io.hyperslab.schema.FloatLayout;
 import io.hyperslab.schema.Numbers;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
@@ -90,9 +89,8 @@ record ValueColumn(ArrayFile file, Variable variable, @Nullable String member, V
       ValueType type, Numbers numbers, int count, WritableColumnVector target, int first)
       throws IOException {
     if (type instanceof ValueType.Opaque opaque) {
-      FloatLayout wide = FloatLayout.of(type).orElse(null);
-      if (wide != null) {
-        target.putDoubles(first, count, wide.toDoubles(numbers), 0);
+      if (opaque.isFloat()) {
+        target.putDoubles(first, count, opaque.toDoubles(numbers), 0);
         return;
       }
       byte[] bytes = numbers.bits().toArray(ValueLayout.JAVA_BYTE);

@@ -78,7 +78,7 @@ record Field(StructField column, int ordinal, Kind kind, String calendar) implem
   TimeUnits units(String unit) {
     return TimeUnits.parse(
         unit + " since 1970-01-01",
-        calendar.isEmpty() ? CfCalendar.PROLEPTIC_GREGORIAN : CfCalendar.named(calendar));
+        calendar.isEmpty() ? CfCalendar.PROLEPTIC_GREGORIAN : CfCalendar.parse(calendar));
   }
 
   /** Returns the bits of a number, or the microseconds of a time. */
@@ -96,7 +96,7 @@ record Field(StructField column, int ordinal, Kind kind, String calendar) implem
 
   long micros(String date) {
     TimeUnits units = units("microseconds");
-    return units.exactValue(CfDate.parse(units.calendar(), date)).longValue();
+    return units.exactValue(CfDate.parse(date, units.calendar())).longValue();
   }
 
   /**

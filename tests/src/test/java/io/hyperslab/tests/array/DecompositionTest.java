@@ -173,7 +173,7 @@ class DecompositionTest {
       if (kind == 0) {
         shares.add(
             new Share(
-                Decomposition.blocks(shape, Shape.of(grid), rank),
+                Decomposition.block(shape, Shape.of(grid), rank),
                 List.of(),
                 indices(shape, List.of(block))));
       } else if (kind == 1) {

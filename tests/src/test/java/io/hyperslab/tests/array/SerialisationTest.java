@@ -70,7 +70,9 @@ class SerialisationTest {
         .attribute(
             grid,
             new Attribute("s", types.get(5), Shape.of(), new Values.Sequences(List.of(flags))))
-        .form("g/grid", StoredForm.defaults().withOrder(ByteOrder.BIG_ENDIAN).withFillValue(flags))
+        .storedForm(
+            "g/grid",
+            StoredForm.defaults().withByteOrder(ByteOrder.BIG_ENDIAN).withFillValue(flags))
         .softLink("soft", "/g/grid");
     Schema schema = builder.build();
 
@@ -82,9 +84,9 @@ class SerialisationTest {
     assertThat(copy.attributes()).isEqualTo(schema.attributes());
     assertThat(copy.types()).isEqualTo(schema.types());
     assertThat(copy.aliases()).isEqualTo(schema.aliases());
-    assertThat(copy.names()).isEqualTo(schema.names());
-    assertThat(copy.form("g/grid")).isEqualTo(schema.form("g/grid"));
-    assertThat(copy.form("g/grid").orElseThrow().order()).contains(ByteOrder.BIG_ENDIAN);
+    assertThat(copy.paths()).isEqualTo(schema.paths());
+    assertThat(copy.storedForm("g/grid")).isEqualTo(schema.storedForm("g/grid"));
+    assertThat(copy.storedForm("g/grid").orElseThrow().byteOrder()).contains(ByteOrder.BIG_ENDIAN);
     assertThat(copy.userBlock()).containsExactly(1, 2);
     assertThat(copy.isClassicModel()).isTrue();
   }

@@ -151,7 +151,7 @@ class WritePlanTest {
     Variable a =
         schema.variable(
             "a", INT32, Encoding.defaults().withChunk(Shape.of(2)).withDeflate(1), Shape.of(3));
-    schema.form("a", StoredForm.defaults().withOrder(ByteOrder.BIG_ENDIAN));
+    schema.storedForm("a", StoredForm.defaults().withByteOrder(ByteOrder.BIG_ENDIAN));
     try (ArrayFile file = ArrayFile.create(folder.resolve("a"), Hdf5.FORMAT, schema.build())) {
       WritePlan plan = file.plan(a);
       for (var chunk : plan.encode("a", Shape.of(3).whole(), Slab.of(new int[] {1, 2, 3}))) {

@@ -162,7 +162,8 @@ class WritingBehindTest {
     long shareBytes = 4L * share;
     Ranks.threads(2)
         .run(world -> {
-          FileOptions options = FileOptions.defaults().withoutFill().withCopyLimit(3 * shareBytes);
+          FileOptions options =
+              FileOptions.defaults().withoutFill().withCopyLimitBytes(3 * shareBytes);
           ArrayFile file = create(world, folder.resolve("a"), Cdf.V5, 2 * share, options);
           try (file) {
             Variable plain = file.variable("plain");

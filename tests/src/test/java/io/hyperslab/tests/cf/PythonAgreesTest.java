@@ -53,7 +53,7 @@ class PythonAgreesTest {
     int roundedTwice = 0;
     for (String[] fields : cases) {
       String label = String.join(" | ", fields);
-      CfCalendar calendar = CfCalendar.named(fields[0]);
+      CfCalendar calendar = CfCalendar.parse(fields[0]);
       TimeUnits units = TimeUnits.parse(fields[1], calendar);
       CfDate ours =
           fields[2].matches("-?\\d+")

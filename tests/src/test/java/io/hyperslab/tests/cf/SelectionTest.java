@@ -173,7 +173,7 @@ class SelectionTest {
     assertThat(Axis.of(file, "west").nearest(15).values()).containsExactly(20);
     assertThat(Axis.of(file, "mixed").nearest(100).values()).containsExactly(9);
     assertThat(Axis.of(file, "time").nearest("2000-03-01 03:00").dates())
-        .containsExactly(CfDate.parse(STANDARD, "2000-03-01 06:00"));
+        .containsExactly(CfDate.parse("2000-03-01 06:00", STANDARD));
   }
 
   @Test
@@ -263,7 +263,7 @@ class SelectionTest {
   }
 
   private static List<CfDate> dates(String... texts) {
-    return Arrays.stream(texts).map(text -> CfDate.parse(DAY_360, text)).toList();
+    return Arrays.stream(texts).map(text -> CfDate.parse(text, DAY_360)).toList();
   }
 
   @Test
@@ -271,7 +271,7 @@ class SelectionTest {
     Variable time = axis("ns", INT64, "nanoseconds since 1970-01-01", 3, _ -> 0);
     List<CfDate> dates =
         IntStream.range(1, 4)
-            .mapToObj(i -> CfDate.parse(STANDARD, "2024-01-01T00:00:00.00000000" + i))
+            .mapToObj(i -> CfDate.parse("2024-01-01T00:00:00.00000000" + i, STANDARD))
             .toList();
     Times.write(file, time, dates);
     assertThat(Axis.of(file, "ns").between(dates.get(2), dates.get(1)).dates())

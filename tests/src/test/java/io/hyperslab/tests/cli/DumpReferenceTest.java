@@ -104,9 +104,13 @@ class DumpReferenceTest {
       }
       for (Link link : file.links()) {
         if (link.kind() == Link.Kind.GROUP) {
-          requireSame(path, dump(file, ALL.withGroups(List.of(link.name()))), "-g", link.name());
+          requireSame(path, dump(file, ALL.withGroups(link.name())), "-g", link.name());
           var both = List.of("/", link.path());
-          requireSame(path, dump(file, ALL.withGroups(both)), "-g", String.join(",", both));
+          requireSame(
+              path,
+              dump(file, ALL.withGroups(both.toArray(String[]::new))),
+              "-g",
+              String.join(",", both));
         }
       }
       // Text that equals ncdump's needs no trial.
@@ -129,7 +133,7 @@ class DumpReferenceTest {
       boolean isSmall = elements < 20_000;
       CdlOptions options = ALL.withSpecialAttributes();
       try {
-        Cdl.print(file, text, isSmall ? options : options.withoutData());
+        Cdl.print(file, isSmall ? options : options.withoutData(), text);
       } catch (HyperslabException _) {
         assertThat(text).contains("// cannot read ").endsWith("}\n");
       }
@@ -234,7 +238,7 @@ class DumpReferenceTest {
 
   private static String dump(ArrayFile file, CdlOptions options) throws IOException {
     var text = new StringBuilder();
-    Cdl.print(file, text, options);
+    Cdl.print(file, options, text);
     return text.toString();
   }
 }

@@ -14,7 +14,6 @@ import io.hyperslab.h5.NetCdf4;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Encoding;
-import io.hyperslab.schema.Group;
 import io.hyperslab.schema.Schema;
 import io.hyperslab.schema.Variable;
 import io.hyperslab.tests.support.Cli;
@@ -60,7 +59,7 @@ class DumpTest {
       file.write(salt, new long[] {1L << 40, 2});
       file.write(sly, new int[] {3, 4});
       assertThatIllegalStateException()
-          .isThrownBy(() -> file.specialAttributes(Group.ROOT))
+          .isThrownBy(() -> Cdl.print(file, ALL.withSpecialAttributes(), new StringBuilder()))
           .withMessageContaining("read-only");
     }
   }
@@ -68,7 +67,7 @@ class DumpTest {
   private String dump(CdlOptions options) throws IOException {
     var text = new StringBuilder();
     try (ArrayFile file = ArrayFile.open(path)) {
-      Cdl.print(file, text, options);
+      Cdl.print(file, options, text);
     }
     return text.toString();
   }
@@ -105,10 +104,10 @@ class DumpTest {
 
   @Test
   void groupsAndVariablesNarrowEachOther() throws IOException {
-    assertThat(dump(ALL.withGroups(List.of("sea")).withVariables(List.of("rain", "sea/sly"))))
+    assertThat(dump(ALL.withGroups("sea").withVariables("rain", "sea/sly")))
         .contains(" sly = ", "float rain(time)")
         .doesNotContain(" rain = ", " salt = ");
-    assertThat(dump(ALL.withVariables(List.of()))).doesNotContain(" rain = ", " sly = ");
+    assertThat(dump(ALL.withVariables())).doesNotContain(" rain = ", " sly = ");
   }
 
   @Test
@@ -125,10 +124,10 @@ class DumpTest {
   void aWrongNameGetsTheNearest() throws IOException {
     assertThat(Cli.run("dupm", path).err()).contains("did you mean 'dump'?");
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> dump(ALL.withGroups(List.of("see"))))
+        .isThrownBy(() -> dump(ALL.withGroups("see")))
         .withMessageContainingAll("'see'", "sea");
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> dump(ALL.withVariables(List.of("slat"))))
+        .isThrownBy(() -> dump(ALL.withVariables("slat")))
         .withMessageContainingAll("'slat'", "salt");
   }
 }

@@ -169,7 +169,7 @@ class SubsetTest {
     var schema = Schema.builder();
     Variable both = schema.variable("both", FLOAT32, Dimension.anonymous(3));
     schema.attribute(both, "_FillValue", -999.9f);
-    schema.form(
+    schema.storedForm(
         both.path(),
         StoredForm.defaults().withFillValue(Numbers.of(Slab.of(new float[] {-77.7f}))));
     source = folder.resolve("both.h5");

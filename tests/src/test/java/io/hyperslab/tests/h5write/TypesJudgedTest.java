@@ -85,15 +85,15 @@ class TypesJudgedTest {
                 .add("to", new ValueType.Reference())
                 .build());
     Variable pairs = schema.variable("pairs", pair, Dimension.anonymous(2));
-    schema.form("pairs", PLAIN.withNamedType("pair"));
+    schema.storedForm("pairs", PLAIN.withNamedType("pair"));
     Variable big =
         schema.variable("g/big", FLOAT64, Encoding.defaults().withChunk(Shape.of(4)), Shape.of(2));
-    schema.form(
-        "g/big", PLAIN.withOrder(BIG_ENDIAN).withMaximum(Shape.of(6)).withFillValue(ints(-1)));
+    schema.storedForm(
+        "g/big", PLAIN.withByteOrder(BIG_ENDIAN).withMaximum(Shape.of(6)).withFillValue(ints(-1)));
     Variable flags = schema.variable("flags", ValueType.bool(), Dimension.anonymous(2));
-    schema.form("flags", PLAIN.compact());
+    schema.storedForm("flags", PLAIN.compact());
     Variable names = schema.variable("names", new ValueType.FixedString(4), Dimension.anonymous(2));
-    schema.form("names", PLAIN.withStrings(Padding.SPACE_PADDED, CharacterSet.ASCII));
+    schema.storedForm("names", PLAIN.withStrings(Padding.SPACE_PADDED, CharacterSet.ASCII));
     schema.hardLink("twin", big);
     schema.softLink("g/soft", "big");
     schema.externalLink("far", "other.h5", "/there");

@@ -30,9 +30,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Where headers, passwords and signed queries may go. Every secret here holds "hush". */
 class HttpSecretsTest {
-  private static final FileOptions WITH_TOKEN =
-      FileOptions.defaults()
-          .withRemote(RemoteOptions.defaults().withRetries(0).withHeader("X-Token", "hush1"));
+  private static final RemoteOptions TOKEN_HEADER =
+      RemoteOptions.defaults().withRetries(0).withHeader("X-Token", "hush1");
+  private static final FileOptions WITH_TOKEN = FileOptions.defaults().withRemote(TOKEN_HEADER);
 
   @TempDir Path folder;
   private WebServer server;
@@ -54,8 +54,7 @@ class HttpSecretsTest {
 
   private int[] read() throws IOException {
     try (var file = ArrayFile.open(signed, WITH_TOKEN)) {
-      assertThat(file + " " + file.location() + WITH_TOKEN + WITH_TOKEN.remote())
-          .doesNotContain("hush");
+      assertThat(file + " " + file.location() + WITH_TOKEN + TOKEN_HEADER).doesNotContain("hush");
       return file.readInts(file.variable("packed"));
     }
   }

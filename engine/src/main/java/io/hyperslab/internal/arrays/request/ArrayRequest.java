@@ -12,7 +12,6 @@ import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.pack.Slab;
-import io.hyperslab.schema.FloatLayout;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
@@ -45,8 +44,8 @@ public final class ArrayRequest {
   long heldBytes;
   @Nullable Conversion conversion;
 
-  /** The form of floats that a read narrows to doubles, before the conversion. */
-  @Nullable FloatLayout wide;
+  /** The type of floats that a read narrows to doubles, before the conversion. */
+  ValueType.@Nullable Opaque wide;
 
   /** Whether the memory holds the elements' bytes just as the file does. */
   private boolean isStored;
@@ -102,7 +101,10 @@ public final class ArrayRequest {
     }
     boolean isTyped = held != null && held != Primitive.BYTE && count > 0;
     if (own == null && held != null && isTyped) {
-      wide = writing ? null : FloatLayout.of(variable.type()).orElse(null);
+      wide =
+          !writing && variable.type() instanceof ValueType.Opaque bytes && bytes.isFloat()
+              ? bytes
+              : null;
       own = wide == null ? null : Primitive.FLOAT64;
       // A complex number, say, may be had as its floats, but never as what its bits would spell.
       if (wide == null

@@ -6,8 +6,11 @@ import io.hyperslab.internal.arrays.convert.Coding;
 import io.hyperslab.internal.arrays.format.Container;
 import io.hyperslab.internal.arrays.format.TileMap;
 import io.hyperslab.internal.arrays.span.Referrer;
+import io.hyperslab.schema.Attribute;
+import io.hyperslab.schema.Node;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reaches inside an array file, which users cannot. That class installs the one instance. */
@@ -45,6 +48,19 @@ public abstract class FileInternals {
 
   /** See {@link #codingOf}. */
   protected abstract Coding coding(Object file, Variable variable) throws IOException;
+
+  /**
+   * Returns how a variable, or for the root the file, is stored, in the made-up attributes that
+   * {@code ncdump -s} shows. The classic formats have none.
+   *
+   * @throws IllegalStateException if the file is open for writing
+   */
+  public static List<Attribute> specialAttributesOf(Object file, Node owner) throws IOException {
+    return get().specialAttributes(file, owner);
+  }
+
+  /** See {@link #specialAttributesOf}. */
+  protected abstract List<Attribute> specialAttributes(Object file, Node owner) throws IOException;
 
   /** Returns what the file shows. */
   protected abstract Container container(Object file);

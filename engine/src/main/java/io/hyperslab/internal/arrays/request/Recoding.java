@@ -4,8 +4,8 @@ import io.hyperslab.RangeException;
 import io.hyperslab.internal.arrays.convert.Conversion;
 import io.hyperslab.internal.arrays.format.ElementForm;
 import io.hyperslab.pack.Primitive;
-import io.hyperslab.schema.FloatLayout;
 import io.hyperslab.schema.Numbers;
+import io.hyperslab.schema.ValueType;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
@@ -110,7 +110,7 @@ final class Recoding {
   }
 
   private MemorySegment narrowed(MemorySegment own, int count, long slot) throws RangeException {
-    FloatLayout wide = request.wide;
+    ValueType.Opaque wide = request.wide;
     try {
       return wide == null
           ? own

@@ -1,7 +1,6 @@
-package io.hyperslab.schema;
+package io.hyperslab.internal.arrays.convert;
 
 import io.hyperslab.RangeException;
-import io.hyperslab.internal.arrays.convert.Elements;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.util.Locale;
@@ -11,8 +10,8 @@ import java.util.regex.Pattern;
 
 /**
  * Where the parts of a binary floating-point number lie, in bits from its lowest. A number that no
- * {@code double} can hold, such as C's {@code long double}, is shown as {@link #asOpaque opaque
- * bytes}, so that it is read and copied whole and narrowed only on request.
+ * {@code double} can hold, such as C's {@code long double}, is shown as opaque bytes with a {@link
+ * #tag}, so that it is read and copied whole and narrowed only on request.
  *
  * @param sizeBytes the size of a number, padding included
  * @param order the order of its bytes
@@ -57,11 +56,8 @@ public record FloatLayout(
     }
   }
 
-  /** Returns the layout of a type that {@link #asOpaque} gave. */
-  public static Optional<FloatLayout> of(ValueType type) {
-    if (!(type instanceof ValueType.Opaque(int sizeBytes, String tag))) {
-      return Optional.empty();
-    }
+  /** Returns the layout of opaque bytes whose tag is one that {@link #tag} gave. */
+  public static Optional<FloatLayout> of(int sizeBytes, String tag) {
     String n = "(\\d{1,3})";
     Matcher parts =
         Pattern.compile(
@@ -86,23 +82,23 @@ public record FloatLayout(
     }
   }
 
-  /** Returns the type of such numbers as bytes, which HDF5 stores as numbers of this layout. */
-  public ValueType.Opaque asOpaque() {
+  /**
+   * Returns the tag of such numbers as opaque bytes, which HDF5 stores as numbers of this layout.
+   */
+  public String tag() {
     String endian = order.equals(ByteOrder.BIG_ENDIAN) ? "big" : "little";
     String implied = impliedOne ? IMPLIED : "";
-    return new ValueType.Opaque(
-        sizeBytes,
-        String.format(
-            Locale.ROOT,
-            TAG,
-            endian,
-            signAt,
-            exponentAt,
-            exponentBits,
-            mantissaAt,
-            mantissaBits,
-            bias,
-            implied));
+    return String.format(
+        Locale.ROOT,
+        TAG,
+        endian,
+        signAt,
+        exponentAt,
+        exponentBits,
+        mantissaAt,
+        mantissaBits,
+        bias,
+        implied);
   }
 
   /** Tells whether a double can hold every such number exactly. */
@@ -114,12 +110,11 @@ public record FloatLayout(
   }
 
   /**
-   * Returns the nearest doubles to the numbers whose bytes {@code readValues} gave.
+   * Returns the nearest doubles to numbers that lie end to end.
    *
    * @throws RangeException if one is too large
    */
-  public double[] toDoubles(Numbers bytes) throws RangeException {
-    MemorySegment bits = bytes.bits();
+  public double[] toDoubles(MemorySegment bits) throws RangeException {
     double[] values = new double[(int) (bits.byteSize() / sizeBytes)];
     for (int i = 0; i < values.length; i++) {
       long at = (long) i * sizeBytes;
