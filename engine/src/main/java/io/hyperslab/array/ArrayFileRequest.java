@@ -16,12 +16,15 @@ public final class ArrayFileRequest {
     this.task = task;
   }
 
-  /** Returns whether {@link #await} would return or throw without waiting. */
+  /** Returns whether {@link #await} would return or throw without waiting. Not collective. */
   public boolean isComplete() {
     return task.isComplete();
   }
 
-  /** Waits for the end, which an interrupt does not hasten. Later calls have the same outcome. */
+  /**
+   * Waits for the end, which an interrupt does not hasten. Later calls have the same outcome. Not
+   * collective.
+   */
   public void await() throws IOException {
     task.await();
   }

@@ -32,7 +32,7 @@ public abstract sealed class ArrayWriter extends ArrayReader permits ArrayFile {
    * Writes a region from memory of exactly its size, in row-major order. Numbers are converted to
    * the variable's type; untyped bytes are taken to hold that type already, in native byte order.
    * They are stored as they are: for physical values of a packed variable, see {@link
-   * #writeEncoded}.
+   * #writeEncoded}. Independent.
    *
    * @throws io.hyperslab.RangeException before any byte is written, if a number does not fit
    */
@@ -42,37 +42,37 @@ public abstract sealed class ArrayWriter extends ArrayReader permits ArrayFile {
         .run(true, false, () -> session.requests().of(variable, region, source, true));
   }
 
-  /** Writes values of the variable's own type. */
+  /** Writes values of the variable's own type. Independent. */
   public void write(Variable variable, Region region, MemorySegment source) throws IOException {
     write(variable, region, Slab.of(source));
   }
 
-  /** Writes the bits of values of the variable's own type. */
+  /** Writes the bits of values of the variable's own type. Independent. */
   public void write(Variable variable, Region region, byte[] source) throws IOException {
     write(variable, region, Slab.of(source));
   }
 
-  /** Writes shorts. */
+  /** Writes shorts. Independent. */
   public void write(Variable variable, Region region, short[] source) throws IOException {
     write(variable, region, Slab.of(source));
   }
 
-  /** Writes ints. */
+  /** Writes ints. Independent. */
   public void write(Variable variable, Region region, int[] source) throws IOException {
     write(variable, region, Slab.of(source));
   }
 
-  /** Writes longs. */
+  /** Writes longs. Independent. */
   public void write(Variable variable, Region region, long[] source) throws IOException {
     write(variable, region, Slab.of(source));
   }
 
-  /** Writes floats, which are not packed; see {@link #writeEncoded}. */
+  /** Writes floats, which are not packed; see {@link #writeEncoded}. Independent. */
   public void write(Variable variable, Region region, float[] source) throws IOException {
     write(variable, region, Slab.of(source));
   }
 
-  /** Writes doubles, which are not packed; see {@link #writeEncoded}. */
+  /** Writes doubles, which are not packed; see {@link #writeEncoded}. Independent. */
   public void write(Variable variable, Region region, double[] source) throws IOException {
     write(variable, region, Slab.of(source));
   }
@@ -80,6 +80,7 @@ public abstract sealed class ArrayWriter extends ArrayReader permits ArrayFile {
   /**
    * Writes physical values, as the inverse of {@link #readDecoded}: {@code add_offset} and {@code
    * scale_factor} are undone, integers are rounded to the nearest, and NaN becomes the fill value.
+   * Independent.
    *
    * @throws io.hyperslab.RangeException before any byte is written, if a value does not fit or
    *     would be read back as missing
@@ -88,36 +89,41 @@ public abstract sealed class ArrayWriter extends ArrayReader permits ArrayFile {
     write(variable, region, encode(variable, values));
   }
 
-  /** Writes all of a variable's physical values, which may grow its one unlimited axis. */
+  /**
+   * Writes all of a variable's physical values, which may grow its one unlimited axis. Independent.
+   */
   public void writeEncoded(Variable variable, double[] values) throws IOException {
     write(variable, encode(variable, values));
   }
 
-  /** Returns the numbers that {@link #writeEncoded} would store, for any other call that writes. */
+  /**
+   * Returns the numbers that {@link #writeEncoded} would store, for any other call that writes.
+   * Local.
+   */
   public Slab encode(Variable variable, double[] values) throws IOException {
     return new Decoding(this, variable).encode(values);
   }
 
-  /** Writes a nested array of the region's shape, such as a {@code float[][]}. */
+  /** Writes a nested array of the region's shape, such as a {@code float[][]}. Independent. */
   public void write(Variable variable, Region region, Object[] source) throws IOException {
     session
         .requests()
         .run(true, false, () -> session.requests().of(variable, region, source, true));
   }
 
-  /** Writes any number of regions, whose values lie end to end. */
+  /** Writes any number of regions, whose values lie end to end. Independent. */
   public void write(Variable variable, List<Region> regions, Slab source) throws IOException {
     session
         .requests()
         .run(true, false, () -> session.requests().of(variable, regions, source, true));
   }
 
-  /** Writes this rank's cells of a variable of the decomposition's shape. */
+  /** Writes this rank's cells of a variable of the decomposition's shape. Independent. */
   public void write(Variable variable, Decomposition cells, Slab source) throws IOException {
     session.requests().run(true, false, () -> session.requests().of(variable, cells, source, true));
   }
 
-  /** Writes this rank's cells at one index of a variable's first axis. */
+  /** Writes this rank's cells at one index of a variable's first axis. Independent. */
   public void write(Variable variable, long record, Decomposition cells, Slab source)
       throws IOException {
     session
@@ -127,38 +133,41 @@ public abstract sealed class ArrayWriter extends ArrayReader permits ArrayFile {
 
   /**
    * Writes a whole variable. If it has one unlimited axis, that grows to hold all of the values; it
-   * never shrinks.
+   * never shrinks. Independent.
    */
   public void write(Variable variable, Slab source) throws IOException {
     session.requests().run(true, false, () -> session.requests().whole(variable, source));
   }
 
-  /** Writes a whole variable from shorts, as {@link #write(Variable, Slab)} does. */
+  /** Writes a whole variable from shorts, as {@link #write(Variable, Slab)} does. Independent. */
   public void write(Variable variable, short[] source) throws IOException {
     write(variable, Slab.of(source));
   }
 
-  /** Writes a whole variable from ints, as {@link #write(Variable, Slab)} does. */
+  /** Writes a whole variable from ints, as {@link #write(Variable, Slab)} does. Independent. */
   public void write(Variable variable, int[] source) throws IOException {
     write(variable, Slab.of(source));
   }
 
-  /** Writes a whole variable from longs, as {@link #write(Variable, Slab)} does. */
+  /** Writes a whole variable from longs, as {@link #write(Variable, Slab)} does. Independent. */
   public void write(Variable variable, long[] source) throws IOException {
     write(variable, Slab.of(source));
   }
 
-  /** Writes a whole variable from floats, as {@link #write(Variable, Slab)} does. */
+  /** Writes a whole variable from floats, as {@link #write(Variable, Slab)} does. Independent. */
   public void write(Variable variable, float[] source) throws IOException {
     write(variable, Slab.of(source));
   }
 
-  /** Writes a whole variable from doubles, as {@link #write(Variable, Slab)} does. */
+  /** Writes a whole variable from doubles, as {@link #write(Variable, Slab)} does. Independent. */
   public void write(Variable variable, double[] source) throws IOException {
     write(variable, Slab.of(source));
   }
 
-  /** Writes truth values, as 0 and 1, to a variable of {@code ValueType.bool()} or of numbers. */
+  /**
+   * Writes truth values, as 0 and 1, to a variable of {@code ValueType.bool()} or of numbers.
+   * Independent.
+   */
   public void writeBooleans(Variable variable, Region region, boolean... values)
       throws IOException {
     write(
@@ -166,7 +175,7 @@ public abstract sealed class ArrayWriter extends ArrayReader permits ArrayFile {
   }
 
   /**
-   * Writes an enumeration's elements by their labels.
+   * Writes an enumeration's elements by their labels. Independent.
    *
    * @throws io.hyperslab.RangeException before any byte is written, if one is not a label
    */
@@ -188,12 +197,12 @@ public abstract sealed class ArrayWriter extends ArrayReader permits ArrayFile {
             });
   }
 
-  /** Writes one element; a scalar needs no index. */
+  /** Writes one element; a scalar needs no index. Independent. */
   public void writeDouble(Variable variable, double value, long... index) throws IOException {
     write(variable, Regions.element(index), new double[] {value});
   }
 
-  /** Writes one element; a scalar needs no index. */
+  /** Writes one element; a scalar needs no index. Independent. */
   public void writeLong(Variable variable, long value, long... index) throws IOException {
     write(variable, Regions.element(index), new long[] {value});
   }

@@ -31,49 +31,53 @@ public final class Batch {
     staging = new Staging(session.staged());
   }
 
-  /** Posts a write. The memory is borrowed: leave it unchanged until the batch is complete. */
+  /**
+   * Posts a write. The memory is borrowed: leave it unchanged until the batch is complete. Local.
+   */
   public Receipt write(Variable variable, Region region, Slab source) throws IOException {
     return post(session.requests().of(variable, region, source, true), true);
   }
 
-  /** Posts a write of values of the variable's own type. The memory is borrowed. */
+  /** Posts a write of values of the variable's own type. The memory is borrowed. Local. */
   public Receipt write(Variable variable, Region region, MemorySegment source) throws IOException {
     return write(variable, region, Slab.of(source));
   }
 
-  /** Posts a write of the bits of values of the variable's own type. The memory is borrowed. */
+  /**
+   * Posts a write of the bits of values of the variable's own type. The memory is borrowed. Local.
+   */
   public Receipt write(Variable variable, Region region, byte[] source) throws IOException {
     return write(variable, region, Slab.of(source));
   }
 
-  /** Posts a write of shorts. The memory is borrowed. */
+  /** Posts a write of shorts. The memory is borrowed. Local. */
   public Receipt write(Variable variable, Region region, short[] source) throws IOException {
     return write(variable, region, Slab.of(source));
   }
 
-  /** Posts a write of ints. The memory is borrowed. */
+  /** Posts a write of ints. The memory is borrowed. Local. */
   public Receipt write(Variable variable, Region region, int[] source) throws IOException {
     return write(variable, region, Slab.of(source));
   }
 
-  /** Posts a write of longs. The memory is borrowed. */
+  /** Posts a write of longs. The memory is borrowed. Local. */
   public Receipt write(Variable variable, Region region, long[] source) throws IOException {
     return write(variable, region, Slab.of(source));
   }
 
-  /** Posts a write of floats. The memory is borrowed. */
+  /** Posts a write of floats. The memory is borrowed. Local. */
   public Receipt write(Variable variable, Region region, float[] source) throws IOException {
     return write(variable, region, Slab.of(source));
   }
 
-  /** Posts a write of doubles. The memory is borrowed. */
+  /** Posts a write of doubles. The memory is borrowed. Local. */
   public Receipt write(Variable variable, Region region, double[] source) throws IOException {
     return write(variable, region, Slab.of(source));
   }
 
   /**
    * Posts a write of a nested array of the region's shape, such as a {@code float[][]}. The memory
-   * is borrowed.
+   * is borrowed. Local.
    */
   public Receipt write(Variable variable, Region region, Object[] source) throws IOException {
     return post(session.requests().of(variable, region, source, true), true);
@@ -81,6 +85,7 @@ public final class Batch {
 
   /**
    * Posts a write of any number of regions, whose values lie end to end. The memory is borrowed.
+   * Local.
    */
   public Receipt write(Variable variable, List<Region> regions, Slab source) throws IOException {
     return post(session.requests().of(variable, regions, source, true), true);
@@ -88,7 +93,7 @@ public final class Batch {
 
   /**
    * Posts a write of this rank's cells of a variable of the decomposition's shape. The memory is
-   * borrowed.
+   * borrowed. Local.
    */
   public Receipt write(Variable variable, Decomposition cells, Slab source) throws IOException {
     return post(session.requests().of(variable, cells, source, true), true);
@@ -96,7 +101,7 @@ public final class Batch {
 
   /**
    * Posts a write of this rank's cells at one index of a variable's first axis. The memory is
-   * borrowed.
+   * borrowed. Local.
    */
   public Receipt write(Variable variable, long record, Decomposition cells, Slab source)
       throws IOException {
@@ -105,7 +110,8 @@ public final class Batch {
 
   /**
    * Posts a write of a copy, so that the memory is free again at once. It waits for started batches
-   * while their copies and this batch's would pass {@link FileOptions#withCopyLimitBytes}.
+   * while their copies and this batch's would pass {@link FileOptions#withCopyLimitBytes}. Not
+   * collective.
    */
   public Receipt writeCopy(Variable variable, Region region, Slab source) throws IOException {
     ArrayRequest request = session.requests().of(variable, region, source, true);
@@ -118,68 +124,75 @@ public final class Batch {
     return post(request, true);
   }
 
-  /** Posts a write of a copy of values in the variable's own type. */
+  /** Posts a write of a copy of values in the variable's own type. Not collective. */
   public Receipt writeCopy(Variable variable, Region region, MemorySegment source)
       throws IOException {
     return writeCopy(variable, region, Slab.of(source));
   }
 
-  /** Posts a read. The memory is borrowed, and holds the values once the batch is complete. */
+  /**
+   * Posts a read. The memory is borrowed, and holds the values once the batch is complete. Local.
+   */
   public Receipt read(Variable variable, Region region, Slab target) throws IOException {
     return post(session.requests().of(variable, region, target, false), false);
   }
 
-  /** Posts a read of values of the variable's own type. The memory is borrowed. */
+  /** Posts a read of values of the variable's own type. The memory is borrowed. Local. */
   public Receipt read(Variable variable, Region region, MemorySegment target) throws IOException {
     return read(variable, region, Slab.of(target));
   }
 
-  /** Posts a read of the bits of values of the variable's own type. The memory is borrowed. */
+  /**
+   * Posts a read of the bits of values of the variable's own type. The memory is borrowed. Local.
+   */
   public Receipt read(Variable variable, Region region, byte[] target) throws IOException {
     return read(variable, region, Slab.of(target));
   }
 
-  /** Posts a read of shorts. The memory is borrowed. */
+  /** Posts a read of shorts. The memory is borrowed. Local. */
   public Receipt read(Variable variable, Region region, short[] target) throws IOException {
     return read(variable, region, Slab.of(target));
   }
 
-  /** Posts a read of ints. The memory is borrowed. */
+  /** Posts a read of ints. The memory is borrowed. Local. */
   public Receipt read(Variable variable, Region region, int[] target) throws IOException {
     return read(variable, region, Slab.of(target));
   }
 
-  /** Posts a read of longs. The memory is borrowed. */
+  /** Posts a read of longs. The memory is borrowed. Local. */
   public Receipt read(Variable variable, Region region, long[] target) throws IOException {
     return read(variable, region, Slab.of(target));
   }
 
-  /** Posts a read of floats. The memory is borrowed. */
+  /** Posts a read of floats. The memory is borrowed. Local. */
   public Receipt read(Variable variable, Region region, float[] target) throws IOException {
     return read(variable, region, Slab.of(target));
   }
 
-  /** Posts a read of doubles. The memory is borrowed. */
+  /** Posts a read of doubles. The memory is borrowed. Local. */
   public Receipt read(Variable variable, Region region, double[] target) throws IOException {
     return read(variable, region, Slab.of(target));
   }
 
   /**
    * Posts a read of a nested array of the region's shape, such as a {@code float[][]}. The memory
-   * is borrowed.
+   * is borrowed. Local.
    */
   public Receipt read(Variable variable, Region region, Object[] target) throws IOException {
     return post(session.requests().of(variable, region, target, false), false);
   }
 
-  /** Posts a read of any number of regions, whose values lie end to end. The memory is borrowed. */
+  /**
+   * Posts a read of any number of regions, whose values lie end to end. The memory is borrowed.
+   * Local.
+   */
   public Receipt read(Variable variable, List<Region> regions, Slab target) throws IOException {
     return post(session.requests().of(variable, regions, target, false), false);
   }
 
   /**
    * Posts a read of this rank's cells of a variable of the decomposition's shape. The memory is
-   * borrowed.
+   * borrowed. Local.
    */
   public Receipt read(Variable variable, Decomposition cells, Slab target) throws IOException {
     return post(session.requests().of(variable, cells, target, false), false);
@@ -187,14 +200,14 @@ public final class Batch {
 
   /**
    * Posts a read of this rank's cells at one index of a variable's first axis. The memory is
-   * borrowed.
+   * borrowed. Local.
    */
   public Receipt read(Variable variable, long record, Decomposition cells, Slab target)
       throws IOException {
     return post(session.requests().of(variable, record, cells, target, false), false);
   }
 
-  /** Carries out this rank's requests, independently. It does not commit. */
+  /** Carries out this rank's requests. It does not commit. Independent. */
   public void complete() throws IOException {
     finish(false);
   }

@@ -40,45 +40,45 @@ public abstract sealed class Contents permits ArrayReader {
     this.session = session;
   }
 
-  /** Returns the path or address that was opened; bytes, a channel or a source have none. */
+  /** Returns the path or address that was opened; bytes, a channel or a source have none. Local. */
   public Optional<Location> location() {
     return session.disk().location();
   }
 
   /**
    * Returns the name that the file was created or opened with. Of a file that has no path it is
-   * only a name, without secrets, which no file system accepts.
+   * only a name, without secrets, which no file system accepts. Local.
    */
   public Path path() {
     return session.disk().path();
   }
 
-  /** Returns the file's format. */
+  /** Returns the file's format. Local. */
   public Format format() {
     return session.container().format();
   }
 
-  /** Looks up a group or variable by name or path, following soft links. */
+  /** Looks up a group or variable by name or path, following soft links. Local. */
   public Optional<Node> find(String path) throws IOException {
     return session.shared(() -> session.find(path));
   }
 
-  /** Returns the variable of a name or path. */
+  /** Returns the variable of a name or path. Local. */
   public Variable variable(String path) throws IOException {
     return session.shared(() -> session.variable(path));
   }
 
-  /** Returns the group of a name or path. */
+  /** Returns the group of a name or path. Local. */
   public Group group(String path) throws IOException {
     return session.shared(() -> session.group(path));
   }
 
-  /** Returns the dimension of a name or path. */
+  /** Returns the dimension of a name or path. Local. */
   public Dimension dimension(String path) throws IOException {
     return session.shared(() -> session.dimension(path));
   }
 
-  /** Returns the names in a group, in creation order where the file keeps it. */
+  /** Returns the names in a group, in creation order where the file keeps it. Local. */
   public List<Link> links(Group group) throws IOException {
     return session.shared(() -> session.container().links(session.group(group.path())));
   }
@@ -86,6 +86,7 @@ public abstract sealed class Contents permits ArrayReader {
   /**
    * Returns every name in the file, each group's before those of the groups in it. A group with
    * several names is entered under the first only, so cycles end; soft links are not followed.
+   * Local.
    */
   public List<Link> links() throws IOException {
     var all = new ArrayList<Link>();
@@ -113,12 +114,12 @@ public abstract sealed class Contents permits ArrayReader {
     }
   }
 
-  /** Returns the variables in one group. */
+  /** Returns the variables in one group. Local. */
   public List<Variable> variables(Group group) throws IOException {
     return variablesAmong(links(group));
   }
 
-  /** Returns the variables in every group. */
+  /** Returns the variables in every group. Local. */
   public List<Variable> variables() throws IOException {
     return variablesAmong(links());
   }
@@ -133,28 +134,30 @@ public abstract sealed class Contents permits ArrayReader {
     return variables;
   }
 
-  /** Returns the named dimensions that a group defines. */
+  /** Returns the named dimensions that a group defines. Local. */
   public List<Dimension> dimensions(Group group) throws IOException {
     return session.shared(() -> session.container().dimensions(session.group(group.path())));
   }
 
-  /** Returns the named types that a group defines. */
+  /** Returns the named types that a group defines. Local. */
   public SequencedMap<String, ValueType> types(Group group) throws IOException {
     return session.shared(() -> session.container().types(session.group(group.path())));
   }
 
-  /** Returns the attributes of a variable or group; {@link Group#ROOT} has the global ones. */
+  /**
+   * Returns the attributes of a variable or group; {@link Group#ROOT} has the global ones. Local.
+   */
   public List<Attribute> attributes(Node owner) throws IOException {
     return session.shared(() -> session.container().attributes(session.resolve(owner)));
   }
 
-  /** Looks up an attribute. */
+  /** Looks up an attribute. Local. */
   public Optional<Attribute> attribute(Node owner, String name) throws IOException {
     return session.shared(() -> session.container().attribute(session.resolve(owner), name));
   }
 
   /**
-   * Returns the text of an attribute that must be there.
+   * Returns the text of an attribute that must be there. Local.
    *
    * @param owner the path of a variable or group; "/" has the global attributes
    * @throws IllegalStateException if it holds anything but one text
@@ -163,13 +166,15 @@ public abstract sealed class Contents permits ArrayReader {
     return session.shared(() -> session.attribute(node(owner), name)).text();
   }
 
-  /** Returns the text of an attribute, or {@code otherwise} if there is none of that name. */
+  /**
+   * Returns the text of an attribute, or {@code otherwise} if there is none of that name. Local.
+   */
   public String textAttribute(String owner, String name, String otherwise) throws IOException {
     return attribute(node(owner), name).map(Attribute::text).orElse(otherwise);
   }
 
   /**
-   * Returns the number of an attribute that must be there.
+   * Returns the number of an attribute that must be there. Local.
    *
    * @throws IllegalStateException if it holds anything but one number
    */
@@ -177,7 +182,9 @@ public abstract sealed class Contents permits ArrayReader {
     return oneNumber(session.shared(() -> session.attribute(node(owner), name)));
   }
 
-  /** Returns the number of an attribute, or {@code otherwise} if there is none of that name. */
+  /**
+   * Returns the number of an attribute, or {@code otherwise} if there is none of that name. Local.
+   */
   public double numberAttribute(String owner, String name, double otherwise) throws IOException {
     return attribute(node(owner), name).map(Contents::oneNumber).orElse(otherwise);
   }
@@ -196,12 +203,15 @@ public abstract sealed class Contents permits ArrayReader {
     return numbers.getDouble(0);
   }
 
-  /** Returns the value that marks unwritten elements: the variable's own, or netCDF's default. */
+  /**
+   * Returns the value that marks unwritten elements: the variable's own, or netCDF's default.
+   * Local.
+   */
   public Optional<Values> fillValue(Variable variable) throws IOException {
     return session.shared(() -> session.container().fillValue(session.variable(variable.path())));
   }
 
-  /** Returns a variable's current shape. */
+  /** Returns a variable's current shape. Local. */
   public Shape shape(Variable variable) throws IOException {
     return session.shared(() -> session.container().shape(session.variable(variable.path())));
   }
@@ -209,6 +219,7 @@ public abstract sealed class Contents permits ArrayReader {
   /**
    * Returns the bytes that a variable's elements take in the file, after any filters. It visits
    * every chunk's index entry. The text of strings is not counted, nor chunks that await a commit.
+   * Local.
    */
   public long storedBytes(Variable variable) throws IOException {
     try (Session.Entry _ = session.enter(session.disk().isWritable())) {
@@ -216,14 +227,14 @@ public abstract sealed class Contents permits ArrayReader {
     }
   }
 
-  /** Returns the current length of a named dimension. */
+  /** Returns the current length of a named dimension. Local. */
   public long length(Dimension dimension) throws IOException {
     return session.shared(() -> session.container().length(session.dimension(dimension.path())));
   }
 
   /**
    * Returns the length of the root group's unlimited dimension, or 0 if it has none. In a writer,
-   * that includes records not yet committed.
+   * that includes records not yet committed. Local.
    *
    * @throws IllegalStateException if there are several; ask for the {@link #length} of one
    */
@@ -236,7 +247,10 @@ public abstract sealed class Contents permits ArrayReader {
     return unlimited.isEmpty() ? 0 : length(unlimited.getFirst());
   }
 
-  /** Returns the region of one whole record: an index on the first axis, and all of the others. */
+  /**
+   * Returns the region of one whole record: an index on the first axis, and all of the others.
+   * Local.
+   */
   public Region record(Variable variable, long index) throws IOException {
     List<Dimension> axes = session.requests().own(variable).dimensions();
     long[] counts = new long[axes.size()];
@@ -256,7 +270,7 @@ public abstract sealed class Contents permits ArrayReader {
 
   /**
    * Returns the groups, dimensions, variables and attributes, from which a file of any format can
-   * be created. For links, named types and stored forms, see {@link #exactSchema()}.
+   * be created. For links, named types and stored forms, see {@link #exactSchema()}. Local.
    */
   public Schema schema() throws IOException {
     var schema = Schema.builder();
@@ -281,7 +295,7 @@ public abstract sealed class Contents permits ArrayReader {
    * Returns the definitions from which an equal file of this format can be created: with links,
    * named types, stored forms and the user block. Plain HDF5 is given as it is stored, so its
    * dimension scales are variables with attributes. An HDF5 or netCDF-4 file must be open
-   * read-only.
+   * read-only. Local.
    *
    * @throws UnsupportedFeatureException naming what no schema can state
    */
@@ -297,7 +311,7 @@ public abstract sealed class Contents permits ArrayReader {
   }
 
   /**
-   * As {@link #exactSchema()}, but goes on without what no schema can state.
+   * As {@link #exactSchema()}, but goes on without what no schema can state. Local.
    *
    * @param leftOut hears each such path, or "path:attribute", and the reason
    */
@@ -306,39 +320,47 @@ public abstract sealed class Contents permits ArrayReader {
     return exact.isPresent() ? exact.get() : schema();
   }
 
-  /** Returns how HDF5 or netCDF-4 stores a variable: its byte order, named type and the like. */
+  /**
+   * Returns how HDF5 or netCDF-4 stores a variable: its byte order, named type and the like. Local.
+   */
   public StoredForm storedForm(Variable variable) throws IOException {
     return session.shared(() -> session.container().storedForm(session.variable(variable.path())));
   }
 
-  /** Tells whether this is a netCDF-4 file that keeps to the classic model. */
+  /** Tells whether this is a netCDF-4 file that keeps to the classic model. Local. */
   public boolean isClassicModel() throws IOException {
     return session.shared(() -> session.container().isClassicModel());
   }
 
-  /** Returns the size of the file's metadata, without the room reserved after it. */
+  /** Returns the size of the file's metadata, without the room reserved after it. Local. */
   public long headerBytes() {
     return session.container().headerBytes();
   }
 
-  /** Returns the bytes that this rank has written, metadata included. It works after close. */
+  /**
+   * Returns the bytes that this rank has written, metadata included. It works after close. Local.
+   */
   public long bytesWritten() {
     return session.disk().bytesWritten();
   }
 
   /**
    * Returns the off-heap memory that this rank holds for the file, less mappings; 0 once closed.
+   * Local.
    */
   public long offHeapBytes() {
     return session.staged().heldBytes() + session.disk().offHeapBytes();
   }
 
-  /** Returns an upper bound on {@link #offHeapBytes} so far. It works after close. */
+  /** Returns an upper bound on {@link #offHeapBytes} so far. It works after close. Local. */
   public long peakOffHeapBytes() {
     return session.staged().peakBytes() + session.disk().peakOffHeapBytes();
   }
 
-  /** Returns the hints in effect, and through {@link Hints#unknown} those that nothing read. */
+  /**
+   * Returns the hints in effect, and through {@link Hints#unknown} those that nothing read. Local.
+   */
+  @SuppressWarnings("deprecation") // It is deprecated only for users.
   public Hints hints() {
     Hints inEffect = session.disk().hintsInEffect();
     for (var hint : session.container().hints().entrySet()) {

@@ -133,6 +133,7 @@ final class DiskFile implements OpenFile, Closeable {
   }
 
   /** Returns storage's hints in effect. A source reads none. */
+  @SuppressWarnings("deprecation") // It is deprecated only for users.
   Hints hintsInEffect() {
     return pathless == null
         ? storage().hints()

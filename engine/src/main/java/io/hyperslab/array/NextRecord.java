@@ -26,38 +26,40 @@ public final class NextRecord {
     this.index = index;
   }
 
-  /** Returns the record's index. */
+  /** Returns the record's index. Local. */
   public long index() {
     return index;
   }
 
-  /** Sets all of a variable's values in this record. */
+  /** Sets all of a variable's values in this record. Local. */
   public NextRecord set(Variable variable, Slab values) throws IOException {
     numbers.put(recordVariable(variable), values);
     return this;
   }
 
-  /** Sets a variable from doubles. */
+  /** Sets a variable from doubles. Local. */
   public NextRecord set(Variable variable, double... values) throws IOException {
     return set(variable, Slab.of(values));
   }
 
-  /** Sets a variable from floats. */
+  /** Sets a variable from floats. Local. */
   public NextRecord set(Variable variable, float... values) throws IOException {
     return set(variable, Slab.of(values));
   }
 
-  /** Sets a variable from longs. */
+  /** Sets a variable from longs. Local. */
   public NextRecord set(Variable variable, long... values) throws IOException {
     return set(variable, Slab.of(values));
   }
 
-  /** Sets a variable from ints. */
+  /** Sets a variable from ints. Local. */
   public NextRecord set(Variable variable, int... values) throws IOException {
     return set(variable, Slab.of(values));
   }
 
-  /** Sets a text variable. Every rank must set the same variables of variable-length strings. */
+  /**
+   * Sets a text variable. Every rank must set the same variables of variable-length strings. Local.
+   */
   public NextRecord set(Variable variable, String... strings) throws IOException {
     Variable own = recordVariable(variable);
     var texts = new Values.Texts(List.of(strings));

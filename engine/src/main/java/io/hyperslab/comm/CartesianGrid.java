@@ -58,22 +58,22 @@ public final class CartesianGrid implements AutoCloseable {
     return new CartesianGrid(ranks.duplicate(Collective.GRID, arguments), shape, wraps);
   }
 
-  /** Returns the grid's own communicator, which is closed with it. */
+  /** Returns the grid's own communicator, which is closed with it. Local. */
   public Communicator communicator() {
     return communicator;
   }
 
-  /** Returns the number of ranks along each axis. */
+  /** Returns the number of ranks along each axis. Local. */
   public Shape shape() {
     return shape;
   }
 
-  /** Returns whether the ends of an axis are neighbours. */
+  /** Returns whether the ends of an axis are neighbours. Local. */
   public boolean isPeriodic(int axis) {
     return periodic[checkAxis(axis)];
   }
 
-  /** Returns a rank's coordinates. */
+  /** Returns a rank's coordinates. Local. */
   public int[] coordinatesOf(int rank) {
     communicator.group.requireRank(rank);
     int[] coordinates = new int[shape.rank()];
@@ -85,7 +85,7 @@ public final class CartesianGrid implements AutoCloseable {
 
   /**
    * Returns the rank at some coordinates, which wrap round on periodic axes; or {@link
-   * Communicator#NO_RANK} if they lie past an edge.
+   * Communicator#NO_RANK} if they lie past an edge. Local.
    */
   public int rankAt(int... coordinates) {
     if (coordinates.length != shape.rank()) {
@@ -105,7 +105,7 @@ public final class CartesianGrid implements AutoCloseable {
 
   /**
    * Returns the rank that lies some steps from this one along an axis, backwards if negative; or
-   * {@link Communicator#NO_RANK} past an edge.
+   * {@link Communicator#NO_RANK} past an edge. Local.
    */
   public int neighbour(int axis, int steps) {
     int[] coordinates = coordinatesOf(communicator.rank());

@@ -55,13 +55,13 @@ public final class Communicator extends ReductionCalls implements AutoCloseable 
 
   /**
    * Returns a new communicator of one rank that belongs to no job. It starts no thread, and needs
-   * closing only to free what was allocated from it.
+   * closing only to free what was allocated from it. Local.
    */
   public static Communicator self() {
     return new Communicator(RankGroup.world(Job.alone()), false);
   }
 
-  /** Returns whether all ranks share one host. */
+  /** Returns whether all ranks share one host. Local. */
   public boolean onOneHost() {
     for (int rank = 1; rank < size(); rank++) {
       if (group.hostOf(rank) != group.hostOf(0)) {

@@ -54,7 +54,7 @@ public final class Job implements AutoCloseable {
     return job != null ? job : joinAsProcess();
   }
 
-  /** Returns the communicator of all the job's ranks. */
+  /** Returns the communicator of all the job's ranks. Local. */
   public Communicator world() {
     return world;
   }

@@ -27,13 +27,13 @@ public final class Message {
     this.peer = arrival == null ? Endpoint.ANY : arrival.peer();
   }
 
-  /** Returns the message's sender, tag and size. */
+  /** Returns the message's sender, tag and size. Local. */
   public Status status() {
     return status;
   }
 
   /**
-   * Receives the message into the start of the target's packed stream.
+   * Receives the message into the start of the target's packed stream. Not collective.
    *
    * @throws IllegalArgumentException if the target is too short; the message can still be received
    * @throws IllegalStateException if it has been received already
@@ -45,7 +45,10 @@ public final class Message {
     }
   }
 
-  /** Starts a {@link #receive}. The buffer must be left alone until the request is complete. */
+  /**
+   * Starts a {@link #receive}. The buffer must be left alone until the request is complete. Not
+   * collective.
+   */
   public Request startReceive(Slab target) throws IOException {
     try (Caller _ = enter("Message.startReceive", target)) {
       return new Request(calls, start(target, false), true);

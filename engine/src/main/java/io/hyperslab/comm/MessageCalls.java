@@ -33,19 +33,19 @@ abstract sealed class MessageCalls permits MovementCalls {
     this.messages = endpoint.messages();
   }
 
-  /** Returns this rank's number, from 0. */
+  /** Returns this rank's number, from 0. Local. */
   public int rank() {
     return group.rank();
   }
 
-  /** Returns the number of ranks. */
+  /** Returns the number of ranks. Local. */
   public int size() {
     return group.size();
   }
 
   /**
    * Sends a message, and returns when the buffer may be reused. That may be only when the message
-   * is received, so two ranks that send to each other use {@link #sendReceive}.
+   * is received, so two ranks that send to each other use {@link #sendReceive}. Not collective.
    *
    * @param destination a rank, or {@link Communicator#NO_RANK}
    * @param tag any number from 0
@@ -59,7 +59,7 @@ abstract sealed class MessageCalls permits MovementCalls {
     }
   }
 
-  /** As {@link #send}, but returns only once a receive has matched the message. */
+  /** As {@link #send}, but returns only once a receive has matched the message. Not collective. */
   public void sendSynchronous(Slab source, int destination, int tag) throws IOException {
     int peer = checkSend(source, destination, tag);
     try (Caller caller = enter("sendSynchronous", peer, source.sizeBytes())) {
@@ -73,7 +73,7 @@ abstract sealed class MessageCalls permits MovementCalls {
 
   /**
    * Receives the oldest message that matches. One shorter than the target fills the start of its
-   * packed stream.
+   * packed stream. Not collective.
    *
    * @param source a rank, {@link Communicator#ANY_RANK} or {@link Communicator#NO_RANK}
    * @param tag a tag, or {@link Communicator#ANY_TAG}
@@ -92,7 +92,7 @@ abstract sealed class MessageCalls permits MovementCalls {
 
   /**
    * Sends and receives at once, so that ranks in a ring cannot deadlock. If both buffers are the
-   * same bytes, the message received replaces the one sent.
+   * same bytes, the message received replaces the one sent. Not collective.
    */
   public Status sendReceive(
       Slab sent, int destination, int sendTag, Slab received, int source, int receiveTag)
@@ -130,7 +130,10 @@ abstract sealed class MessageCalls permits MovementCalls {
     }
   }
 
-  /** Starts a {@link #send}. The buffer must stay unchanged until the request is complete. */
+  /**
+   * Starts a {@link #send}. The buffer must stay unchanged until the request is complete. Not
+   * collective.
+   */
   public Request startSend(Slab source, int destination, int tag) throws IOException {
     int peer = checkSend(source, destination, tag);
     try (Caller _ = enter("startSend", peer, source.sizeBytes())) {
@@ -140,7 +143,10 @@ abstract sealed class MessageCalls permits MovementCalls {
     }
   }
 
-  /** As {@link #startSend}, but complete only once a receive has matched the message. */
+  /**
+   * As {@link #startSend}, but complete only once a receive has matched the message. Not
+   * collective.
+   */
   public Request startSendSynchronous(Slab source, int destination, int tag) throws IOException {
     int peer = checkSend(source, destination, tag);
     try (Caller _ = enter("startSendSynchronous", peer, source.sizeBytes())) {
@@ -152,7 +158,10 @@ abstract sealed class MessageCalls permits MovementCalls {
     }
   }
 
-  /** Starts a {@link #receive}. The buffer must be left alone until the request is complete. */
+  /**
+   * Starts a {@link #receive}. The buffer must be left alone until the request is complete. Not
+   * collective.
+   */
   public Request startReceive(Slab target, int source, int tag) throws IOException {
     Usability.requireWritable(target);
     int peer = checkMatch(source, tag);
@@ -163,7 +172,10 @@ abstract sealed class MessageCalls permits MovementCalls {
     }
   }
 
-  /** Waits for a message that {@link #receive} would match, and describes it without taking it. */
+  /**
+   * Waits for a message that {@link #receive} would match, and describes it without taking it. Not
+   * collective.
+   */
   public Status probe(int source, int tag) throws IOException {
     int peer = checkMatch(source, tag);
     try (Caller caller = enter("probe", peer, 0)) {
@@ -176,7 +188,7 @@ abstract sealed class MessageCalls permits MovementCalls {
     }
   }
 
-  /** As {@link #probe}, but returns nothing if no such message has arrived. */
+  /** As {@link #probe}, but returns nothing if no such message has arrived. Not collective. */
   public Optional<Status> tryProbe(int source, int tag) throws IOException {
     int peer = checkMatch(source, tag);
     try (Caller caller = endpoint.enterUntraced(group, "tryProbe")) {
@@ -187,7 +199,7 @@ abstract sealed class MessageCalls permits MovementCalls {
 
   /**
    * As {@link #probe}, but sets the message aside, so that no other receive or probe, on any
-   * thread, can match it. The caller must then receive it from the result.
+   * thread, can match it. The caller must then receive it from the result. Not collective.
    */
   public Message matchedProbe(int source, int tag) throws IOException {
     int peer = checkMatch(source, tag);
@@ -201,7 +213,9 @@ abstract sealed class MessageCalls permits MovementCalls {
     }
   }
 
-  /** As {@link #matchedProbe}, but returns nothing if no such message has arrived. */
+  /**
+   * As {@link #matchedProbe}, but returns nothing if no such message has arrived. Not collective.
+   */
   public Optional<Message> tryMatchedProbe(int source, int tag) throws IOException {
     int peer = checkMatch(source, tag);
     try (Caller caller = endpoint.enterUntraced(group, "tryMatchedProbe")) {

@@ -61,7 +61,7 @@ public final class Request {
 
   /**
    * Waits until the request is complete, and describes its message. What is no message has the
-   * status of one from {@link Communicator#NO_RANK}. It may be called again.
+   * status of one from {@link Communicator#NO_RANK}. It may be called again. Not collective.
    *
    * @throws HyperslabException if the message was longer than the buffer, which is unchanged
    * @throws IllegalStateException if the request was cancelled
@@ -87,7 +87,10 @@ public final class Request {
     }
   }
 
-  /** Moves what traffic can move now, and returns whether {@link #await} would end at once. */
+  /**
+   * Moves what traffic can move now, and returns whether {@link #await} would end at once. Not
+   * collective.
+   */
   public boolean isComplete() throws IOException {
     try (Caller caller = group.endpoint().enterUntraced(group, "Request.isComplete")) {
       if (!isDone()) {
@@ -98,7 +101,7 @@ public final class Request {
   }
 
   /**
-   * Withdraws a receive that no message has matched, which frees its buffer.
+   * Withdraws a receive that no message has matched, which frees its buffer. Not collective.
    *
    * @return false for a matched receive or any other request, which must still be awaited
    */
@@ -111,7 +114,7 @@ public final class Request {
 
   /**
    * Waits for all the requests, even if one's message is too long, and returns their statuses in
-   * the same order.
+   * the same order. Not collective.
    */
   public static List<Status> awaitAll(List<Request> requests) throws IOException {
     List<Status> statuses = new ArrayList<>(requests.size());
@@ -131,7 +134,7 @@ public final class Request {
 
   /**
    * Waits until one of a rank's requests is complete, and returns the index of the first that is.
-   * Remove it from the list before waiting for another.
+   * Remove it from the list before waiting for another. Not collective.
    */
   public static int awaitAny(List<Request> requests) throws IOException {
     if (requests.isEmpty()) {

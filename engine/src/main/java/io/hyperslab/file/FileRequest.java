@@ -15,13 +15,14 @@ public final class FileRequest {
     this.task = task;
   }
 
-  /** Returns whether {@link #await} would return or throw without waiting. */
+  /** Returns whether {@link #await} would return or throw without waiting. Not collective. */
   public boolean isComplete() {
     return task.isComplete();
   }
 
   /**
-   * Waits for the end, which an interrupt does not hasten. Later calls have the same outcome.
+   * Waits for the end, which an interrupt does not hasten. Later calls have the same outcome. Not
+   * collective.
    *
    * @return the number of elements moved
    */

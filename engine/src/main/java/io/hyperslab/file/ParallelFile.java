@@ -46,7 +46,7 @@ public final class ParallelFile implements Closeable {
     this.calls = new Calls(ranks, path, storage, shared, writable);
   }
 
-  /** Opens a file for this process alone. */
+  /** Opens a file for this process alone. Not collective. */
   public static ParallelFile open(Path path, Access access) throws IOException {
     return open(Communicator.self(), path, access);
   }
@@ -79,12 +79,12 @@ public final class ParallelFile implements Closeable {
     }
   }
 
-  /** Returns the path that the file was opened with. */
+  /** Returns the path that the file was opened with. Local. */
   public Path path() {
     return path;
   }
 
-  /** Returns this rank's view. */
+  /** Returns this rank's view. Local. */
   public View view() {
     return calls.view();
   }
@@ -170,7 +170,7 @@ public final class ParallelFile implements Closeable {
 
   /**
    * Starts a {@link #write(Position, Slab)}, and moves the pointer at once. Confined memory is
-   * written before this returns.
+   * written before this returns. Independent.
    */
   public FileRequest startWrite(Position position, Slab source) throws IOException {
     try (Span _ = begin("ParallelFile.startWrite", source.sizeBytes())) {
@@ -180,7 +180,7 @@ public final class ParallelFile implements Closeable {
 
   /**
    * Starts a {@link #read(Position, Slab)}, and moves the pointer at once. Confined memory is
-   * filled before this returns.
+   * filled before this returns. Independent.
    */
   public FileRequest startRead(Position position, Slab target) throws IOException {
     try (Span _ = begin("ParallelFile.startRead", target.sizeBytes())) {
@@ -209,7 +209,7 @@ public final class ParallelFile implements Closeable {
     }
   }
 
-  /** Returns this rank's own pointer. */
+  /** Returns this rank's own pointer. Local. */
   public long position() {
     requireOpen();
     return calls.pointer();
@@ -282,7 +282,7 @@ public final class ParallelFile implements Closeable {
     }
   }
 
-  /** Returns whether the file is in atomic mode. */
+  /** Returns whether the file is in atomic mode. Local. */
   public boolean isAtomic() {
     return calls.isAtomic();
   }
@@ -299,20 +299,22 @@ public final class ParallelFile implements Closeable {
     }
   }
 
-  /** Returns the hints in effect, and the keys that were given but are unknown. */
+  /** Returns the hints in effect, and the keys that were given but are unknown. Local. */
   public Hints hints() {
     return storage.hints();
   }
 
   /**
    * Returns the groups that aggregated storage uses: those chosen from the views, or while no view
-   * has been set, from the latest collective call that aggregated.
+   * has been set, from the latest collective call that aggregated. Local.
    */
   public Aggregation aggregation() {
     return storage.aggregation();
   }
 
-  /** Returns the most that this rank's buffers for the file have held, also after closing. */
+  /**
+   * Returns the most that this rank's buffers for the file have held, also after closing. Local.
+   */
   public long peakOffHeapBytes() {
     return storage.peakOffHeapBytes();
   }

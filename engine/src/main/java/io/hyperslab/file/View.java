@@ -132,6 +132,7 @@ public record View(
   }
 
   /** Returns how many bytes of the view a file of this size holds. */
+  @SuppressWarnings("deprecation") // It is deprecated only for users.
   long bytesWithin(long fileBytes) {
     long reachBytes = fileBytes - displacementBytes - fileType.trueLowerBoundBytes();
     if (fileType.sizeBytes() == 0 || reachBytes <= 0) {

@@ -54,7 +54,12 @@ public final class Hints {
     return new Hints(changed, new TreeSet<>(unknown));
   }
 
-  /** Returns these hints with more keys reported as unknown. */
+  /**
+   * Returns these hints with more keys reported as unknown.
+   *
+   * @deprecated It is how a file builds its report, which programs read with {@link #unknown}.
+   */
+  @Deprecated(since = "0.2")
   public Hints withUnknown(Set<String> keys) {
     var changed = new TreeSet<>(unknown);
     changed.addAll(keys);

@@ -45,19 +45,19 @@ public final class Epoch implements AutoCloseable {
   /**
    * Returns this same epoch, aimed at one of the ranks that it covers. Closing either ends both. At
    * {@link io.hyperslab.comm.Communicator#NO_RANK}, operations do nothing: results stay as they
-   * are, and those that return an integer return their first argument.
+   * are, and those that return an integer return their first argument. Local.
    */
   public Epoch at(int targetRank) {
     access.requireCovers(targetRank);
     return new Epoch(access, targetRank);
   }
 
-  /** Copies the source to the target's memory. */
+  /** Copies the source to the target's memory. Not collective. */
   public void put(Slab source, long offsetBytes, Datatype type) throws IOException {
     access.put(target(), source, TargetLayout.matching(source, offsetBytes, type));
   }
 
-  /** Copies from the target's memory to the result. */
+  /** Copies from the target's memory to the result. Not collective. */
   public void get(Slab result, long offsetBytes, Datatype type) throws IOException {
     access.get(target(), result, TargetLayout.matching(result, offsetBytes, type));
   }
@@ -65,7 +65,7 @@ public final class Epoch implements AutoCloseable {
   /**
    * Starts a {@link #put}. The source must stay unchanged until the request is complete, which it
    * is after {@link #flush} or {@link #close} too. Until then the put keeps no order with other
-   * operations.
+   * operations. Not collective.
    */
   public Request startPut(Slab source, long offsetBytes, Datatype type) throws IOException {
     return access.startPut(target(), source, TargetLayout.matching(source, offsetBytes, type));
@@ -74,13 +74,14 @@ public final class Epoch implements AutoCloseable {
   /**
    * Starts a {@link #get}. The result is filled in once the request is complete, which it is after
    * {@link #flush} or {@link #close} too. Until then the get keeps no order with other operations.
+   * Not collective.
    */
   public Request startGet(Slab result, long offsetBytes, Datatype type) throws IOException {
     return access.startGet(target(), result, TargetLayout.matching(result, offsetBytes, type));
   }
 
   /**
-   * Combines the source into the target's memory.
+   * Combines the source into the target's memory. Not collective.
    *
    * @param type made of one primitive, or of the pairs that {@link Operator#minLocation} takes
    * @param operator a built-in one, which here includes {@link Operator#REPLACE}
@@ -93,7 +94,7 @@ public final class Epoch implements AutoCloseable {
 
   /**
    * As {@link #accumulate}, and fills the result, which may be the source, with the old values.
-   * With {@link Operator#KEEP} it is an atomic read.
+   * With {@link Operator#KEEP} it is an atomic read. Not collective.
    */
   public void fetchAndOp(
       Slab source, Slab result, long offsetBytes, Datatype type, Operator operator)
@@ -103,7 +104,7 @@ public final class Epoch implements AutoCloseable {
   }
 
   /**
-   * Combines a value into one integer of the target, and returns the old one.
+   * Combines a value into one integer of the target, and returns the old one. Not collective.
    *
    * @throws IllegalArgumentException if the type is no integer, or cannot hold the value
    */
@@ -116,7 +117,7 @@ public final class Epoch implements AutoCloseable {
 
   /**
    * Replaces one element of the target if it has the same bits as the expected one, and fills the
-   * result with the old element either way.
+   * result with the old element either way. Not collective.
    */
   public void compareAndSwap(
       Slab expected, Slab replacement, Slab result, long offsetBytes, Datatype type)
@@ -128,7 +129,8 @@ public final class Epoch implements AutoCloseable {
   }
 
   /**
-   * Replaces one integer of the target if it is the expected one, and returns the old one.
+   * Replaces one integer of the target if it is the expected one, and returns the old one. Not
+   * collective.
    *
    * @throws IllegalArgumentException if the type is no integer, or cannot hold the values
    */
@@ -140,7 +142,10 @@ public final class Epoch implements AutoCloseable {
     return cell.value();
   }
 
-  /** Waits until the operations so far are done at the target, or at all if none is chosen. */
+  /**
+   * Waits until the operations so far are done at the target, or at all if none is chosen. Not
+   * collective.
+   */
   public void flush() throws IOException {
     if (rank == EVERY_RANK) {
       access.flush();

@@ -11,14 +11,17 @@ public final class Post implements AutoCloseable {
     this.post = post;
   }
 
-  /** Moves what traffic can move now, and returns whether {@link #close} would end at once. */
+  /**
+   * Moves what traffic can move now, and returns whether {@link #close} would end at once. Not
+   * collective.
+   */
   public boolean isComplete() throws IOException {
     return post.isComplete();
   }
 
   /**
    * Waits until every origin has closed its epoch, whose effects are then in this rank's memory. A
-   * second call does nothing.
+   * second call does nothing. Not collective.
    */
   @Override
   public void close() throws IOException {

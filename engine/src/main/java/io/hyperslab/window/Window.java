@@ -58,7 +58,7 @@ public final class Window implements AutoCloseable {
 
   /**
    * Returns what this rank exposes. Use it under a lock on this rank, or when no other rank has an
-   * epoch that touches the same bytes.
+   * epoch that touches the same bytes. Local.
    */
   public MemorySegment memory() {
     return window.memory();
@@ -67,31 +67,36 @@ public final class Window implements AutoCloseable {
   /**
    * Returns what a rank exposes, for plain loads and stores, if the route to it {@link #isDirect}.
    * Use it within an epoch on that rank: {@link Epoch#flush} and the epoch's end publish the
-   * stores. It is valid until this window is closed.
+   * stores. It is valid until this window is closed. Local.
    */
   public Optional<MemorySegment> memoryOf(int rank) {
     return window.memoryOf(rank);
   }
 
-  /** Returns the size of what a rank exposes. */
+  /** Returns the size of what a rank exposes. Local. */
   public long sizeBytes(int rank) {
     return window.sizeBytes(rank);
   }
 
-  /** Returns whether this rank copies straight to and from that rank's memory, with no message. */
+  /**
+   * Returns whether this rank copies straight to and from that rank's memory, with no message.
+   * Local.
+   */
   public boolean isDirect(int rank) {
     return window.isDirect(rank);
   }
 
   /**
    * Waits until no other rank holds a lock on that rank, which may be this one, and takes it. The
-   * epoch on {@link Communicator#NO_RANK} does nothing.
+   * epoch on {@link Communicator#NO_RANK} does nothing. Not collective.
    */
   public Epoch lockExclusive(int rank) throws IOException {
     return new Epoch(window.lock(rank, LockMode.EXCLUSIVE), rank);
   }
 
-  /** As {@link #lockExclusive}, but other shared locks may be held at the same time. */
+  /**
+   * As {@link #lockExclusive}, but other shared locks may be held at the same time. Not collective.
+   */
   public Epoch lockShared(int rank) throws IOException {
     return new Epoch(window.lock(rank, LockMode.SHARED), rank);
   }
@@ -113,7 +118,7 @@ public final class Window implements AutoCloseable {
   /**
    * Opens this rank's memory to the given ranks, each of which must {@link #start} one epoch on it.
    * Their operations see what this rank stored before, and it sees their effects once it has closed
-   * the result. It does not wait. A rank has one post open at a time.
+   * the result. It does not wait. A rank has one post open at a time. Not collective.
    *
    * @param origins in any order; repeats and {@link Communicator#NO_RANK} are ignored
    */
@@ -124,7 +129,7 @@ public final class Window implements AutoCloseable {
   /**
    * Waits until each of the given ranks has made a {@link #post} to this one, and begins an epoch
    * on them; choose targets with {@link Epoch#at}. So ranks that are each other's targets post
-   * first.
+   * first. Not collective.
    *
    * @param targets in any order; repeats and {@link Communicator#NO_RANK} are ignored
    */

@@ -172,7 +172,11 @@ public sealed interface Datatype permits Primitive, Typemap {
     return Optional.ofNullable(Typemap.of(this).element());
   }
 
-  /** Binds one item at byte 0 of the memory. A primitive covers all of the memory instead. */
+  /**
+   * Binds one item at byte 0 of the memory, however many would fit; for more, give {@link
+   * #over(MemorySegment, long, long) a count}. Only a {@link Primitive} is repeated to cover all of
+   * the memory, which must then hold a whole number of them.
+   */
   default Slab over(MemorySegment memory) {
     if (!(this instanceof Primitive)) {
       return over(memory, 0, 1);
@@ -264,7 +268,11 @@ public sealed interface Datatype permits Primitive, Typemap {
   /**
    * Counts the bytes that lie below an offset, in a range of one item's packed stream. The range's
    * bytes must ascend, as all do if the type {@link #isAscending}.
+   *
+   * @deprecated It serves the library's own storage. {@link #forEachRun} and {@link #offsetBytesOf}
+   *     tell programs where bytes lie.
    */
+  @Deprecated(since = "0.2")
   default long bytesBelow(long offsetBytes, long fromPackedByte, long lengthBytes) {
     Typemap type = Typemap.of(this);
     Checks.range(fromPackedByte, lengthBytes, type.sizeBytes(), "a packed stream");

@@ -79,6 +79,7 @@ class RandomTypesTest {
   }
 
   @Test
+  @SuppressWarnings("deprecation") // It is deprecated only for users.
   void offsetsAndPackedBytesTranslateAsTheWalkerSays() {
     forEachSeed((walk, random) -> {
       int[] places = walk.places(false);

@@ -77,6 +77,7 @@ record StorageHints(
     return stripeBytes > 0 ? stripeBytes : bufferBytes / 2;
   }
 
+  @SuppressWarnings("deprecation") // It is deprecated only for users.
   Hints inEffect(Mode chosenMode, int chosenAggregators) {
     return Hints.none()
         .with("storage", word(chosenMode))

@@ -133,6 +133,7 @@ final class StridedTransfer extends Transfer {
   }
 
   @Override
+  @SuppressWarnings("deprecation") // It is deprecated only for users.
   void split(long limitBytes, Collection<Transfer> below, Collection<Transfer> above) {
     long headBytes =
         isRun()

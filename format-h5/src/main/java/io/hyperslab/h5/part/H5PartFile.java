@@ -30,24 +30,24 @@ public final class H5PartFile extends Attributed implements Closeable {
     super(file, ranks, Group.ROOT);
   }
 
-  /** Creates a file for one rank. It must not exist. */
+  /** Creates a file for one rank. It must not exist. Not collective. */
   public static H5PartFile create(Path path) throws IOException {
     return create(Communicator.self(), path, FileOptions.defaults());
   }
 
-  /** Creates a file for all ranks. The hint "h5_alignment" aligns fields and chunks. */
+  /** Creates a file for all ranks. The hint "h5_alignment" aligns fields and chunks. Collective. */
   public static H5PartFile create(Communicator ranks, Path path, FileOptions options)
       throws IOException {
     return new H5PartFile(
         ranks, ArrayFile.create(ranks, path, Hdf5.FORMAT, Schema.builder().build(), options));
   }
 
-  /** Opens a file to read, for one rank. */
+  /** Opens a file to read, for one rank. Not collective. */
   public static H5PartFile open(Path path) throws IOException {
     return open(Communicator.self(), path, FileOptions.defaults());
   }
 
-  /** Opens a file for all ranks; with {@link FileOptions#writable}, to add to it. */
+  /** Opens a file for all ranks; with {@link FileOptions#writable}, to add to it. Collective. */
   public static H5PartFile open(Communicator ranks, Path path, FileOptions options)
       throws IOException {
     return new H5PartFile(ranks, ArrayFile.open(ranks, path, options));
@@ -81,7 +81,10 @@ public final class H5PartFile extends Attributed implements Closeable {
     return List.copyOf(numbers);
   }
 
-  /** Returns a step, which is created if the file lacks it. Numbers need not be consecutive. */
+  /**
+   * Returns a step, which is created if the file lacks it. Numbers need not be consecutive.
+   * Collective.
+   */
   public Step addStep(long number) throws IOException {
     Schema.Builder schema = Schema.builder();
     Group step = schema.group(stepName(number));
@@ -92,7 +95,7 @@ public final class H5PartFile extends Attributed implements Closeable {
   /**
    * Returns an empty step in place of the one that has this number, if there is one. A run that
    * restarts from an older checkpoint writes its steps again this way. Until the next commit, a
-   * kill leaves the old step whole.
+   * kill leaves the old step whole. Collective.
    */
   public Step replaceStep(long number) throws IOException {
     if (file.find(stepName(number)).isPresent()) {
@@ -102,7 +105,7 @@ public final class H5PartFile extends Attributed implements Closeable {
   }
 
   /**
-   * Deletes a step, with its fields and particles.
+   * Deletes a step, with its fields and particles. Collective.
    *
    * @throws IllegalArgumentException if the file has no such step
    */
@@ -134,22 +137,24 @@ public final class H5PartFile extends Attributed implements Closeable {
     return file;
   }
 
-  /** Publishes all that has been written, so that it survives a kill. */
+  /** Publishes all that has been written, so that it survives a kill. Collective. */
   public void commit() throws IOException {
     file.commit();
   }
 
-  /** Commits so that the file also survives power loss. Later commits then do the same. */
+  /**
+   * Commits so that the file also survives power loss. Later commits then do the same. Collective.
+   */
   public void sync() throws IOException {
     file.sync();
   }
 
-  /** Closes without committing. */
+  /** Closes without committing. Collective. */
   public void abort() throws IOException {
     file.abort();
   }
 
-  /** Commits and closes, as {@link ArrayFile#close} does. */
+  /** Commits and closes, as {@link ArrayFile#close} does. Collective. */
   @Override
   public void close() throws IOException {
     file.close();

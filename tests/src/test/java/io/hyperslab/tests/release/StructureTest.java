@@ -20,6 +20,8 @@ import org.junit.jupiter.api.Test;
 
 /** Rules on the shape of the code. */
 class StructureTest {
+  private static final List<String> LIBRARIES =
+      List.of("pack", "engine", "transport-aeron", "format-cdf5", "format-h5", "store-s3");
   private static final Pattern EXPORT = Pattern.compile("exports ([\\w.]+);");
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
@@ -52,6 +54,24 @@ class StructureTest {
         .isEmpty();
   }
 
+  /** What is exported binds every later release, so a new type is added to the list on purpose. */
+  @Test
+  void onlyTheListedTypesAreExported() throws IOException {
+    Set<String> exported = exportedPackages();
+    assertThat(CLASSES)
+        .filteredOn(type -> isVisible(type, exported) && isOfALibrary(type))
+        .map(JavaClass::getName)
+        .containsExactlyInAnyOrderElementsOf(
+            Files.readAllLines(Shared.project().resolve(".ci/exported-types")));
+  }
+
+  /** Tests keep some of their own classes in the libraries' packages. */
+  private static boolean isOfALibrary(JavaClass type) {
+    String source = "/src/main/java/" + type.getName().replaceFirst("\\$.*", "").replace('.', '/');
+    return LIBRARIES.stream()
+        .anyMatch(module -> Files.exists(Shared.project().resolve(module + source + ".java")));
+  }
+
   private static boolean isVisible(JavaClass type, Set<String> exported) {
     return exported.contains(type.getPackageName())
         && type.getModifiers().contains(JavaModifier.PUBLIC)
@@ -60,8 +80,7 @@ class StructureTest {
 
   private static Set<String> exportedPackages() throws IOException {
     var packages = new HashSet<String>();
-    for (String module :
-        List.of("pack", "engine", "transport-aeron", "format-cdf5", "format-h5", "store-s3")) {
+    for (String module : LIBRARIES) {
       Path descriptor = Shared.project().resolve(module + "/src/main/java/module-info.java");
       EXPORT
           .matcher(Files.readString(descriptor))
