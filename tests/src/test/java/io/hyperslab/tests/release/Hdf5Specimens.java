@@ -114,7 +114,7 @@ final class Hdf5Specimens {
   private static Schema.Builder links() {
     Schema.Builder schema = series();
     Variable height = schema.variable("2026/height", INT32, Dimension.anonymous(2));
-    schema.form(height.path(), StoredForm.defaults().withOrder(BIG_ENDIAN));
+    schema.storedForm(height.path(), StoredForm.defaults().withByteOrder(BIG_ENDIAN));
     schema.hardLink("all/height", height);
     schema.softLink("latest", "/2026");
     schema.externalLink("2025", "archive.h5", "/2025");
