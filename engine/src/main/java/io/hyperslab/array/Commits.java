@@ -119,7 +119,13 @@ final class Commits {
     DiskFile disk = session.disk();
     if (disk.isWritable()) {
       int mine = (changed ? CHANGED : 0) | (failure != null || pending ? FAILED : 0);
-      Vote vote = session.begin("close").raise(mine | (abort ? ABORTED : 0)).cast();
+      Vote vote = session.begin("close").raise(mine | (abort ? ABORTED : 0));
+      try {
+        disk.requireLock(); // Trimming would cut off the other writer's records.
+      } catch (IOException e) {
+        vote.fail(e);
+      }
+      vote.cast();
       boolean onCommitOnly = disk.options().has(Choice.PUBLISH_ON_COMMIT);
       if (vote.has(CHANGED) && !vote.has(FAILED | ABORTED) && !onCommitOnly) {
         commit(false, null);

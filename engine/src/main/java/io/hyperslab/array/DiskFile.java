@@ -219,8 +219,14 @@ final class DiskFile implements OpenFile, Closeable {
     return requireNonNull(guard).noteChange();
   }
 
+  /** Fails on rank 0 if another process has taken the writer's lock. */
+  void requireLock() throws IOException {
+    names.requireLock();
+  }
+
   /** Fails on rank 0 if another program has changed the file under this writer. */
   void requireUntouched() throws IOException {
+    requireLock();
     if (guard != null) {
       guard.requireUntouched();
     }

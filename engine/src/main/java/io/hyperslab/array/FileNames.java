@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.hyperslab.comm.Communicator;
 import io.hyperslab.internal.ranks.vote.Agreement;
+import io.hyperslab.internal.storage.WriterLock;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -144,6 +145,13 @@ final class FileNames implements Closeable {
     current = other.current;
     other.lock = oldLock;
     other.current = oldCurrent;
+  }
+
+  /** Fails on rank 0 if another process has taken the lock. Local. */
+  void requireLock() throws IOException {
+    if (lock != null) {
+      lock.requireHeld();
+    }
   }
 
   /** Lets other writers in. Local. */

@@ -3,6 +3,7 @@ package io.hyperslab.array;
 import io.hyperslab.HyperslabException;
 import io.hyperslab.internal.storage.Flock;
 import io.hyperslab.internal.storage.Storage;
+import io.hyperslab.internal.storage.WriterLock;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -234,6 +234,7 @@ final class FileHandle implements Closeable {
   void closeUnlocked(Closeable descriptor) throws IOException {
     synchronized (monitor) {
       descriptor.close();
+      WriterLock.restore(identity);
     }
   }
 
