@@ -1,14 +1,7 @@
 package io.hyperslab.array;
 
-import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.comm.Communicator;
-import io.hyperslab.internal.arrays.convert.Coding;
-import io.hyperslab.internal.arrays.format.Container;
-import io.hyperslab.internal.arrays.format.TileMap;
-import io.hyperslab.internal.arrays.request.FileInternals;
-import io.hyperslab.internal.arrays.request.FirstWrites;
 import io.hyperslab.internal.arrays.request.Regions;
-import io.hyperslab.internal.arrays.request.StoredChunks;
 import io.hyperslab.internal.source.ChannelSource;
 import io.hyperslab.internal.source.SegmentSource;
 import io.hyperslab.pack.Shape;
@@ -27,10 +20,6 @@ import java.lang.foreign.MemorySegment;
 import java.net.URI;
 import java.nio.channels.SeekableByteChannel;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -47,47 +36,7 @@ import java.util.Map;
  */
 public final class ArrayFile extends ArrayWriter implements Closeable {
   static {
-    new FileInternals() {
-      @Override
-      protected void defineAndWrite(Object file, String call, FirstWrites.Planner planner)
-          throws IOException {
-        ((ArrayFile) file).session.define(call, planner);
-      }
-
-      @Override
-      protected TileMap tiles(Object file, Variable variable) throws IOException {
-        Session own = ((ArrayFile) file).session;
-        return own.shared(() -> own.container().tiles(own.variable(variable.path())));
-      }
-
-      @Override
-      protected Coding coding(Object file, Variable variable) throws IOException {
-        return new Decoding((ArrayFile) file, variable).coding;
-      }
-
-      @Override
-      protected List<Attribute> specialAttributes(Object file, Node owner) throws IOException {
-        Session own = ((ArrayFile) file).session;
-        if (own.container().editor().isPresent()) {
-          throw new IllegalStateException(
-              own.disk().path() + ": only a read-only file shows special attributes");
-        }
-        return own.shared(() -> own.container().specialAttributes(own.resolve(owner)));
-      }
-
-      @Override
-      protected Container container(Object file) {
-        return ((ArrayFile) file).session.container();
-      }
-
-      @Override
-      protected void moveChunks(
-          Object source, Variable from, Object target, Variable to, StoredChunks.Progress progress)
-          throws IOException {
-        new ChunkMove(((ArrayFile) source).session, ((ArrayFile) target).session)
-            .run(from, to, progress);
-      }
-    }.install();
+    new OpenInternals().install();
   }
 
   private ArrayFile(Session session) {
@@ -287,38 +236,17 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
    * Collective.
    */
   public void rename(Node node, String name) throws IOException {
-    session.redefine(
-        "rename",
-        List.of(node.path(), name),
-        (editor, stages) -> {
-          requireFree(
-              name, node.equals(Group.ROOT) || find(node.parent().resolve(name)).isPresent());
-          editor.rename(session.resolve(node), name, stages);
-        });
+    Redefinitions.rename(session, node, name);
   }
 
   /** Gives a dimension another name in its group. Collective. */
   public void rename(Dimension dimension, String name) throws IOException {
-    session.redefine(
-        "rename",
-        List.of(dimension.toString(), name),
-        (editor, stages) -> {
-          requireFree(
-              name, session.container().dimension(dimension.parent().resolve(name)).isPresent());
-          editor.rename(session.dimension(dimension.path()), name, stages);
-        });
+    Redefinitions.rename(session, dimension, name);
   }
 
   /** Gives an attribute another name. Collective. */
   public void renameAttribute(Node owner, String oldName, String name) throws IOException {
-    session.redefine(
-        "renameAttribute",
-        List.of(owner.path(), oldName, name),
-        (editor, stages) -> {
-          session.attribute(owner, oldName);
-          requireFree(name, attribute(owner, name).isPresent());
-          editor.renameAttribute(session.resolve(owner), oldName, name, stages);
-        });
+    Redefinitions.renameAttribute(session, owner, oldName, name);
   }
 
   /**
@@ -327,26 +255,12 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
    * variable. Collective.
    */
   public void delete(Node node) throws IOException {
-    session.redefine(
-        "delete",
-        List.of(node.path()),
-        (editor, stages) -> {
-          if (node.equals(Group.ROOT)) {
-            throw new IllegalArgumentException("the root group cannot be deleted");
-          }
-          editor.delete(session.resolve(node), stages);
-        });
+    Redefinitions.delete(session, node);
   }
 
   /** Deletes an attribute. Collective. */
   public void deleteAttribute(Node owner, String name) throws IOException {
-    session.redefine(
-        "deleteAttribute",
-        List.of(owner.path(), name),
-        (editor, stages) -> {
-          Attribute found = session.attribute(owner, name);
-          editor.deleteAttribute(session.resolve(owner), found.name(), stages);
-        });
+    Redefinitions.deleteAttribute(session, owner, name);
   }
 
   /**
@@ -354,19 +268,7 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
    * grows again holds fill values. Until the next commit, a kill leaves every record. Collective.
    */
   public void truncate(Dimension dimension, long length) throws IOException {
-    session.redefine(
-        "truncate",
-        List.of(dimension.path(), Long.toString(length)),
-        (editor, stages) -> {
-          Dimension own = session.dimension(dimension.path());
-          if (!own.isUnlimited() || length < 0) {
-            throw new IllegalArgumentException(
-                "%s cannot be cut to %s: only an unlimited dimension can, to 0 or more"
-                    .formatted(own, length));
-          }
-          stages.then(() -> editor.truncate(own, length, stages));
-          stages.then(session.reads()::forget);
-        });
+    Redefinitions.truncate(session, dimension, length);
   }
 
   /**
@@ -374,31 +276,7 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
    * #truncate(Dimension, long)} does. The variables that grow with it are cut with it. Collective.
    */
   public void truncate(Variable variable, Shape shape) throws IOException {
-    session.redefine(
-        "truncate",
-        List.of(variable.path(), shape.toString()),
-        (editor, stages) -> {
-          Variable own = session.variable(variable.path());
-          boolean fits = shape.rank() == own.rank();
-          for (int axis = 0; fits && axis < shape.rank(); axis++) {
-            fits = shape.length(axis) >= own.dimensions().get(axis).fixedLength().orElse(0);
-          }
-          if (!fits) {
-            throw new IllegalArgumentException(
-                "%s cannot be cut to %s: only its unlimited axes can".formatted(own, shape));
-          }
-          stages.then(() -> editor.truncate(own, shape, stages));
-          stages.then(session.reads()::forget);
-        });
-  }
-
-  private static void requireFree(String name, boolean isTaken) {
-    if (name.isEmpty() || name.contains("/")) {
-      throw new IllegalArgumentException("'" + name + "' is no name: it is empty or has a slash");
-    }
-    if (isTaken) {
-      throw new IllegalArgumentException("the name '" + name + "' is taken");
-    }
+    Redefinitions.truncate(session, variable, shape);
   }
 
   /**
@@ -434,53 +312,7 @@ public final class ArrayFile extends ArrayWriter implements Closeable {
    * there is one rank. Once every task has succeeded, {@link #commit}. Collective.
    */
   public WritePlan plan(Variable... variables) throws IOException {
-    var tiles = new HashMap<String, PlannedTiles>();
-    var chunks = new HashMap<String, PlannedChunks>();
-    var plan = new ArrayList<WritePlan>();
-    DiskFile disk = session.disk();
-    session.edit(
-        "plan",
-        Arrays.stream(variables).map(Variable::path).toList(),
-        (editor, stages) -> {
-          var shapes = new LinkedHashMap<Variable, Shape>();
-          for (Variable variable : variables) {
-            Variable own = session.variable(variable.path());
-            if (editor.isFiltered(own) && session.ranks().size() > 1) {
-              throw new UnsupportedFeatureException(
-                  "%s: only a lone rank can plan %s, which has filters".formatted(path(), own));
-            }
-            if (own.type().primitive().isEmpty()
-                || own.encoding().bitRound().isPresent()
-                || session.container().tiles(own).element().recoder() != null) {
-              throw new UnsupportedFeatureException(
-                  "%s: a plan needs plain numbers with no rounding, which %s (%s) does not have"
-                      .formatted(path(), own, own.encoding()));
-            }
-            shapes.put(own, shape(own));
-          }
-          editor.prepareGrowth(shapes);
-          stages.then(() -> {
-            for (var each : shapes.entrySet()) {
-              each.setValue(shape(each.getKey()));
-            }
-            editor.grow(shapes, Map.of(), stages);
-          });
-          stages.onRoot(() -> disk.storage().grow(editor.endBytes()));
-          stages.onEachRank(() -> {
-            for (Variable own : shapes.keySet()) {
-              var map = editor.tilesToWrite(own);
-              if (editor.isFiltered(own)) {
-                chunks.put(own.path(), new PlannedChunks(own, map, editor.chunks(own)));
-              } else {
-                tiles.put(own.path(), new PlannedTiles(own.type().primitive().orElseThrow(), map));
-              }
-            }
-            // Fill values still in this host's cache would land on top of the tasks' data.
-            disk.storage().force();
-          });
-          stages.then(() -> plan.add(new WritePlan(session, disk.names().lend(), tiles, chunks)));
-        });
-    return plan.getFirst();
+    return Planning.plan(session, variables);
   }
 
   /**
