@@ -131,6 +131,9 @@ final class CopyCommand implements Callable<Integer> {
       }
       throw e.getCause() instanceof IOException cause ? cause : e;
     }
+    for (String remark : CopyRemarks.on(target, options.keptBits, along)) {
+      System.err.println("hyperslab: " + remark);
+    }
   }
 
   private Copier copier() {

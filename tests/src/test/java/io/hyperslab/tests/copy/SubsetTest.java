@@ -276,6 +276,31 @@ class SubsetTest {
   }
 
   @Test
+  void theCommandNamesTheFloatsThatItDoesNotRound() throws IOException {
+    for (String format : List.of("netcdf4", "hdf5")) {
+      Tools.Result done =
+          Cli.run("copy", "-f", "--to", format, "-v", "tas,pr", "--quantize", 3, source, target);
+      assertThat(done.ok()).isEmpty();
+      assertThat(done.err().strip().split(": |, "))
+          .startsWith("hyperslab", "not rounded")
+          .contains("/time", "/lat", "/lon", "/lon_bnds", "/pr")
+          .doesNotContain("/tas");
+    }
+  }
+
+  @Test
+  void theCommandSaysWhereJoinedTimesRepeatOrTurnBack() throws IOException {
+    for (String epoch : List.of("2001-01-06", "2000-01-01")) {
+      Path next = write(epoch + ".nc", "days since " + epoch);
+      Tools.Result done = Cli.run("copy", "-f", "--along", "time", source, next, target);
+      assertThat(done.ok()).isEmpty();
+      assertThat(done.err())
+          .hasLineCount(1)
+          .contains("'/time' repeats a value or turns back at index 6");
+    }
+  }
+
+  @Test
   void theCommandListsWhatItSkipsAndRefusesMisuse() throws IOException {
     Tools.Result skipped = Cli.run("copy", "--to", "cdf5", "--skip-unsupported", source, target);
     assertThat(skipped.status()).isZero();
