@@ -3,13 +3,13 @@ package io.hyperslab.array;
 import io.hyperslab.HyperslabException;
 import io.hyperslab.internal.arrays.chunk.Boxes;
 import io.hyperslab.internal.arrays.format.Catalog;
+import io.hyperslab.internal.cf.CfNames;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Link;
-import io.hyperslab.schema.Numbers;
 import io.hyperslab.schema.ValueType;
 import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
@@ -249,13 +249,7 @@ final class JoinFit {
 
   /** Text is the same whether it is stored as characters or as a string. */
   static Object meaning(Attribute attribute) {
-    boolean isText =
-        switch (attribute.values()) {
-          case Numbers numbers -> numbers.primitive() == Primitive.CHAR;
-          case Values.Texts texts -> texts.strings().size() == 1;
-          default -> false;
-        };
-    return isText ? attribute.text().strip() : attribute.values();
+    return CfNames.text(attribute).<Object>map(text -> text).orElse(attribute.values());
   }
 
   /** A double holds every number but the 64-bit integers, of which only times are let through. */

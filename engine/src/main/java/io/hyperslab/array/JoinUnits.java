@@ -1,6 +1,7 @@
 package io.hyperslab.array;
 
 import io.hyperslab.internal.arrays.format.Catalog;
+import io.hyperslab.internal.cf.CfNames;
 import io.hyperslab.schema.Node;
 import io.hyperslab.schema.Variable;
 import io.hyperslab.time.CfCalendar;
@@ -8,7 +9,6 @@ import io.hyperslab.time.TimeUnits;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.DoubleUnaryOperator;
@@ -24,11 +24,11 @@ final class JoinUnits {
   JoinUnits(Catalog first, Collection<Variable> variables) throws IOException {
     this.first = first;
     for (Variable variable : variables) {
-      for (String key : List.of("bounds", "climatology")) {
+      for (String key : CfNames.BOUNDS) {
         String name = own(first, variable.path(), key);
         if (name != null) {
-          owners.put(
-              name.startsWith("/") ? name : variable.parent().resolve(name), variable.path());
+          CfNames.search(first::find, variable.parent(), name)
+              .ifPresent(bounds -> owners.put(bounds.path(), variable.path()));
         }
       }
     }

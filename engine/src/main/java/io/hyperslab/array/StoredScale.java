@@ -140,8 +140,6 @@ record StoredScale(Primitive type, Primitive stored) {
   }
 
   private static BigDecimal exact(Numbers numbers, int index) {
-    return CodingAttributes.isFloating(numbers)
-        ? new BigDecimal(numbers.getDouble(index))
-        : new BigDecimal(Elements.format(numbers.primitive(), numbers.bits(), index));
+    return Elements.exact(numbers.primitive(), numbers.bits(), index);
   }
 }

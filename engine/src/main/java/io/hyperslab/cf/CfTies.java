@@ -1,15 +1,13 @@
 package io.hyperslab.cf;
 
 import io.hyperslab.array.Contents;
+import io.hyperslab.internal.cf.CfNames;
 import io.hyperslab.internal.text.NearestNames;
-import io.hyperslab.pack.Primitive;
 import io.hyperslab.schema.Attribute;
 import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Group;
-import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
 import java.io.IOException;
-import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,15 +17,7 @@ final class CfTies {
 
   /** Returns an attribute's text; empty if it has none, or is not there. */
   static String text(Contents file, Variable variable, String name) throws IOException {
-    return file.attribute(variable, name)
-        .filter(found ->
-            found.values() instanceof Values.Texts(List<String> strings)
-                ? strings.size() == 1
-                : found.type().primitive().orElse(null) == Primitive.CHAR)
-        .map(Attribute::text)
-        // Fortran and C programs leave what follows the NUL in their buffers.
-        .map(text -> text.split("\0", -1)[0].strip())
-        .orElse("");
+    return file.attribute(variable, name).flatMap(CfNames::text).orElse("");
   }
 
   static boolean isPacked(Contents file, Variable variable) throws IOException {
@@ -52,10 +42,10 @@ final class CfTies {
   }
 
   static Optional<Variable> bounds(Contents file, Variable coordinate) throws IOException {
-    for (String attribute : List.of("bounds", "climatology")) {
+    for (String attribute : CfNames.BOUNDS) {
       String name = text(file, coordinate, attribute);
       Optional<Variable> found =
-          name.isEmpty() ? Optional.empty() : search(file, coordinate.parent(), name);
+          name.isEmpty() ? Optional.empty() : CfNames.search(file::find, coordinate.parent(), name);
       if (found.isPresent()) {
         return found;
       }
@@ -80,27 +70,9 @@ final class CfTies {
     return Optional.empty();
   }
 
-  /** Follows a path from a group. A bare name may also lie in any group above. */
-  static Optional<Variable> search(Contents file, Group from, String name) throws IOException {
-    var steps = new ArrayDeque<String>();
-    for (String step : ((name.startsWith("/") ? "" : from.path() + "/") + name).split("/", -1)) {
-      if (step.equals("..")) {
-        steps.pollLast();
-      } else if (!step.isEmpty() && !step.equals(".")) {
-        steps.add(step);
-      }
-    }
-    if (file.find("/" + String.join("/", steps)).orElse(null) instanceof Variable found) {
-      return Optional.of(found);
-    }
-    return name.contains("/") || from.equals(Group.ROOT)
-        ? Optional.empty()
-        : search(file, from.parent(), name);
-  }
-
   /** Returns a dimension's namesake, seen from a group, that lies along it. */
   static Variable coordinate(Contents file, Group from, Dimension dimension) throws IOException {
-    Variable found = search(file, from, dimension.name()).orElse(null);
+    Variable found = CfNames.search(file::find, from, dimension.name()).orElse(null);
     if (found != null && isAlong(found, dimension)) {
       return found;
     }

@@ -2,6 +2,7 @@ package io.hyperslab.cf;
 
 import io.hyperslab.array.ArrayReader;
 import io.hyperslab.internal.arrays.request.Regions;
+import io.hyperslab.internal.cf.CfNames;
 import io.hyperslab.internal.text.NearestNames;
 import io.hyperslab.pack.Region;
 import io.hyperslab.pack.Shape;
@@ -104,7 +105,7 @@ public final class Subset {
     Dimension dimension = dimension(name).orElse(null);
     Variable coordinate =
         dimension == null
-            ? CfTies.search(file, variable.parent(), name)
+            ? CfNames.search(file::find, variable.parent(), name)
                 .filter(other -> other.dimensions().stream().anyMatch(this::has))
                 .orElseThrow(() -> missing("coordinate", name))
             : CfTies.coordinate(file, variable.parent(), dimension);

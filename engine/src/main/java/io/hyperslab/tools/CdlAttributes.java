@@ -2,6 +2,7 @@ package io.hyperslab.tools;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 
+import io.hyperslab.internal.cf.CfNames;
 import io.hyperslab.internal.text.CdlText;
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.schema.Attribute;
@@ -49,10 +50,7 @@ final class CdlAttributes {
   /** Returns the text of the attribute with a name; empty if there is none, or it is not text. */
   static String text(List<Attribute> attributes, String name) {
     for (Attribute attribute : attributes) {
-      if (attribute.name().equals(name)
-          && (attribute.values() instanceof Values.Texts(List<String> strings)
-              ? strings.size() == 1
-              : attribute.type().equals(ValueType.of(Primitive.CHAR)))) {
+      if (attribute.name().equals(name) && CfNames.isText(attribute)) {
         return attribute.text();
       }
     }

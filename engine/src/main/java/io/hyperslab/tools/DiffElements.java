@@ -206,9 +206,7 @@ final class DiffElements {
   }
 
   private static BigDecimal exact(Numbers numbers, int index) {
-    return Elements.isFloating(numbers.primitive())
-        ? new BigDecimal(numbers.getDouble(index))
-        : new BigDecimal(CdlNumbers.integer(numbers.primitive(), numbers.getLong(index)));
+    return Elements.exact(numbers.primitive(), numbers.bits(), index);
   }
 
   /** Gives enough digits to tell a number from its counterpart. */

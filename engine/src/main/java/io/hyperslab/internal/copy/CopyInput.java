@@ -2,12 +2,10 @@ package io.hyperslab.internal.copy;
 
 import io.hyperslab.array.ArrayFile;
 import io.hyperslab.array.FileOptions;
-import io.hyperslab.pack.Primitive;
-import io.hyperslab.schema.Attribute;
+import io.hyperslab.internal.cf.CfNames;
 import io.hyperslab.schema.Dimension;
 import io.hyperslab.schema.Format;
 import io.hyperslab.schema.Group;
-import io.hyperslab.schema.Values;
 import io.hyperslab.schema.Variable;
 import io.hyperslab.source.Location;
 import java.io.Closeable;
@@ -95,17 +93,6 @@ public final class CopyInput implements Closeable {
     return named.find(path).filter(Variable.class::isInstance).map(Variable.class::cast);
   }
 
-  /** Returns an attribute's text, or "" if there is no such text. */
-  String text(Variable shown, String name) throws IOException {
-    Attribute attribute = named.attribute(shown, name).orElse(null);
-    boolean isText =
-        attribute != null
-            && (attribute.type().primitive().orElse(null) == Primitive.CHAR
-                || (attribute.values() instanceof Values.Texts(List<String> strings)
-                    && strings.size() == 1));
-    return isText ? Objects.requireNonNull(attribute).text() : "";
-  }
-
   /**
    * Returns the variables that some attributes of a variable name. CF finds a bare name in the
    * nearest group above that has it.
@@ -113,25 +100,16 @@ public final class CopyInput implements Closeable {
   List<Variable> namedBy(Variable shown, List<String> attributes) throws IOException {
     var found = new ArrayList<Variable>();
     for (String attribute : attributes) {
-      String text = text(shown, attribute);
+      String text = named.attribute(shown, attribute).flatMap(CfNames::text).orElse("");
       // The keys of a formula are its terms, but those of a grid mapping are variables.
       text = attribute.equals("formula_terms") ? text.replaceAll("\\S+:", " ") : text;
       for (String word : text.split("[\\s:,]+", -1)) {
         if (!word.isEmpty()) {
-          lookUp(shown.parent(), word).ifPresent(found::add);
+          CfNames.search(named::find, shown.parent(), word).ifPresent(found::add);
         }
       }
     }
     return found;
-  }
-
-  private Optional<Variable> lookUp(Group start, String name) throws IOException {
-    Group group = name.startsWith("/") ? Group.ROOT : start;
-    if (name.startsWith("../")) {
-      return lookUp(group.parent(), name.substring("../".length()));
-    }
-    Optional<Variable> found = find(group.resolve(name));
-    return found.isPresent() || group.equals(Group.ROOT) ? found : lookUp(group.parent(), name);
   }
 
   @Override

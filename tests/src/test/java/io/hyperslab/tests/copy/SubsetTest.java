@@ -147,6 +147,23 @@ class SubsetTest {
   }
 
   @Test
+  void boundsComeAlongUnroundedHoweverTheyAreNamed() throws IOException {
+    for (String naming : List.of("edges", "./edges", "edges\0stale")) {
+      var schema = Schema.builder();
+      Dimension n = schema.dimension("n", 1);
+      schema.attribute(schema.variable("n", FLOAT32, n), "bounds", naming);
+      Variable edges = schema.variable("edges", FLOAT32, n, schema.dimension("ends", 2));
+      source = folder.resolve(naming.length() + ".nc");
+      try (ArrayFile file = ArrayFile.create(source, NetCdf4.FORMAT, schema.build())) {
+        file.write(edges, new float[] {17, 19});
+      }
+      try (ArrayFile file = copy(Copier.sameFormat().withVariables("n").withBitRound(1))) {
+        assertThat(file.readDoubles("edges")).as(naming).containsExactly(17, 19);
+      }
+    }
+  }
+
+  @Test
   void roundingSparesTheFillValueOfAVariableThatIsNotFilled() throws IOException {
     var schema = Schema.builder();
     Encoding unfilled = Encoding.defaults().withoutFill().withChunk(Shape.of(2));

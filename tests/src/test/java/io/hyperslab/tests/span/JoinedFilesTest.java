@@ -230,6 +230,33 @@ class JoinedFilesTest {
     }
   }
 
+  private Path timesInAGroup(String units, String naming) throws IOException {
+    var schema = Schema.builder();
+    Dimension axis = schema.unlimited("time");
+    Variable time = schema.variable("run/time", FLOAT64, axis);
+    Variable bounds = schema.variable("edges", FLOAT64, axis, schema.dimension("ends", 2));
+    schema.attribute(time, "units", units).attribute(time, "bounds", naming);
+    Path path = folder.resolve(made++ + ".nc");
+    try (ArrayFile file = ArrayFile.create(path, NetCdf4.FORMAT, schema.build())) {
+      file.write(bounds, Region.at(0, 0).sized(1, 2), new double[] {0, 1});
+      file.write(time, Region.at(0).sized(1), new double[] {0.5});
+    }
+    return path;
+  }
+
+  @Test
+  void boundsAreConvertedHoweverTheirTimeNamesThem() throws IOException {
+    for (String naming : List.of("/edges", "edges", "../edges", "./../edges", "/edges\0stale")) {
+      List<Path> paths =
+          List.of(
+              timesInAGroup("days since 2000-01-01", naming),
+              timesInAGroup("days since 2000-01-02", naming));
+      try (ArrayFile file = ArrayFile.openJoined(paths, "time")) {
+        assertThat(file.readDoubles("edges")).as(naming).containsExactly(0, 1, 1, 2);
+      }
+    }
+  }
+
   @Test
   void aTimeMayDifferInTypeAndKeepsItsMicroseconds() throws IOException {
     Attribute days = Attribute.of("units", "days since 2000-01-01");

@@ -9,6 +9,7 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import io.hyperslab.pack.Primitive;
 import java.lang.foreign.MemorySegment;
+import java.math.BigDecimal;
 import java.nio.ByteOrder;
 
 /** Loads and stores one element of an array in native byte order. Stores do not check range. */
@@ -58,6 +59,13 @@ public final class Elements {
       done += 8 - shift;
     }
     return value & (-1L >>> (Long.SIZE - count));
+  }
+
+  /** Returns a finite element's value, with no rounding. */
+  public static BigDecimal exact(Primitive type, MemorySegment array, long index) {
+    return isFloating(type)
+        ? new BigDecimal(getDouble(type, array, index))
+        : new BigDecimal(format(type, array, index));
   }
 
   /** Returns an element as decimal text. */
