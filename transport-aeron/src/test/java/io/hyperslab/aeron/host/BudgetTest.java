@@ -24,8 +24,8 @@ class BudgetTest {
   @Test
   void moreLogsThanAProcessCanMapAreRefused() throws IOException {
     Budget.requireMappings(254, 0, 65_530);
-    assertThatThrownBy(() -> Budget.requireMappings(257, 0, 65_530))
-        .hasMessageContainingAll("257 ranks", "vm.max_map_count is 65530");
+    assertThatThrownBy(() -> Budget.requireMappings(255, 0, 65_530))
+        .hasMessageContainingAll("255 ranks", "vm.max_map_count is 65530");
     assertThatThrownBy(() -> Budget.requireMappings(64, 960, 65_530))
         .hasMessageContaining("64 ranks");
   }
