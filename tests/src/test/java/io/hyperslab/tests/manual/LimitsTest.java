@@ -51,11 +51,13 @@ class LimitsTest {
 
   private void assertLimit(int limit, Format format, ObjIntConsumer<Schema.Builder> definition)
       throws IOException {
-    assertLimit(limit, size -> {
-      try (ArrayFile file = written(format, size, definition)) {
-        assertThat(file.exactSchema().paths()).isNotEmpty();
-      }
-    });
+    assertLimit(
+        limit,
+        size -> {
+          try (ArrayFile file = written(format, size, definition)) {
+            assertThat(file.exactSchema().paths()).isNotEmpty();
+          }
+        });
     assertThat(folder).isEmptyDirectory();
   }
 
@@ -84,12 +86,14 @@ class LimitsTest {
 
   @Test
   void nestingOfADatatype() throws IOException {
-    assertLimit(128, depth -> {
-      Datatype type = INT32;
-      for (int level = 0; level < depth; level++) {
-        type = Datatype.contiguous(1, type);
-      }
-    });
+    assertLimit(
+        128,
+        depth -> {
+          Datatype type = INT32;
+          for (int level = 0; level < depth; level++) {
+            type = Datatype.contiguous(1, type);
+          }
+        });
   }
 
   @Test
@@ -112,39 +116,51 @@ class LimitsTest {
   @Test
   void filters() throws IOException {
     var checksum = new Filter(Filter.FLETCHER32, "", 0, List.of());
-    assertLimit(32, Hdf5.FORMAT, (schema, count) -> {
-      Encoding encoding = Encoding.defaults().withFilters(Collections.nCopies(count, checksum));
-      schema.variable("v", INT32, encoding, Shape.of(4));
-    });
+    assertLimit(
+        32,
+        Hdf5.FORMAT,
+        (schema, count) -> {
+          Encoding encoding = Encoding.defaults().withFilters(Collections.nCopies(count, checksum));
+          schema.variable("v", INT32, encoding, Shape.of(4));
+        });
   }
 
   @Test
   void nestingOfTypes() throws IOException {
-    assertLimit(32, Hdf5.FORMAT, (schema, depth) -> {
-      ValueType type = new ValueType.FixedString(1);
-      for (int level = 1; level < depth; level++) {
-        type = ValueType.Compound.builder().add("inner", type).build();
-      }
-      schema.variable("v", type);
-    });
+    assertLimit(
+        32,
+        Hdf5.FORMAT,
+        (schema, depth) -> {
+          ValueType type = new ValueType.FixedString(1);
+          for (int level = 1; level < depth; level++) {
+            type = ValueType.Compound.builder().add("inner", type).build();
+          }
+          schema.variable("v", type);
+        });
   }
 
   @Test
   void attributesOfAnObject() throws IOException {
-    assertLimit(65_000, Hdf5.FORMAT, (schema, count) -> {
-      Group group = schema.group("g");
-      for (int n = 0; n < count; n++) {
-        schema.attribute(group, "a" + n, n);
-      }
-    });
+    assertLimit(
+        65_000,
+        Hdf5.FORMAT,
+        (schema, count) -> {
+          Group group = schema.group("g");
+          for (int n = 0; n < count; n++) {
+            schema.attribute(group, "a" + n, n);
+          }
+        });
   }
 
   @Test
   void aCompactDataset() throws IOException {
-    assertLimit(65_531, Hdf5.FORMAT, (schema, bytes) -> {
-      Variable variable = schema.variable("v", INT8, Dimension.anonymous(bytes));
-      schema.storedForm(variable.path(), StoredForm.defaults().compact());
-    });
+    assertLimit(
+        65_531,
+        Hdf5.FORMAT,
+        (schema, bytes) -> {
+          Variable variable = schema.variable("v", INT8, Dimension.anonymous(bytes));
+          schema.storedForm(variable.path(), StoredForm.defaults().compact());
+        });
   }
 
   @Test
@@ -156,20 +172,24 @@ class LimitsTest {
             schema.softLink("" + link, "/" + (link - 1));
           }
         };
-    assertLimit(16, links -> {
-      try (ArrayFile file = written(Hdf5.FORMAT, links, chain)) {
-        assertThat(file.readInts("" + links)).hasSize(1);
-      }
-    });
+    assertLimit(
+        16,
+        links -> {
+          try (ArrayFile file = written(Hdf5.FORMAT, links, chain)) {
+            assertThat(file.readInts("" + links)).hasSize(1);
+          }
+        });
   }
 
   @Test
   void nestingOfGroupsInADump() throws IOException {
-    assertLimit(256, depth -> {
-      try (ArrayFile file =
-          written(Hdf5.FORMAT, depth, (schema, levels) -> schema.group("/g".repeat(levels)))) {
-        Cdl.print(file, CdlOptions.defaults(), new StringWriter());
-      }
-    });
+    assertLimit(
+        256,
+        depth -> {
+          try (ArrayFile file =
+              written(Hdf5.FORMAT, depth, (schema, levels) -> schema.group("/g".repeat(levels)))) {
+            Cdl.print(file, CdlOptions.defaults(), new StringWriter());
+          }
+        });
   }
 }
