@@ -1,6 +1,7 @@
 package io.hyperslab.tests.window;
 
 import static io.hyperslab.pack.Primitive.INT64;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hyperslab.aeron.Launcher;
@@ -16,9 +17,11 @@ import io.hyperslab.window.Epoch;
 import io.hyperslab.window.Window;
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,6 +73,35 @@ class WindowRoutesTest {
               assertThat(epoch.fetchAndOp(1, 0, INT64, Operator.SUM)).isEqualTo(4);
             }
             assertThat(oneHost.frames(world.rank())).isEqualTo(before);
+          }
+        });
+  }
+
+  @Test
+  void aLargePutIsStoredWithAllBeforeItAndNeedsNoFlush() throws IOException {
+    SimulatedHosts hosts = SimulatedHosts.of("01");
+    long[] large = LongStream.rangeClosed(1, 70_000).toArray();
+    long largeBytes = 8L * large.length;
+    MemorySegment[] memories = new MemorySegment[2];
+    hosts
+        .ranks()
+        .run(world -> {
+          try (Window window = Window.allocate(world, largeBytes + 8)) {
+            memories[world.rank()] = window.memory();
+            world.barrier();
+            if (world.rank() == 0) {
+              try (Epoch epoch = window.lockExclusive(1)) {
+                epoch.put(Slab.of(new long[] {-1}), largeBytes, INT64);
+                epoch.put(Slab.of(large), 0, INT64);
+                long before = hosts.frames(0);
+                epoch.flush();
+                assertThat(hosts.frames(0)).isEqualTo(before);
+                assertThat(memories[1].toArray(JAVA_LONG)).startsWith(large).endsWith(-1);
+                epoch.put(Slab.of(new long[] {-2}), 0, INT64);
+                epoch.flush();
+                assertThat(memories[1].get(JAVA_LONG, 0)).isEqualTo(-2);
+              }
+            }
           }
         });
   }

@@ -136,15 +136,15 @@ public final class OpenEpoch {
     if (kind == Kind.FENCED) {
       window.endFence();
     } else if (kind == Kind.STARTED) {
-      window.call("complete", targets, 0, caller -> window.endStart(caller, targets));
+      window.access("complete", targets, 0, caller -> window.endStart(caller, targets));
     } else {
-      window.call("unlock", targets, 0, caller -> window.unlock(caller, targets));
+      window.access("unlock", targets, 0, caller -> window.unlock(caller, targets));
     }
   }
 
   private void flush(List<Target> involved) throws IOException {
     requireOpen();
-    window.call("flush", involved, 0, caller -> OpenWindow.flush(caller, involved, true));
+    window.access("flush", involved, 0, caller -> OpenWindow.flush(caller, involved, true));
   }
 
   private Route route(int rank) {
@@ -172,7 +172,7 @@ public final class OpenEpoch {
     Target target = window.target(rank);
     placement.requireWithin(target.rank, target.sizeBytes);
     long bytes = placement.sizeBytes();
-    window.call(
+    window.access(
         name,
         List.of(target),
         bytes,

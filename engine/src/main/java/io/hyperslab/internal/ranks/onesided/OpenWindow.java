@@ -173,8 +173,6 @@ public final class OpenWindow {
     int peer = involved.size() == 1 ? group.jobRank(involved.getFirst().rank) : Endpoint.ANY;
     requireOpen();
     try (Caller caller = endpoint.enter(group, name, peer, bytes)) {
-      // A rank that polls a window in a loop would otherwise keep its own service from running.
-      endpoint.progress();
       step.run(caller);
     } catch (IllegalStateException e) {
       // A rank that fails frees its memory, perhaps under this call.
@@ -183,6 +181,22 @@ public final class OpenWindow {
       }
       throw e;
     }
+  }
+
+  /**
+   * Runs a call inside an epoch, and then serves peers, whom a rank that polls a window in a loop
+   * would otherwise shut out. Its own step goes first, so that two ranks which put to each other
+   * copy at the same time and not in turn.
+   */
+  void access(String name, List<Target> involved, long bytes, Step step) throws IOException {
+    call(
+        name,
+        involved,
+        bytes,
+        caller -> {
+          step.run(caller);
+          endpoint.progress();
+        });
   }
 
   void unlock(Caller caller, List<Target> locked) throws JobFailedException {

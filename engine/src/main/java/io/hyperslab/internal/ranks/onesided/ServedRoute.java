@@ -52,11 +52,15 @@ final class ServedRoute implements Route {
     if (source.sizeBytes() > STREAMED_BYTES) {
       messages.request(
           caller, peer, context, WindowRequest.PUT, tag, WindowRequest.body(0, placement));
-      messages.send(caller, prepare(source, tag), false);
+      long confirms = ++sent;
+      // The target reports such a message done once it is stored, which spares a flush.
+      await(
+          caller,
+          new Answer(this, messages.startSynchronousSend(prepare(source, tag), true), confirms));
     } else {
       store(caller, tag, source, placement);
+      sentWithStores = ++sent;
     }
-    sentWithStores = ++sent;
   }
 
   private void store(Caller caller, int tag, Slab source, TargetLayout placement)
