@@ -55,7 +55,11 @@ final class CollectiveIo implements AutoCloseable {
     List<Footprint> footprints = Footprint.detailed(transfers).gather(ranks);
     Footprint all = Footprint.sum(footprints);
     if (always ? all.runs() > 0 : gainsByAggregating(all)) {
-      twoPhase(transfers, footprints).write(all);
+      WholePages parts =
+          settings.choosesWriters()
+              ? WholePages.none(transfers)
+              : WholePages.of(transfers, opened.limits());
+      twoPhase(parts.shared(), footprints).write(all, parts.own());
     } else {
       Agreement.all(ranks, "write", () -> independent.transfer(true, transfers));
     }

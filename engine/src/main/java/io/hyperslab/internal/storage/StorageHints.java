@@ -34,7 +34,7 @@ record StorageHints(
   private static final int PAGE_BYTES = 4096;
 
   /** The largest page in use on common hosts. */
-  private static final int LARGE_PAGE_BYTES = 64 << 10;
+  static final int LARGE_PAGE_BYTES = 64 << 10;
 
   private static final int DEFAULT_BUFFER_BYTES = 4 << 20;
   private static final int MAX_BUFFER_BYTES = 1 << 30;
@@ -65,6 +65,15 @@ record StorageHints(
         (int) number(hints, "striping_factor", Integer.MAX_VALUE),
         stripeBytes,
         unknown);
+  }
+
+  /** Tells whether the hints say who is to write, so that no rank may pass the aggregators by. */
+  boolean choosesWriters() {
+    return mode != Mode.AUTO
+        || grouping != Grouping.HOST
+        || aggregators > 0
+        || stripeCount > 0
+        || stripeBytes > 0;
   }
 
   /** Returns the most that an aggregator holds of the file in one cycle. */

@@ -55,17 +55,25 @@ final class TwoPhase {
     }
   }
 
-  /** Writes, given the footprint of all ranks together, which is not empty. */
-  void write(Footprint all) throws IOException {
+  /**
+   * Writes, given the footprint of all ranks together, which is not empty.
+   *
+   * @param own runs outside the schedule, which this rank writes itself
+   */
+  void write(Footprint all, List<Transfer> own) throws IOException {
     if (places[ranks.rank()] == schedule.ownerOf(all.endBytes() - 1)) {
       attempt(() -> makeRoom(all));
     }
     try {
       Cycle first = first();
-      if (places[ranks.rank()] >= 0) {
-        // From now on every aggregator sees a truncation, though a write may restore some length.
+      if (places[ranks.rank()] >= 0 || !own.isEmpty()) {
+        // From now on every writer sees a truncation, though a write may restore some length.
         Space space = opened.space();
         attempt(() -> space.expectLength(Math.min(all.endBytes(), space.requireIntact())));
+      }
+      for (int i = 0; first != null && i < own.size(); i++) {
+        Transfer run = own.get(i);
+        start(true, () -> opened.coherently(true, run.startBytes, run.endBytes, () -> store(run)));
       }
       for (Cycle cycle = first; cycle != null; cycle = after(cycle)) {
         AssemblyBuffer window = windowOf(cycle);
@@ -95,6 +103,24 @@ final class TwoPhase {
   private void store(AssemblyBuffer window, long endBytes) throws IOException {
     opened.space().requireIntact();
     opened.coherently(true, window.startBytes(), endBytes, () -> window.writeTo(opened.file()));
+  }
+
+  /** Writes one run, through a window unless the memory holds it as the file does. */
+  private void store(Transfer run) throws IOException {
+    MemorySegment stage = buffers.window(0).memory();
+    for (long at = run.startBytes; at < run.endBytes; ) {
+      long bytes = Math.min(Sweep.boundaryAfter(at, stage.byteSize()), run.endBytes) - at;
+      Transfer piece = run.slice(at - run.startBytes, bytes);
+      MemorySegment data = piece.verbatim();
+      if (data == null) {
+        data = stage.asSlice(0, bytes);
+        piece.move(true, data, 0);
+        Faults.deliver();
+      }
+      opened.space().requireIntact();
+      opened.file().write(at, data);
+      at += bytes;
+    }
   }
 
   /** Reads, if some rank has data. */

@@ -73,7 +73,7 @@ class StorageModelTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"mapped", "aggregated", "positional"})
+  @ValueSource(strings = {"mapped", "aggregated", "positional", "auto"})
   void randomTransfersMatchTheModel(String mode, @TempDir Path folder) throws Exception {
     for (int seed = 0; seed < SEEDS; seed++) {
       check(mode, seed, folder.resolve("seed" + seed));
@@ -84,7 +84,9 @@ class StorageModelTest {
     SystemCall.linkAhead();
     Random random = new Random(seed * 7919L + mode.length());
     int size = 1 + random.nextInt(4);
-    List<List<Part>> parts = deal(random, size);
+    // With no hint about writers, ranks on a shared file system write their long runs themselves.
+    boolean auto = mode.equals("auto");
+    List<List<Part>> parts = deal(random, size, auto ? 11 : 0);
     byte[] before = new byte[random.nextBoolean() ? 0 : random.nextInt(60_000)];
     random.nextBytes(before);
     Files.write(path, before);
@@ -93,10 +95,11 @@ class StorageModelTest {
         Hints.none()
             .with("storage", mode)
             .with("cb_buffer_size", 8192 << random.nextInt(3))
-            .with("cb_nodes", random.nextInt(size + 1))
-            .with("striping_unit", 4096L * random.nextInt(6));
+            .with("cb_nodes", auto ? 0 : random.nextInt(size + 1))
+            .with("striping_unit", auto ? 0 : 4096L * random.nextInt(6));
     StorageLimits tuning = tiny(random);
-    FileSystemKind kind = FileSystemKind.values()[Math.max(0, random.nextInt(7) - 3)];
+    int kindIndex = auto ? random.nextInt(2, 4) : Math.max(0, random.nextInt(7) - 3);
+    FileSystemKind kind = FileSystemKind.values()[kindIndex];
     boolean collective = random.nextInt(4) > 0;
     Ranks.threads(size)
         .run(world -> {
@@ -138,10 +141,10 @@ class StorageModelTest {
   }
 
   /** Deals a row of blocks to ranks. A rank's parts may overlap each other. */
-  private static List<List<Part>> deal(Random random, int size) {
+  private static List<List<Part>> deal(Random random, int size, int leastLog) {
     List<List<long[]>> blocks = new ArrayList<>();
     IntStream.range(0, size).forEach(_ -> blocks.add(new ArrayList<>()));
-    int longest = 1 << random.nextInt(12);
+    int longest = 1 << (leastLog + random.nextInt(leastLog == 0 ? 12 : 3));
     boolean regular = random.nextBoolean();
     int holes = random.nextInt(3);
     int busy = 1 + random.nextInt(size);

@@ -52,8 +52,8 @@ class DeadTargetTest {
         () -> {
           throw new ArithmeticException("on purpose");
         };
-    assertThatThrownBy(() ->
-            SimulatedHosts.of(hosts).ranks().run(world -> Rank.useUntil(world, folder, end)))
+    assertThatThrownBy(
+            () -> SimulatedHosts.of(hosts).ranks().run(world -> Rank.useUntil(world, folder, end)))
         .isInstanceOf(JobFailedException.class);
     assertEveryUseWasTold();
   }
