@@ -162,9 +162,12 @@ final class EncodingChoice {
     double none = fill instanceof Numbers marker ? Math.abs(marker.getDouble(0)) : 0;
     for (String name : List.of("valid_range", "valid_min", "valid_max")) {
       Attribute range = source.named.attribute(shown, name).orElse(null);
-      if (range != null
-          && range.values() instanceof Numbers numbers
-          && numbers.primitive() != Primitive.CHAR) {
+      if (range != null) {
+        // Decoding also obeys a limit that is spelt as text, or is wider than a double.
+        if (!(range.values() instanceof Numbers numbers)
+            || range.type().primitive().orElse(Primitive.CHAR) == Primitive.CHAR) {
+          return false;
+        }
         double[] limits = numbers.toDoubles();
         for (int i = 0; i < limits.length; i++) {
           double limit = bits == FLOAT_BITS ? (float) limits[i] : limits[i];

@@ -209,14 +209,16 @@ class SubsetTest {
     schema.attribute(schema.variable("low", FLOAT32, n), "valid_min", 1.01f);
     schema.attribute(schema.variable("wide", FLOAT32, n), "valid_range", 0f, 512f);
     schema.attribute(schema.variable("all", FLOAT32, n), "valid_max", Float.MAX_VALUE);
+    schema.attribute(schema.variable("spelt", FLOAT32, n), "valid_max", "350");
     source = folder.resolve("ranges.nc");
     try (ArrayFile file = ArrayFile.create(source, NetCdf4.FORMAT, schema.build())) {
-      for (String name : List.of("high", "low", "wide", "all")) {
+      for (String name : List.of("high", "low", "wide", "all", "spelt")) {
         file.write(file.variable(name), new float[] {1.02f, 349});
       }
     }
     try (ArrayFile file = copy(Copier.sameFormat().withBitRound(4))) {
       assertThat(file.readDoubles("high")).containsExactly(1.02f, 349);
+      assertThat(file.readDecoded(file.variable("spelt"))).containsExactly(1.02f, 349);
       assertThat(file.readDoubles("low")).containsExactly(1.02f, 349);
       assertThat(file.readDoubles("wide")).containsExactly(1, 352);
       assertThat(file.readDoubles("all")).containsExactly(1, 352);
