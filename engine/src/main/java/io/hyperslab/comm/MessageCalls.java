@@ -53,7 +53,7 @@ abstract sealed class MessageCalls permits MovementCalls {
   public void send(Slab source, int destination, int tag) throws IOException {
     int peer = checkSend(source, destination, tag);
     try (Caller caller = enter("send", peer, source.sizeBytes())) {
-      if (peer != Communicator.NO_RANK) {
+      if (peer != Communicator.NO_RANK && !sendAtOnce(source, peer, tag)) {
         messages.send(caller, prepare(source, peer, tag), true);
       }
     }
@@ -115,7 +115,7 @@ abstract sealed class MessageCalls permits MovementCalls {
       throws IOException {
     try (Caller caller = enter("sendReceive", receiver, sent.sizeBytes())) {
       Operation send =
-          receiver == Communicator.NO_RANK
+          receiver == Communicator.NO_RANK || sendAtOnce(sent, receiver, sendTag)
               ? null
               : messages.startSend(prepare(sent, receiver, sendTag), true);
       Operation receive =
@@ -285,6 +285,11 @@ abstract sealed class MessageCalls permits MovementCalls {
 
   private Caller enter(String call, int peer, long bytes) throws JobFailedException {
     return endpoint.enter(group, call, Math.max(peer, Endpoint.ANY), bytes);
+  }
+
+  private boolean sendAtOnce(Slab slab, int peer, int tag) {
+    return messages.sendAtOnce(
+        slab, 0, slab.sizeBytes(), peer, group.context(), tag, CallSignature.NONE);
   }
 
   private Operation prepare(Slab slab, int peer, int tag) {

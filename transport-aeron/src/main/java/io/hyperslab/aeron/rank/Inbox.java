@@ -51,8 +51,10 @@ final class Inbox {
     }
     int count = 0;
     for (Source source : sources) {
+      // Behind a frame that ends a silence there is seldom another, and to look costs a cache miss.
+      int mostFrames = source.delivered == 0 ? 1 : FRAMES_PER_TURN;
       source.delivered = 0;
-      source.image.poll(source, FRAMES_PER_TURN);
+      source.image.poll(source, mostFrames);
       count += source.delivered;
     }
     return count;
@@ -71,10 +73,13 @@ final class Inbox {
 
     @Override
     public void onFragment(DirectBuffer buffer, int offset, int length, Header header) {
-      if (length >= Long.BYTES && header.flags() == FrameDescriptor.UNFRAGMENTED) {
+      long paddingBytes = header.reservedValue();
+      if (paddingBytes >= 0
+          && length - paddingBytes >= Long.BYTES
+          && header.flags() == FrameDescriptor.UNFRAGMENTED) {
         long offsetBytes = terms.select(buffer, offset);
         delivered++;
-        handler.onFrame(sender, terms.current(), offsetBytes, length);
+        handler.onFrame(sender, terms.current(), offsetBytes, length - (int) paddingBytes);
       } else if (length != 0) { // An empty frame only probes for loss.
         onFailure.accept("rank " + sender + " sent a malformed frame of " + length + " bytes");
       }

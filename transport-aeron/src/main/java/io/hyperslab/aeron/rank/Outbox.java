@@ -1,5 +1,7 @@
 package io.hyperslab.aeron.rank;
 
+import static io.aeron.logbuffer.FrameDescriptor.FRAME_ALIGNMENT;
+
 import io.aeron.Aeron;
 import io.aeron.ExclusivePublication;
 import io.aeron.Publication;
@@ -13,11 +15,14 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+import org.agrona.BitUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
  * This rank's publications, one for each receiver, opened on first use. One thread at a time sends;
  * the housekeeper opens, so that a sender never waits for the driver.
+ *
+ * <p>The reserved value in Aeron's header of a frame counts the bytes of padding at its end.
  */
 final class Outbox {
   private static final int OPEN_ATTEMPTS = 4;
@@ -27,6 +32,7 @@ final class Outbox {
 
   private static final class Link {
     final int receiver;
+    final boolean local;
     final BufferClaim claim = new BufferClaim();
     final TermViews terms = new TermViews();
     volatile @Nullable ExclusivePublication publication;
@@ -35,8 +41,21 @@ final class Outbox {
     long seenPosition;
     long probedPosition;
 
-    Link(int receiver) {
+    Link(int receiver, boolean local) {
       this.receiver = receiver;
+      this.local = local;
+    }
+
+    /**
+     * What makes the next frame end with a cache line. Aeron aligns frames to half a line, and one
+     * that starts there would make every short frame after it cross between cores in two trips.
+     */
+    int paddingBytes(ExclusivePublication stream, int lengthBytes) {
+      int endByte =
+          stream.termOffset()
+              + BitUtil.align(DataHeaderFlyweight.HEADER_LENGTH + lengthBytes, FRAME_ALIGNMENT);
+      int paddingBytes = -endByte & (BitUtil.CACHE_LINE_LENGTH - 1);
+      return local && lengthBytes + paddingBytes <= stream.maxPayloadLength() ? paddingBytes : 0;
     }
   }
 
@@ -46,7 +65,7 @@ final class Outbox {
   private final @Nullable Link[] links;
   private final List<Link> remoteLinks = new ArrayList<>();
   private final Queue<Link> opening = new ConcurrentLinkedQueue<>();
-  private Link claimed = new Link(-1);
+  private Link claimed = new Link(-1, false);
   private long probeNanos = System.nanoTime();
 
   Outbox(Routes routes, Runnable wakeHousekeeper, Consumer<String> onFailure) {
@@ -66,8 +85,10 @@ final class Outbox {
       return Transport.NO_ROOM;
     }
     long result;
+    int paddingBytes;
     do {
-      result = publication.tryClaim(lengthBytes, link.claim);
+      paddingBytes = link.paddingBytes(publication, lengthBytes);
+      result = publication.tryClaim(lengthBytes + paddingBytes, link.claim);
     } while (result == Publication.ADMIN_ACTION);
     if (result < 0) {
       if (result == Publication.CLOSED || result == Publication.MAX_POSITION_EXCEEDED) {
@@ -75,6 +96,9 @@ final class Outbox {
             "the stream to rank " + receiver + " has ended: " + Publication.errorString(result));
       }
       return Transport.NO_ROOM;
+    }
+    if (paddingBytes > 0) {
+      link.claim.reservedValue(paddingBytes);
     }
     if (claimed.receiver != receiver) {
       claimed = link;
@@ -88,7 +112,7 @@ final class Outbox {
   }
 
   private Link newLink(int receiver) {
-    Link link = new Link(receiver);
+    Link link = new Link(receiver, !routes.isRemote(receiver));
     links[receiver] = link;
     if (routes.isRemote(receiver)) {
       remoteLinks.add(link);

@@ -148,20 +148,20 @@ public final class Exchange implements AutoCloseable {
 
   /** May wait for the peer's receive whatever the size, so ranks must not do this in a circle. */
   void send(int peer, Slab source, long fromByte, long bytes) throws JobFailedException {
-    if (recording == null) {
-      messages.send(requireNonNull(caller), prepare(peer, source, fromByte, bytes), true);
-    } else {
+    if (recording != null) {
       startSend(peer, source, fromByte, bytes);
       finishAll();
+    } else if (!sendAtOnce(peer, source, fromByte, bytes)) {
+      messages.send(requireNonNull(caller), prepare(peer, source, fromByte, bytes), true);
     }
   }
 
   /** Sends nothing, without waiting for the receive; for calls in which no rank can run ahead. */
   void signal(int peer) throws JobFailedException {
-    if (recording == null) {
-      messages.signal(requireNonNull(caller), prepare(peer, NOTHING, 0, 0));
-    } else {
+    if (recording != null) {
       startSend(peer, NOTHING, 0, 0);
+    } else if (!sendAtOnce(peer, NOTHING, 0, 0)) {
+      messages.signal(requireNonNull(caller), prepare(peer, NOTHING, 0, 0));
     }
   }
 
@@ -176,10 +176,10 @@ public final class Exchange implements AutoCloseable {
   }
 
   void startSend(int peer, Slab source, long fromByte, long bytes) {
-    if (recording == null) {
-      keep(messages.startSend(prepare(peer, source, fromByte, bytes), true));
-    } else {
+    if (recording != null) {
       recording.addTransfer(true, group.jobRank(peer), source, fromByte, bytes);
+    } else if (!sendAtOnce(peer, source, fromByte, bytes)) {
+      keep(messages.startSend(prepare(peer, source, fromByte, bytes), true));
     }
   }
 
@@ -275,6 +275,17 @@ public final class Exchange implements AutoCloseable {
   private void finish(Operation operation) throws JobFailedException {
     requireNonNull(caller).await(operation);
     messages.recycle(operation);
+  }
+
+  private boolean sendAtOnce(int peer, Slab slab, long fromByte, long bytes) {
+    return messages.sendAtOnce(
+        slab,
+        fromByte,
+        bytes,
+        group.jobRank(peer),
+        group.collectiveContext(),
+        group.sequence(),
+        group.signature());
   }
 
   private Operation prepare(int peer, Slab slab, long fromByte, long bytes) {

@@ -51,13 +51,25 @@ public final class Messages {
   }
 
   /**
+   * Sends a message that need wait for nothing, which spares it an {@link Operation}. If it would
+   * have to wait, this does nothing and returns false.
+   */
+  public boolean sendAtOnce(
+      Slab slab, long fromByte, long bytes, int peer, long context, int tag, long signature) {
+    PeerState link = wire.link(peer);
+    return isEager(link, bytes)
+        && wire.fitsFrame(link, bytes)
+        && wire.trySend(link, Packet.MESSAGE, tag, context, signature, slab, fromByte, (int) bytes);
+  }
+
+  /**
    * Sends, recycles the operation, and returns when the buffer may be reused.
    *
    * @param idle whether this rank has no receive of its own to copy meanwhile
    */
   public void send(Caller caller, Operation send, boolean idle) throws JobFailedException {
     PeerState link = wire.link(send.peer);
-    if (!isEager(link, send)) {
+    if (!isEager(link, send.lengthBytes)) {
       send.attended = true;
       transfers.offer(send, idle);
       caller.await(send);
@@ -84,7 +96,7 @@ public final class Messages {
     PeerState link = wire.link(send.peer);
     send.attended = attended;
     // Behind a backlog, an offer costs less heap than a copy of all but the smallest message.
-    if (isEager(link, send) && (link.backlog.size() < 64 || send.lengthBytes <= 256)) {
+    if (isEager(link, send.lengthBytes) && (link.backlog.size() < 64 || send.lengthBytes <= 256)) {
       sendEagerly(link, send);
       send.done = true;
     } else {
@@ -193,8 +205,8 @@ public final class Messages {
     }
   }
 
-  private static boolean isEager(PeerState link, Operation send) {
-    return send.lengthBytes <= link.eagerBytes && !link.throttled;
+  private static boolean isEager(PeerState link, long bytes) {
+    return bytes <= link.eagerBytes && !link.throttled;
   }
 
   private void sendWhenThereIsRoom(Caller caller, PeerState link, Operation send)
