@@ -86,17 +86,21 @@ class FailureContractTest {
   @ParameterizedTest
   @EnumSource
   void aDeadRankIsNamed(Transport transport) throws IOException {
-    assertThatThrownBy(() -> {
-          if (transport == Transport.THREADS) {
-            Ranks.threads(RANKS)
-                .run(world ->
-                    Death.suffer(world, folder, () -> {
-                      throw new ArithmeticException("overflow");
-                    }));
-          } else {
-            launch(transport, Death.class);
-          }
-        })
+    assertThatThrownBy(
+            () -> {
+              if (transport == Transport.THREADS) {
+                Ranks.threads(RANKS)
+                    .run(world ->
+                        Death.suffer(
+                            world,
+                            folder,
+                            () -> {
+                              throw new ArithmeticException("overflow");
+                            }));
+              } else {
+                launch(transport, Death.class);
+              }
+            })
         .isInstanceOf(JobFailedException.class);
     String cause = transport == Transport.THREADS ? "rank 0 threw" : "rank 0 was killed";
     for (String call :

@@ -21,6 +21,9 @@ final class Incoming extends MatchedTransfers.Transfer {
   private long nextByte;
   private long wantedEndByte;
 
+  /** Where the bytes end that this side does not copy itself. */
+  private long missingEndByte;
+
   /** The bytes just before {@code nextByte} that arrived on a thread which could not store them. */
   private final ArrayDeque<MemorySegment> held = new ArrayDeque<>(1);
 
@@ -30,6 +33,7 @@ final class Incoming extends MatchedTransfers.Transfer {
     super(transfers, receive);
     this.arrival = arrival;
     this.sizeBytes = arrival.sizeBytes;
+    this.missingEndByte = sizeBytes;
   }
 
   void onData(long fromByte, MemorySegment frame, long offsetBytes, int bytes) {
@@ -70,7 +74,7 @@ final class Incoming extends MatchedTransfers.Transfer {
     for (MemorySegment piece; (piece = held.poll()) != null; heldBytes -= piece.byteSize()) {
       operation.fill(nextByte - heldBytes, piece, 0, piece.byteSize());
     }
-    if (!fits || nextByte == sizeBytes) {
+    if (!fits || nextByte == missingEndByte) {
       transfers.wire().send(link, Packet.DONE, 0, offer.sendId(), 0, Packet.NO_BODY);
       finish();
     } else if (nextByte == wantedEndByte) {
@@ -92,13 +96,22 @@ final class Incoming extends MatchedTransfers.Transfer {
     if (!pull) {
       return;
     }
-    long pulledBytes = exposed.exists() ? (sizeBytes / 2) & -4096L : sizeBytes;
-    nextByte = pulledBytes;
-    wantedEndByte = pulledBytes;
-    if (exposed.exists()) {
-      want(offer, sizeBytes);
+    if (!exposed.exists()) {
+      nextByte = sizeBytes;
+      wantedEndByte = sizeBytes;
+      memory.read(link.peer, offer.address(), 0, target);
+      return;
     }
-    memory.read(link.peer, offer.address(), 0, target.slice(0, pulledBytes));
+    // The lower rank copies the first half in both directions, so data that is sent back is still
+    // in the cache of the core that copies it.
+    long halfByte = (sizeBytes / 2) & -4096L;
+    boolean lower = transfers.transport().rank() < link.peer;
+    nextByte = lower ? halfByte : 0;
+    missingEndByte = lower ? sizeBytes : halfByte;
+    want(offer, missingEndByte);
+    long fromByte = lower ? 0 : halfByte;
+    long bytes = lower ? halfByte : sizeBytes - halfByte;
+    memory.read(link.peer, offer.address(), fromByte, target.slice(fromByte, bytes));
   }
 
   private void want(Arrival.Offer offer, long endByte) {
