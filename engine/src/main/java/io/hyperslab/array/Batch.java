@@ -290,12 +290,7 @@ public final class Batch {
     session.batches().add(this);
     StartedWork work = session.started();
     if (work != null) {
-      work.awaitRoom(staging.sizeBytes() + write.sizeBytes());
-      Staging spare = staging.sizeBytes() == 0 ? work.takeSpare() : null;
-      if (spare != null) {
-        staging.release();
-        staging = spare;
-      }
+      staging = work.makeRoom(staging, write.copyBytes());
     }
     write.copy(staging);
   }

@@ -14,7 +14,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,8 +37,11 @@ final class StartedWork implements Closeable {
    */
   private final Map<String, Variable> variables = new ConcurrentHashMap<>();
 
-  /** New memory costs a page fault for every 4 KiB, which is more than the copy into it. */
-  private final AtomicReference<@Nullable Staging> spare = new AtomicReference<>();
+  /**
+   * The buffers of finished batches, the latest first. New memory costs more than the copy into it,
+   * and a program that runs ahead of the disk for a moment needs several.
+   */
+  private final Deque<Staging> spares = new ConcurrentLinkedDeque<>();
 
   /** Whether work has started since the ranks last told each other of failures. */
   private volatile boolean isUnshared;
@@ -56,7 +59,9 @@ final class StartedWork implements Closeable {
             work.run();
           } finally {
             staging.rewind();
-            release(spare.getAndSet(staging));
+            if (staging.hasBuffers()) {
+              spares.addFirst(staging);
+            }
           }
         });
   }
@@ -104,8 +109,36 @@ final class StartedWork implements Closeable {
     return new ArrayFileRequest(task);
   }
 
+  /**
+   * Waits until a batch may copy so much more, and returns the staging to go on with: for its first
+   * copy a finished batch's, if there is one. Spare buffers give way to new ones at the limit.
+   */
+  Staging makeRoom(Staging own, long moreBytes) {
+    awaitRoom(own.sizeBytes() + moreBytes);
+    Staging spare = own.sizeBytes() == 0 ? spares.pollFirst() : null;
+    if (spare != null) {
+      own.release();
+    }
+    Staging staging = spare == null ? own : spare;
+    if (staging.lacks(moreBytes)) {
+      releaseSpares(session.disk().options().copyLimitBytes() - moreBytes);
+    }
+    return staging;
+  }
+
+  /** Frees spare buffers, the oldest first, while the file's batches hold more than this. */
+  private void releaseSpares(long mostHeldBytes) {
+    while (session.staged().heldBytes() > mostHeldBytes) {
+      Staging oldest = spares.pollLast();
+      if (oldest == null) {
+        return;
+      }
+      oldest.release();
+    }
+  }
+
   /** Waits until so many more bytes of copies keep within the limit, or nothing is under way. */
-  synchronized void awaitRoom(long moreBytes) {
+  private synchronized void awaitRoom(long moreBytes) {
     long limitBytes = session.disk().options().copyLimitBytes();
     while (!queued.isEmpty()
         && (queued.getFirst().task.isComplete()
@@ -115,11 +148,6 @@ final class StartedWork implements Closeable {
       oldest.task.awaitEnd();
       copiedBytes -= oldest.copiedBytes;
     }
-  }
-
-  /** Returns the buffers that the last batch has left, if no other has taken them. */
-  @Nullable Staging takeSpare() {
-    return spare.getAndSet(null);
   }
 
   /** Returns the file's variable of this path, if that is known without entering the file. */
@@ -158,15 +186,9 @@ final class StartedWork implements Closeable {
   /** Frees the thread and the buffers, and throws a failure that this rank has not seen. */
   @Override
   public void close() throws IOException {
-    release(takeSpare());
+    releaseSpares(0);
     try (lane) {
       lane.report();
-    }
-  }
-
-  private static void release(@Nullable Staging staging) {
-    if (staging != null) {
-      staging.release();
     }
   }
 }

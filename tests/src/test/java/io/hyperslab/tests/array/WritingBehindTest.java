@@ -186,6 +186,48 @@ class WritingBehindTest {
         });
   }
 
+  @Test
+  void finishedBatchesKeepTheirBuffersUpToTheLimit() throws IOException {
+    int share = 1 << 20;
+    long limitBytes = 3L * Integer.BYTES * share;
+    var isAhead = new CountDownLatch(1);
+    Ranks.threads(2)
+        .run(world -> {
+          FileOptions options = FileOptions.defaults().withoutFill().withCopyLimitBytes(limitBytes);
+          ArrayFile file = create(world, folder.resolve("a"), Cdf.V5, 3 * share, options);
+          try (file) {
+            Variable plain = file.variable("plain");
+            Batch batch = file.batch();
+            int[] values = IntStream.range(0, 3 * share).toArray();
+            if (world.rank() == 1) {
+              isAhead.await();
+            }
+            for (int third = 0; third < 3; third++) {
+              if (world.rank() == 0) {
+                int[] some = Arrays.copyOfRange(values, third * share, (third + 1) * share);
+                batch.writeCopy(plain, Region.at(0, third * share).sized(1, share), Slab.of(some));
+              }
+              batch.startAll();
+            }
+            isAhead.countDown();
+            file.commit();
+            if (world.rank() == 0) {
+              // Storage may hold two buffers of its own, of 2 MiB at most.
+              long mostBytes = limitBytes + (4 << 20);
+              assertThat(file.offHeapBytes()).isBetween(limitBytes, mostBytes);
+              batch.writeCopy(plain, Region.at(1, 0).sized(1, 3 * share), Slab.of(values));
+              assertThat(file.peakOffHeapBytes()).isBetween(limitBytes, mostBytes);
+            }
+            batch.startAll();
+            for (int record = 0; record < 2; record++) {
+              int[] row = file.readInts(plain, file.record(plain, record));
+              assertThat(Arrays.mismatch(row, values)).isEqualTo(-1);
+            }
+          }
+          assertThat(file.offHeapBytes()).isZero();
+        });
+  }
+
   @EachFormat
   void aFailureReachesEveryRankAndStopsLaterCommits(Format format) throws IOException {
     Ranks.threads(2)

@@ -185,11 +185,16 @@ public final class ArrayRequest {
 
   /** Takes a write's values out of the caller's memory, in the variable's own type. */
   public void copy(Staging staging) throws IOException {
-    MemorySegment copy = staging.allocate(selection.slotCount * elementBytes);
+    MemorySegment copy = staging.allocate(copyBytes());
     new Recoding(this, null).pack(copy);
     memory = Slab.of(copy);
     heldBytes = elementBytes;
     conversion = null;
+  }
+
+  /** Returns the size of a {@link #copy}, which has room for the holes too. */
+  public long copyBytes() {
+    return selection.slotCount * elementBytes;
   }
 
   /** Tells whether only the calling thread may touch the memory. */
@@ -200,7 +205,7 @@ public final class ArrayRequest {
   /** Requires that every value of a write fits the variable's type. */
   public void requireInRange(Staging staging) throws IOException {
     if (conversion != null && !isChecked) {
-      if (selection.slotCount * elementBytes <= KEPT_BYTES - staging.sizeBytes()) {
+      if (copyBytes() <= KEPT_BYTES - staging.sizeBytes()) {
         copy(staging);
       } else {
         new Recoding(this, null).pack(null);

@@ -41,12 +41,12 @@ public final class Staging {
   /** Returns a buffer of any contents, valid until {@link #release} or {@link #rewind}. */
   @SuppressWarnings("MustBeClosedChecker") // The arena outlives the call: close() ends it.
   public MemorySegment allocate(long sizeBytes) {
-    if (sizeBytes <= HEAP_LIMIT_BYTES - heapBytes) {
+    if (fitsHeap(sizeBytes)) {
       heapBytes += sizeBytes;
       return MemorySegment.ofArray(new byte[(int) sizeBytes]);
     }
     usedOffHeapBytes += sizeBytes;
-    if (usedBuffers < buffers.size() && buffers.get(usedBuffers).byteSize() == sizeBytes) {
+    if (isKept(sizeBytes)) {
       return buffers.get(usedBuffers++);
     }
     if (usedBuffers == 0) {
@@ -60,6 +60,24 @@ public final class Staging {
     offHeapBytes += sizeBytes;
     meter.peakBytes.accumulateAndGet(meter.heldBytes.addAndGet(sizeBytes), Math::max);
     return buffer;
+  }
+
+  /** Tells whether a buffer of this size would take new memory off the heap. */
+  public boolean lacks(long sizeBytes) {
+    return !fitsHeap(sizeBytes) && !isKept(sizeBytes);
+  }
+
+  private boolean fitsHeap(long sizeBytes) {
+    return sizeBytes <= HEAP_LIMIT_BYTES - heapBytes;
+  }
+
+  private boolean isKept(long sizeBytes) {
+    return usedBuffers < buffers.size() && buffers.get(usedBuffers).byteSize() == sizeBytes;
+  }
+
+  /** Tells whether any buffers off the heap are held. */
+  public boolean hasBuffers() {
+    return !buffers.isEmpty();
   }
 
   public void release() {
