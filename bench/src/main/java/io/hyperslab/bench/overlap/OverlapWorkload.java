@@ -34,7 +34,7 @@ import java.util.Locale;
  * @param steps how many records to write
  */
 public record OverlapWorkload(String path, int edge, int steps) implements Workload {
-  private static final int TRIAL_STEPS = 4;
+  private static final int WARM_UP_STEPS = 4;
 
   /** Runs one rank of a launched benchmark. */
   public static void main(String[] args) throws IOException {
@@ -50,9 +50,10 @@ public record OverlapWorkload(String path, int edge, int steps) implements Workl
       throw new HyperslabException(blocking + " is in the way; the benchmark needs that name too");
     }
     int sweeps = 0;
-    for (int trial = 0; trial < 2; trial++) {
-      double sweep = run.compute(TRIAL_STEPS, 1);
-      sweeps = (int) Math.max(1, Math.round(run.output(behind, TRIAL_STEPS, 0, false) / sweep));
+    // The first trial warms up. The second has every step, since a short file is written faster.
+    for (int trialSteps : new int[] {WARM_UP_STEPS, steps}) {
+      double sweep = run.compute(trialSteps, 1);
+      sweeps = (int) Math.max(1, Math.round(run.output(behind, trialSteps, 0, false) / sweep));
     }
     report.fact("writes", settings.destination());
     report.fact("sweeps a step", sweeps);
