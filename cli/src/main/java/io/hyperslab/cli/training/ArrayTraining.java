@@ -97,8 +97,15 @@ final class ArrayTraining {
     try (ArrayFile file = ArrayFile.open(world, path, options.writable())) {
       file.writeAll(file.variable("field0"), cube(2), Slab.of(onHeap));
       file.commit();
+      Batch behind = file.batch();
+      for (int record = 3; record < 5; record++) {
+        behind.writeCopy(fields.getFirst(), cube(record), Slab.of(onHeap));
+        behind.startAll();
+        file.startCommit();
+      }
     }
     try (ArrayFile file = ArrayFile.open(world, path, options)) {
+      file.schema();
       transfer(file.batch(), fields, 1, false);
       file.readAll(file.variable("mask"), cube, INT32.over(offHeap));
       file.readLong(file.variable("count"));
