@@ -10,6 +10,11 @@
   <name>Hyperslab tests</name>
   <description>Tests that cross modules, processes or tools.</description>
 
+  <properties>
+    <!-- Many of these tests wait for a process or a deadline, or use one core. -->
+    <test.forks>2</test.forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.hyperslab</groupId>
@@ -38,6 +43,12 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>${test.forks}</forkCount>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <skipIfEmpty>true</skipIfEmpty>
@@ -56,4 +67,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Some of its tests take gigabytes, or every core. -->
+      <id>reference</id>
+      <properties>
+        <test.forks>1</test.forks>
+      </properties>
+    </profile>
+  </profiles>
 </project>

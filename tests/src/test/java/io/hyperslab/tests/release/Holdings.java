@@ -26,15 +26,16 @@ record Holdings(
     long sharedFiles,
     long heapBytes,
     long offHeapBytes) {
-  /** The serial collector compacts fully, and soft references are caches. */
+  /** The collector compacts fully, and the JDK's caches keep nothing. */
   static final List<String> OPTIONS =
       List.of(
           "-XX:NativeMemoryTracking=summary",
           "-XX:+UseSerialGC",
           "-XX:MarkSweepDeadRatio=0",
-          "-XX:SoftRefLRUPolicyMSPerMB=0");
+          "-XX:SoftRefLRUPolicyMSPerMB=0",
+          "-Djdk.nio.maxCachedBufferSize=0");
 
-  /** Room for classes that load late, and for the buffers that each pooled thread keeps. */
+  /** Room for classes that load late, and for pools that have yet to fill. */
   static final int SLACK_BYTES = 4 << 20;
 
   private static final Pattern THREAD = Pattern.compile("(?m)^#\\d+ \"(.*)\"");

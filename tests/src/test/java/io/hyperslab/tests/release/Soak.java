@@ -38,6 +38,8 @@ final class Soak {
   public static void main(String[] args) throws Exception {
     Path folder = Path.of(args[0]);
     Path shared = Path.of(args[1]);
+    // The JDK starts these threads, for good, whenever a virtual thread first waits for a socket.
+    Class.forName("sun.nio.ch.Poller");
     try (var classic = lasting(folder, Cdf.V5);
         var hdf5 = lasting(folder, NetCdf4.FORMAT)) {
       List<OpenPair> lasting = List.of(classic, hdf5);
