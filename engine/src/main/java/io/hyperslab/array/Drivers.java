@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import io.hyperslab.CorruptFileException;
 import io.hyperslab.UnsupportedFeatureException;
 import io.hyperslab.internal.arrays.format.Driver;
+import io.hyperslab.internal.arrays.format.InstalledDrivers;
 import io.hyperslab.internal.arrays.format.OpenFile;
 import io.hyperslab.internal.ranks.vote.Agreement;
 import io.hyperslab.schema.Format;
@@ -13,30 +14,14 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.ServiceLoader;
 
 /** The formats on the class path or module path. */
 final class Drivers {
   private static final int SIGNATURE_BYTES = 8;
   private static final long HDF5_SIGNATURE = 0x894844460d0a1a0aL;
-  private static final List<Driver> ALL = load();
+  private static final List<Driver> ALL = InstalledDrivers.ALL;
 
   private Drivers() {}
-
-  private static List<Driver> load() {
-    var drivers = new ArrayList<Driver>();
-    for (Driver driver : ServiceLoader.load(Driver.class, Driver.class.getClassLoader())) {
-      // In the order of their names, whatever the class path's. Classic netCDF then comes before
-      // HDF5, whose search for a signature reads all over the file.
-      String name = driver.getClass().getName();
-      int at = drivers.size();
-      while (at > 0 && drivers.get(at - 1).getClass().getName().compareTo(name) > 0) {
-        at--;
-      }
-      drivers.add(at, driver);
-    }
-    return List.copyOf(drivers);
-  }
 
   static Driver writing(Format format) throws UnsupportedFeatureException {
     for (Driver driver : ALL) {

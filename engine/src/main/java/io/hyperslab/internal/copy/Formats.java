@@ -1,20 +1,14 @@
 package io.hyperslab.internal.copy;
 
 import io.hyperslab.internal.arrays.format.Driver;
+import io.hyperslab.internal.arrays.format.InstalledDrivers;
 import io.hyperslab.schema.Format;
-import java.util.List;
 import java.util.Optional;
-import java.util.ServiceLoader;
 
 /** What a copy must know of the formats, whose modules the engine does not see. */
 final class Formats {
   static final String HDF5 = "hdf5";
   static final String NETCDF4 = "netcdf4";
-
-  private static final List<Driver> DRIVERS =
-      ServiceLoader.load(Driver.class, Driver.class.getClassLoader()).stream()
-          .map(ServiceLoader.Provider::get)
-          .toList();
 
   private Formats() {}
 
@@ -28,7 +22,7 @@ final class Formats {
 
   /** Returns plain HDF5, which is installed wherever a file has chunks. */
   static Format plain() {
-    return DRIVERS.stream()
+    return InstalledDrivers.ALL.stream()
         .flatMap(driver -> driver.formats().stream())
         .filter(Formats::isPlain)
         .findFirst()
@@ -36,6 +30,8 @@ final class Formats {
   }
 
   static Optional<Driver> driverOf(Format format) {
-    return DRIVERS.stream().filter(driver -> driver.formats().contains(format)).findFirst();
+    return InstalledDrivers.ALL.stream()
+        .filter(driver -> driver.formats().contains(format))
+        .findFirst();
   }
 }
