@@ -1,5 +1,6 @@
 package io.hyperslab.pack;
 
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -74,6 +75,21 @@ final class Parts {
       }
     }
     return true;
+  }
+
+  void requireUsable(long from, long length, boolean written) {
+    for (int i = indexAt(from); starts[i] < from + length; i++) {
+      Checks.usable(leaves[i].memory(), written);
+    }
+  }
+
+  /** Packs or unpacks a range that is not empty. */
+  void move(boolean pack, long from, MemorySegment packed, long at, long length, boolean swap) {
+    for (int i = indexAt(from); starts[i] < from + length; i++) {
+      long first = Math.max(from, starts[i]);
+      long bytes = Math.min(from + length, starts[i + 1]) - first;
+      LeafCopies.move(leaves[i], pack, first - starts[i], packed, at + first - from, bytes, swap);
+    }
   }
 
   Slab[] typedAs(Primitive primitive) {

@@ -1,8 +1,6 @@
 package io.hyperslab.pack;
 
-import io.hyperslab.pack.kernel.Bulk;
 import io.hyperslab.pack.plan.Exact;
-import io.hyperslab.pack.plan.LayoutCopier;
 import io.hyperslab.pack.plan.Plan;
 import io.hyperslab.pack.plan.Signature;
 import java.lang.foreign.MemorySegment;
@@ -338,28 +336,8 @@ public final class Slab {
       long read = done - source.leafStart(done);
       long written = done - target.leafStart(done);
       long length = Math.min(from.sizeBytes - read, to.sizeBytes - written);
-      from.copyLeaf(from.fromByte + read, to, to.fromByte + written, length, swap, sourceTyped);
+      LeafCopies.copy(from, read, to, written, length, swap, sourceTyped);
       done += length;
-    }
-  }
-
-  private void copyLeaf(
-      long read, Slab to, long written, long length, boolean swap, boolean sourceTyped) {
-    Slab typed = sourceTyped ? this : to;
-    if (swap && typed.signature.widestBytes() > 1) {
-      LayoutCopier copier = LayoutCopier.ofThisThread();
-      copier.source().set(memory, baseBytes, plan, read);
-      copier.target().set(to.memory, to.baseBytes, to.plan, written);
-      copier.swap(length, typed.signature, typed.phaseBytes, sourceTyped);
-    } else if (to.plan.isRun()) {
-      plan.move(true, memory, baseBytes, read, length, to.memory, to.baseBytes + written);
-    } else if (plan.isRun()) {
-      to.plan.move(false, to.memory, to.baseBytes, written, length, memory, baseBytes + read);
-    } else {
-      LayoutCopier copier = LayoutCopier.ofThisThread();
-      copier.source().set(memory, baseBytes, plan, read);
-      copier.target().set(to.memory, to.baseBytes, to.plan, written);
-      copier.copy(length);
     }
   }
 
@@ -374,9 +352,7 @@ public final class Slab {
     if (parts == null) {
       Checks.usable(memory, written && length > 0);
     } else if (length > 0) {
-      for (int i = parts.indexAt(from); parts.start(i) < from + length; i++) {
-        Checks.usable(parts.leaf(i).memory, written);
-      }
+      parts.requireUsable(from, length, written);
     }
   }
 
@@ -385,37 +361,11 @@ public final class Slab {
     if (length == 0) {
       return;
     }
-    if (parts != null) {
-      for (int i = parts.indexAt(from); parts.start(i) < from + length; i++) {
-        long first = Math.max(from, parts.start(i));
-        long bytes = Math.min(from + length, parts.start(i + 1)) - first;
-        parts.leaf(i).move(pack, first - parts.start(i), packed, at + first - from, bytes, swap);
-      }
-    } else if (swap && plan.isRun() && packed.isMapped() && holdsWhole(from, length)) {
-      // Vectors must not touch a mapping, and no loop of words beats the JDK's own over a long run.
-      long place = baseBytes + fromByte + from;
-      int width = signature.widestBytes();
-      Bulk.copy(
-          pack ? memory : packed,
-          pack ? place : at,
-          pack ? packed : memory,
-          pack ? at : place,
-          length,
-          width);
-    } else if (swap && signature.widestBytes() > 1) {
-      LayoutCopier copier = LayoutCopier.ofThisThread();
-      (pack ? copier.source() : copier.target()).set(memory, baseBytes, plan, fromByte + from);
-      (pack ? copier.target() : copier.source()).set(packed, at);
-      copier.swap(length, signature, phaseBytes, pack);
+    if (parts == null) {
+      LeafCopies.move(this, pack, from, packed, at, length, swap);
     } else {
-      plan.move(pack, memory, baseBytes, fromByte + from, length, packed, at);
+      parts.move(pack, from, packed, at, length, swap);
     }
-  }
-
-  /** Tells whether a range is whole elements, all of one width. */
-  private boolean holdsWhole(long from, long length) {
-    return signature.isUniform()
-        && (((phaseBytes + fromByte + from) | length) & (signature.widestBytes() - 1)) == 0;
   }
 
   private Slab leafAt(long packedByte) {
@@ -432,6 +382,18 @@ public final class Slab {
 
   Plan plan() {
     return plan;
+  }
+
+  Signature signature() {
+    return signature;
+  }
+
+  long phaseBytes() {
+    return phaseBytes;
+  }
+
+  long baseBytes() {
+    return baseBytes;
   }
 
   /** Where the plan's offset 0 lies: an address, or on the heap an offset in the array. */
