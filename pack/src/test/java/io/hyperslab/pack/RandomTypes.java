@@ -22,7 +22,8 @@ final class RandomTypes {
   }
 
   Walk next() {
-    return switch (random.nextInt(9)) {
+    return switch (random.nextInt(11)) {
+      case 9, 10 -> dense();
       case 8 -> ragged();
       case 0, 1 -> tree(3);
       case 2 -> tree(2).times(between(8, 40));
@@ -60,6 +61,14 @@ final class RandomTypes {
     long gapBytes = random.nextInt(6) * (1L << random.nextInt(4));
     long strideBytes = random.nextInt(12) == 0 ? gapBytes : item.spanBytes() + gapBytes;
     return item.hvector(between(8, 200), 1, sign() * strideBytes);
+  }
+
+  /** Small items with small gaps, many to a vector. */
+  private Walk dense() {
+    Walk element = Walk.of(PRIMITIVES[random.nextInt(3)]);
+    long bytes = element.sizeBytes();
+    Walk item = element.hvector(between(1, 2), between(1, 4) / 4 + 1, between(2, 3) * bytes);
+    return item.hvector(between(8, 200), 1, item.spanBytes() + between(1, 2) * bytes);
   }
 
   private Walk listed(Walk item) {

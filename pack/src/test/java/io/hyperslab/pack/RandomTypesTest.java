@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Compares every tier with the naive walker. {@code -Dhyperslab.seeds=N} searches longer. */
 class RandomTypesTest {
-  private static final int SEEDS = Integer.getInteger("hyperslab.seeds", 300);
+  private static final int SEEDS = Integer.getInteger("hyperslab.seeds", 360);
 
   @TempDir Path folder;
 
@@ -121,7 +121,8 @@ class RandomTypesTest {
       String width = " of " + tier.vectorBits() + "-bit vectors";
       if (tier.vectorBits() > 0) {
         assertThat(twin.kernels)
-            .contains("pack: shuffles" + width, "pack: tiles" + width, "unpack: tiles" + width)
+            .contains("pack: shuffles" + width, "pack: blends" + width)
+            .contains("pack: tiles" + width, "unpack: tiles" + width)
             .contains("pack: unrolled moves" + width, "unpack: unrolled moves" + width);
       }
       if (tier.vectorBits() >= 512) {
@@ -130,6 +131,7 @@ class RandomTypesTest {
       if (tier == Tier.SCALAR) {
         assertThat(twin.kernels)
             .contains("pack: unrolled scalar moves", "unpack: scalar tiles")
+            .contains("pack: shifts of words", "unpack: shifts of words")
             .contains("pack: scalar moves by length", "unpack: scalar moves by length")
             .noneMatch(name -> name.contains("vectors"));
       }

@@ -5,13 +5,13 @@ import io.hyperslab.pack.kernel.KernelTiers;
 
 /** Tunings that put every layout on one tier at once, whatever the processor. */
 enum Tier {
-  BULK(new KernelTiers(KernelTiers.NEVER, 0, false)),
-  SCALAR(new KernelTiers(0, 0, false)),
-  VECTOR_128(new KernelTiers(0, 16, false)),
-  VECTOR_256(new KernelTiers(0, 32, false)),
-  VECTOR_512(new KernelTiers(0, 64, false)),
-  /** Changes between bulk copies and a kernel that challenges them in the middle of calls. */
-  WARMING(new KernelTiers(40, KernelTiers.PREFERRED, true));
+  BULK(new KernelTiers(KernelTiers.NEVER, 0, 0)),
+  SCALAR(new KernelTiers(0, 0, 0)),
+  VECTOR_128(new KernelTiers(0, 0, 16)),
+  VECTOR_256(new KernelTiers(0, 0, 32)),
+  VECTOR_512(new KernelTiers(0, 0, 64)),
+  /** Changes between bulk copies and the lessons of a kernel in the middle of calls. */
+  WARMING(new KernelTiers(400, 20, KernelTiers.PREFERRED));
 
   private final KernelTiers tuning;
 

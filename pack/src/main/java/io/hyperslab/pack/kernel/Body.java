@@ -23,6 +23,8 @@ final class Body {
   private static final MethodTypeDesc BULK_COPY =
       MethodTypeDesc.of(CD_void, SEGMENT, CD_long, SEGMENT, CD_long, CD_long);
 
+  private static final int UNSHIFTED = -1;
+
   final CodeBuilder code;
   private final KernelKey job;
   private final Constants constants;
@@ -33,10 +35,11 @@ final class Body {
 
   private final int length;
 
-  /** If {@code shiftUnitBytes} is positive: the slot of an int that counts such units further. */
-  private int shift;
+  /** The slot of an int that counts units further on each side, or {@link #UNSHIFTED}. */
+  private int shift = UNSHIFTED;
 
-  private int shiftUnitBytes;
+  private long memoryUnitBytes;
+  private long packedUnitBytes;
 
   Body(CodeBuilder code, KernelKey job, Constants constants) {
     this.code = code;
@@ -66,15 +69,25 @@ final class Body {
   }
 
   /**
-   * Emits moves on slices that hold just the current item. The JIT drops the slices, and checks
-   * each once in place of every access, which it fails to do for a loop that starts at a variable
-   * offset.
+   * Has the following moves work on slices that hold just the next items. The JIT drops the slices,
+   * and checks each once in place of every access, which it fails to do for a loop that starts at a
+   * variable offset.
    */
-  void onItemSlices(Runnable moves) {
+  void narrowTo(int items) {
     Pattern pattern = job.pattern;
-    slice(memory, inMemory, pattern.lowBytes(), pattern.spanBytes());
-    slice(packed, inPacked, 0, pattern.sizeBytes());
-    moves.run();
+    long memoryLast = (items - 1) * pattern.memoryStrideBytes;
+    long packedLast = (items - 1) * pattern.packedStrideBytes;
+    narrow(
+        pattern.lowBytes() + Math.min(0, memoryLast),
+        pattern.spanBytes() + Math.abs(memoryLast),
+        pattern.packedLowBytes() + Math.min(0, packedLast),
+        pattern.packedSpanBytes() + Math.abs(packedLast));
+  }
+
+  /** Does what {@link #narrowTo} does, for any stretch on each side. */
+  void narrow(long memoryOffset, long memoryBytes, long packedOffset, long packedBytes) {
+    slice(memory, inMemory, memoryOffset, memoryBytes);
+    slice(packed, inPacked, packedOffset, packedBytes);
   }
 
   private void slice(int segment, int offset, long lowBytes, long sizeBytes) {
@@ -113,26 +126,28 @@ final class Body {
   private void offset(boolean ofMemory, long memoryOffset, long packedOffset) {
     code.lload(ofMemory ? inMemory : inPacked);
     code.loadConstant(ofMemory ? memoryOffset : packedOffset).ladd();
-    if (shiftUnitBytes > 0) {
-      code.iload(shift).i2l().loadConstant((long) shiftUnitBytes).lmul().ladd();
+    if (shift != UNSHIFTED) {
+      code.iload(shift).i2l().loadConstant(ofMemory ? memoryUnitBytes : packedUnitBytes);
+      code.lmul().ladd();
     }
   }
 
   /** Loops over a move, advancing on both sides. */
-  void repeat(int turns, int stepBytes, Runnable move) {
+  void repeat(int turns, long memoryStepBytes, long packedStepBytes, Runnable move) {
     int turn = code.allocateLocal(TypeKind.INT);
     code.iconst_0().istore(turn);
     Label start = code.newBoundLabel();
-    shifted(turn, stepBytes, move);
+    shifted(turn, memoryStepBytes, packedStepBytes, move);
     code.iinc(turn, 1).iload(turn).loadConstant(turns).if_icmplt(start);
   }
 
   /** Emits a move that lies further on both sides, by the units that an int variable counts. */
-  void shifted(int local, int unitBytes, Runnable move) {
+  void shifted(int local, long memoryUnitBytes, long packedUnitBytes, Runnable move) {
     shift = local;
-    shiftUnitBytes = unitBytes;
+    this.memoryUnitBytes = memoryUnitBytes;
+    this.packedUnitBytes = packedUnitBytes;
     move.run();
-    shiftUnitBytes = 0;
+    shift = UNSHIFTED;
   }
 
   /** Returns the slot of the int that holds a ragged item's length. */
@@ -173,24 +188,36 @@ final class Body {
 
   /** Copies 1, 2, 4 or 8 bytes; always 8 if the job swaps. */
   private void scalarMove(long memoryOffset, long packedOffset, int bytes) {
-    Scalar scalar =
-        switch (bytes) {
-          case 1 -> new Scalar(ValueLayout.JAVA_BYTE, ValueLayout.OfByte.class, CD_byte);
-          case 2 ->
-              new Scalar(ValueLayout.JAVA_SHORT_UNALIGNED, ValueLayout.OfShort.class, CD_short);
-          case 4 -> new Scalar(ValueLayout.JAVA_INT_UNALIGNED, ValueLayout.OfInt.class, CD_int);
-          default -> new Scalar(ValueLayout.JAVA_LONG_UNALIGNED, ValueLayout.OfLong.class, CD_long);
-        };
-    for (boolean ofMemory : new boolean[] {!job.pack, job.pack}) {
-      segment(ofMemory);
-      constant(scalar.layout, scalar.layoutType);
-      offset(ofMemory, memoryOffset, packedOffset);
-    }
+    store(
+        memoryOffset,
+        packedOffset,
+        bytes,
+        () -> {
+          load(memoryOffset, packedOffset, bytes);
+          if (swapBytes() > 1) {
+            swapWord();
+          }
+        });
+  }
+
+  /** Pushes 1, 2 or 4 bytes of the source as an int, or 8 as a long. */
+  void load(long memoryOffset, long packedOffset, int bytes) {
+    Scalar scalar = Scalar.of(bytes);
+    segment(job.pack);
+    constant(scalar.layout, scalar.layoutType);
+    offset(job.pack, memoryOffset, packedOffset);
     ClassDesc layout = Constants.describe(scalar.layoutType);
     code.invokeinterface(SEGMENT, "get", MethodTypeDesc.of(scalar.value, layout, CD_long));
-    if (swapBytes() > 1) {
-      swapWord();
-    }
+  }
+
+  /** Stores to the target what {@code value} pushes, which is as {@link #load} would push it. */
+  void store(long memoryOffset, long packedOffset, int bytes, Runnable value) {
+    Scalar scalar = Scalar.of(bytes);
+    segment(!job.pack);
+    constant(scalar.layout, scalar.layoutType);
+    offset(!job.pack, memoryOffset, packedOffset);
+    value.run();
+    ClassDesc layout = Constants.describe(scalar.layoutType);
     code.invokeinterface(SEGMENT, "set", MethodTypeDesc.of(CD_void, layout, CD_long, scalar.value));
   }
 
@@ -203,5 +230,14 @@ final class Body {
     }
   }
 
-  private record Scalar(ValueLayout layout, Class<?> layoutType, ClassDesc value) {}
+  private record Scalar(ValueLayout layout, Class<?> layoutType, ClassDesc value) {
+    static Scalar of(int bytes) {
+      return switch (bytes) {
+        case 1 -> new Scalar(ValueLayout.JAVA_BYTE, ValueLayout.OfByte.class, CD_byte);
+        case 2 -> new Scalar(ValueLayout.JAVA_SHORT_UNALIGNED, ValueLayout.OfShort.class, CD_short);
+        case 4 -> new Scalar(ValueLayout.JAVA_INT_UNALIGNED, ValueLayout.OfInt.class, CD_int);
+        default -> new Scalar(ValueLayout.JAVA_LONG_UNALIGNED, ValueLayout.OfLong.class, CD_long);
+      };
+    }
+  }
 }

@@ -93,15 +93,17 @@ final class KernelClass {
       loop(body, index, steps, wide.items(), () -> wideStep(body, wide));
       code.iload(index).loadConstant(wide.items()).imul().istore(index);
     }
-    Runnable exact = () -> program.exact().accept(body);
-    loop(body, index, COUNT, 1, takesSeveralMoves() ? () -> body.onItemSlices(exact) : exact);
+    loop(body, index, COUNT, 1, () -> exactStep(body));
     code.return_();
   }
 
-  private boolean takesSeveralMoves() {
+  private void exactStep(Body body) {
     Pattern pattern = job.pattern;
-    return (pattern.form == Pattern.Form.STRIDED || pattern.form == Pattern.Form.LISTED)
-        && (pattern.pieceCount() > 1 || pattern.sizeBytes() > Long.BYTES);
+    if (pattern.form != Pattern.Form.RAGGED
+        && (pattern.pieceCount() > 1 || pattern.sizeBytes() > Long.BYTES)) {
+      body.narrowTo(1);
+    }
+    program.exact().accept(body);
   }
 
   private void wideStep(Body body, Program.Wide wide) {

@@ -9,11 +9,11 @@ import java.util.Arrays;
  * <p>One side is called memory and the other packed, whichever is the source.
  */
 public final class Pattern {
-  /** The most pieces that an item may have. */
+  /** The most pieces that an item may have, unless it is a tile. */
   public static final int MAX_PIECES = 32;
 
-  /** How many columns one item of a transposition spans. */
-  public static final int BAND_COLUMNS = 8;
+  /** How many rows and columns one item of a transposition spans. */
+  public static final int TILE_EDGE = 8;
 
   enum Form {
     /** Items lie a stride apart in memory. */
@@ -22,8 +22,8 @@ public final class Pattern {
     LISTED,
     /** Items are single runs of any length, with listed places on both sides. */
     RAGGED,
-    /** An item is a row of some adjacent columns, each of which is packed apart. */
-    BAND
+    /** An item is a square of a matrix's cells, each column of which is packed apart. */
+    TILE
   }
 
   final Form form;
@@ -67,15 +67,24 @@ public final class Pattern {
     return new Pattern(Form.STRIDED, memoryStrideBytes, packedStrideBytes, swapBytes, row);
   }
 
-  /** Rows of {@link #BAND_COLUMNS} touching cells, packed column by column. */
-  public static Pattern band(long cellBytes, long rowStrideBytes, long packedColumnBytes) {
-    long[] pieces = new long[3 * BAND_COLUMNS];
-    for (int column = 0; column < BAND_COLUMNS; column++) {
-      pieces[3 * column] = column * cellBytes;
-      pieces[3 * column + 1] = column * packedColumnBytes;
-      pieces[3 * column + 2] = cellBytes;
+  /**
+   * Tiles of a matrix that is packed column by column. The pieces are a tile's cells, row by row.
+   *
+   * @param diagonal whether each tile lies to the right of the one before, as well as below it
+   */
+  public static Pattern tiles(
+      long cellBytes, long rowStrideBytes, long packedColumnBytes, boolean diagonal) {
+    long[] pieces = new long[3 * TILE_EDGE * TILE_EDGE];
+    for (int cell = 0; cell < TILE_EDGE * TILE_EDGE; cell++) {
+      int row = cell / TILE_EDGE;
+      int column = cell % TILE_EDGE;
+      pieces[3 * cell] = row * rowStrideBytes + column * cellBytes;
+      pieces[3 * cell + 1] = column * packedColumnBytes + row * cellBytes;
+      pieces[3 * cell + 2] = cellBytes;
     }
-    return new Pattern(Form.BAND, rowStrideBytes, cellBytes, 1, pieces);
+    long inMemory = rowStrideBytes + (diagonal ? cellBytes : 0);
+    long inPacked = cellBytes + (diagonal ? packedColumnBytes : 0);
+    return new Pattern(Form.TILE, TILE_EDGE * inMemory, TILE_EDGE * inPacked, 1, pieces);
   }
 
   private static Pattern dense(Form form, long strideBytes, long[] runs) {
@@ -115,19 +124,35 @@ public final class Pattern {
   }
 
   long lowBytes() {
+    return low(0);
+  }
+
+  long spanBytes() {
+    return high(0) - low(0);
+  }
+
+  long packedLowBytes() {
+    return low(1);
+  }
+
+  long packedSpanBytes() {
+    return high(1) - low(1);
+  }
+
+  private long low(int side) {
     long low = Long.MAX_VALUE;
     for (int piece = 0; piece < pieceCount(); piece++) {
-      low = Math.min(low, memoryOffset(piece));
+      low = Math.min(low, pieces[3 * piece + side]);
     }
     return low;
   }
 
-  long spanBytes() {
+  private long high(int side) {
     long high = Long.MIN_VALUE;
     for (int piece = 0; piece < pieceCount(); piece++) {
-      high = Math.max(high, memoryOffset(piece) + length(piece));
+      high = Math.max(high, pieces[3 * piece + side] + length(piece));
     }
-    return high - lowBytes();
+    return high;
   }
 
   @Override

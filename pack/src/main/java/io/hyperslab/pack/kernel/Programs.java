@@ -4,16 +4,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Chooses the program for a job. */
+/** Chooses the program for a job, by fixed rules: the first that suits it is taken. */
 final class Programs {
   /** A piece that needs more moves than this is left to the JDK's copy. */
   private static final int MAX_PIECE_MOVES = 16;
 
   /** Keeps a loop body small enough for the JIT to inline all of it. */
   private static final int MAX_ITEM_MOVES = 48;
-
-  /** A shuffle must replace this many moves to pay. A masked store costs one more. */
-  private static final int SHUFFLE_MOVES = 2;
 
   /** Each wider move of a ragged run adds a branch that is hard to predict. */
   private static final int RAGGED_BYTES = 32;
@@ -34,12 +31,15 @@ final class Programs {
   /** Tells, without loading the Vector API, whether a job is safe for it and may have a use. */
   static boolean mayUseVectors(KernelKey job, KernelTiers tuning) {
     Pattern pattern = job.pattern;
+    // One scalar move copies such an item, and too few lie in a vector for a shuffle to pay.
     boolean sparse =
-        pattern.form != Pattern.Form.RAGGED
+        pattern.pieceCount() == 1
             && pattern.sizeBytes() <= Long.BYTES
-            && pattern.pieceCount() == 1
+            && Long.bitCount(pattern.sizeBytes()) == 1
             && (pattern.form == Pattern.Form.LISTED
-                || Math.abs(pattern.memoryStrideBytes) >= VectorEmitter.MOST_BYTES);
+                || Math.abs(pattern.memoryStrideBytes)
+                    > (VectorEmitter.MOST_BYTES - pattern.sizeBytes())
+                        / (VectorShuffles.LEAST_MOVES - 1));
     return HAS_VECTORS && !job.mapped && tuning.vectorBytes() != 0 && !sparse;
   }
 
@@ -53,22 +53,49 @@ final class Programs {
     if (job.pattern.swapBytes > 1) {
       return swaps(job.pattern, vectorBytes);
     }
-    List<Consumer<Body>> moves = exactMoves(job.pattern, vectorBytes);
+    if (job.pattern.form == Pattern.Form.TILE) {
+      return tiles(job.pattern, vectorBytes);
+    }
+    List<Consumer<Body>> moves = exactMoves(job.pattern, job.pattern.pieceCount(), vectorBytes);
     Consumer<Body> exact = body -> moves.forEach(move -> move.accept(body));
     String width = width(vectorBytes);
-    if (job.pattern.form == Pattern.Form.BAND) {
-      Program.Wide tiles = vectorBytes == 0 ? null : VectorTiles.of(job, vectorBytes);
-      return new Program(tiles == null ? "scalar tiles" : "tiles" + width, exact, tiles);
+    if (vectorBytes > 0) {
+      Program.Wide blends = VectorBlends.of(job, vectorBytes, moves.size());
+      if (blends != null) {
+        return new Program("blends" + width, exact, blends);
+      }
+      Program.Wide shuffle = VectorShuffles.of(job, vectorBytes, moves.size());
+      if (shuffle != null) {
+        return new Program("shuffles" + width, exact, shuffle);
+      }
     }
-    Program.Wide shuffle = vectorBytes == 0 ? null : VectorShuffles.of(job, vectorBytes);
-    if (shuffle != null && shuffle.items() * moves.size() >= SHUFFLE_MOVES + (job.pack ? 0 : 1)) {
-      return new Program("shuffles" + width, exact, shuffle);
+    Program.Wide words = WordShifts.of(job);
+    if (words != null) {
+      return new Program("shifts of words", exact, words);
     }
     boolean vectors = false;
     for (int piece = 0; piece < job.pattern.pieceCount(); piece++) {
       vectors |= vectorBytes > 0 && job.pattern.length(piece) >= VectorEmitter.LEAST_BYTES;
     }
-    return new Program(vectors ? "unrolled moves" + width : "unrolled scalar moves", exact, null);
+    String name = vectors ? "unrolled moves" + width : "unrolled scalar moves";
+    return new Program(name, exact, null);
+  }
+
+  private static Program tiles(Pattern tile, int vectorBytes) {
+    Consumer<Body> squares = VectorTiles.of(tile, vectorBytes);
+    if (squares != null) {
+      return new Program("tiles" + width(vectorBytes), squares, null);
+    }
+    int edge = Pattern.TILE_EDGE;
+    List<Consumer<Body>> row = exactMoves(tile, edge, 0);
+    Consumer<Body> rows =
+        body ->
+            body.repeat(
+                edge,
+                tile.memoryOffset(edge),
+                tile.packedOffset(edge),
+                () -> row.forEach(move -> move.accept(body)));
+    return new Program("scalar tiles", rows, null);
   }
 
   private static boolean hasVectors() {
@@ -88,7 +115,7 @@ final class Programs {
     long rowBytes = rows.length(0);
     Consumer<Body> row =
         body -> {
-          body.repeat((int) (rowBytes / step), step, () -> body.move(0, 0, step));
+          body.repeat((int) (rowBytes / step), step, step, () -> body.move(0, 0, step));
           if (rowBytes % step != 0) {
             body.move(rowBytes - step, rowBytes - step, step);
           }
@@ -100,15 +127,15 @@ final class Programs {
     return " of " + vectorBytes * Byte.SIZE + "-bit vectors";
   }
 
-  /** Covers each piece with the widest moves that fit; its last may overlap the one before. */
-  private static List<Consumer<Body>> exactMoves(Pattern pattern, int vectorBytes) {
+  /** Covers the first pieces with the widest moves that fit; a move may overlap the one before. */
+  private static List<Consumer<Body>> exactMoves(Pattern pattern, int pieces, int vectorBytes) {
     List<Consumer<Body>> moves = new ArrayList<>();
-    for (int piece = 0; piece < pattern.pieceCount(); piece++) {
+    for (int piece = 0; piece < pieces; piece++) {
       long inMemory = pattern.memoryOffset(piece);
       long inPacked = pattern.packedOffset(piece);
       long length = pattern.length(piece);
       int widest = (int) Long.highestOneBit(Math.min(length, Math.max(Long.BYTES, vectorBytes)));
-      int allowed = MAX_ITEM_MOVES - moves.size() - (pattern.pieceCount() - 1 - piece);
+      int allowed = MAX_ITEM_MOVES - moves.size() - (pieces - 1 - piece);
       if (Math.ceilDiv(length, widest) > Math.min(MAX_PIECE_MOVES, allowed)) {
         moves.add(body -> body.bulkMove(inMemory, inPacked, length));
         continue;

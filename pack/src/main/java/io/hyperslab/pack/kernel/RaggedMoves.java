@@ -36,7 +36,7 @@ final class RaggedMoves {
       code.iload(length).loadConstant(bytes).isub().istore(shift);
       // From the end down, so that only the move at the start overlaps another.
       Label next = code.newBoundLabel();
-      body.shifted(shift, 1, () -> body.move(0, 0, bytes));
+      body.shifted(shift, 1, 1, () -> body.move(0, 0, bytes));
       if (bytes == widestBytes) {
         code.iinc(shift, -bytes).iload(shift).ifgt(next);
       }

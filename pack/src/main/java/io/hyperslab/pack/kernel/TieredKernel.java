@@ -1,16 +1,14 @@
 package io.hyperslab.pack.kernel;
 
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries one job from bulk copies to a scalar kernel, and on to a vector kernel.
+ * Carries one job from bulk copies to the kernel that {@link Programs} chooses for it.
  *
- * <p>Until the JIT has compiled it, a new kernel is many times slower than the one in use, and a
- * vector kernel stays so on a processor that lacks its instructions. So each is a {@link
- * Challenger} first, and takes over once it is seen to be faster.
+ * <p>Until the JIT has compiled it, a new kernel is many times slower than bulk copies. So it first
+ * gets lessons: calls of a few items, which cost little and set the JIT to work. {@link Promotion}
+ * says when.
  *
  * <p>Threads race on the counters. That can shift a promotion, but never changes what is copied.
  */
@@ -24,25 +22,27 @@ public final class TieredKernel {
   private static final int COLD_CALL_ITEMS = 512;
 
   final KernelKey job;
+  private final KernelTiers tuning;
   private final Kernel bulk;
-  private final boolean duels;
+  private final Promotion promotion;
 
-  /** Set once no challenger is left. */
+  /** Set once the lessons are over. */
   private @Nullable Kernel settled;
 
-  private volatile Standing standing;
-  private long copiedItems;
+  private volatile @Nullable Successor successor;
+  private long itemsToLesson;
+  private int lessons;
 
-  /** The kernel in use, and those that may replace it, from the lowest tier up. */
-  private record Standing(String name, Kernel kernel, List<Challenger> challengers) {}
+  private record Successor(String name, Kernel kernel) {}
 
   TieredKernel(KernelKey job, KernelTiers tuning) {
     this.job = job;
-    this.duels = tuning.duels();
+    this.tuning = tuning;
     Pattern pattern = job.pattern;
     bulk = pattern.isRows() ? new BulkRows(pattern, job.pack) : new BulkKernel(pattern, job.pack);
-    standing = new Standing(BULK, bulk, Challenger.all(job, tuning));
-    settled = standing.challengers.isEmpty() ? bulk : null;
+    promotion = Promotion.of(job, tuning);
+    itemsToLesson = promotion.hotItems();
+    settled = itemsToLesson == KernelTiers.NEVER ? bulk : null;
   }
 
   /** Copies items; see {@link Kernel#copy}. */
@@ -60,78 +60,58 @@ public final class TieredKernel {
       long nextAt = at + done * pattern.packedStrideBytes;
       int items = (int) Math.min(count - done, CALL_ITEMS);
       Kernel kernel = settled;
-      if (kernel != null) {
-        kernel.copy(memory, nextBase, packed, nextAt, items, places, first + (int) done);
-        done += items;
-      } else {
-        done += warm(memory, nextBase, packed, nextAt, items, places, first + (int) done);
+      if (kernel == null) {
+        long waitItems = itemsToLesson;
+        if (waitItems > 0) {
+          kernel = bulk;
+          items = (int) Math.min(waitItems, Math.min(items, COLD_CALL_ITEMS));
+          itemsToLesson = waitItems - items;
+        } else {
+          kernel = beginLesson();
+          items = settled == null ? Math.min(items, promotion.lessonItems()) : items;
+        }
       }
+      kernel.copy(memory, nextBase, packed, nextAt, items, places, first + (int) done);
+      done += items;
     }
   }
 
-  /** Copies some of the items, and returns how many. */
-  private int warm(
-      MemorySegment memory,
-      long base,
-      MemorySegment packed,
-      long at,
-      int count,
-      int[] places,
-      int first) {
-    Standing now = standing;
-    long copied = copiedItems;
-    long items = now.kernel.equals(bulk) ? Math.min(count, COLD_CALL_ITEMS) : count;
-    Challenger due = null;
-    for (int i = now.challengers.size() - 1; i >= 0 && due == null; i--) {
-      Challenger challenger = now.challengers.get(i);
-      long waitItems = challenger.dueItems() - copied;
-      due = waitItems <= 0 ? challenger : null;
-      items = Math.min(items, waitItems);
+  private synchronized Kernel beginLesson() {
+    Successor next = successor;
+    if (next == null) {
+      next = makeSuccessor();
+      successor = next;
     }
-    if (due == null) {
-      now.kernel.copy(memory, base, packed, at, (int) items, places, first);
-      copiedItems = copied + items;
-      return (int) items;
+    itemsToLesson = promotion.pauseItems();
+    if (lessons++ >= tuning.lessons() || next.kernel.equals(bulk)) {
+      settled = next.kernel;
     }
-    if (!duels) {
-      conclude(due, true);
-      return 0;
-    }
-    boolean itsTurn = due.hasTurn();
-    Kernel kernel = itsTurn ? due.kernel() : now.kernel;
-    int sample = Math.min(count, due.sampleItems());
-    long began = System.nanoTime();
-    kernel.copy(memory, base, packed, at, sample, places, first);
-    due.record(itsTurn, System.nanoTime() - began, sample, copied);
-    if (due.hasWon() || due.hasLost()) {
-      conclude(due, due.hasWon());
-    }
-    return sample;
+    return next.kernel;
   }
 
-  private synchronized void conclude(Challenger challenger, boolean won) {
-    Standing now = standing;
-    int index = now.challengers.indexOf(challenger);
-    if (index < 0) {
-      return;
+  private Successor makeSuccessor() {
+    int vectorBytes = Programs.mayUseVectors(job, tuning) ? Programs.vectorBytes(tuning) : 0;
+    if (vectorBytes == 0 && WordSwaps.suits(job)) {
+      return new Successor(WordSwaps.NAME, new WordSwaps(job.pattern));
     }
-    List<Challenger> left = new ArrayList<>(now.challengers);
-    left.subList(won ? 0 : index, index + 1).clear();
-    Kernel kernel = won ? challenger.kernel() : now.kernel;
-    standing = new Standing(won ? challenger.name() : now.name, kernel, left);
-    settled = left.isEmpty() ? kernel : null;
+    if (!Programs.gains(job.pattern, Math.max(Long.BYTES, vectorBytes))) {
+      return new Successor(BULK, bulk);
+    }
+    Program program = Programs.choose(job, vectorBytes);
+    return new Successor(program.name(), KernelClass.define(job, program));
   }
 
   boolean isCold() {
-    return standing.kernel.equals(bulk);
+    return successor == null;
   }
 
-  /** Names the kernel in use, and the highest that may yet replace it. */
+  /** Names the kernel in use, and the one that is about to replace it. */
   @Override
   public String toString() {
-    Standing now = standing;
-    return now.challengers.isEmpty()
-        ? now.name
-        : now.name + ", then if hot and faster " + now.challengers.getLast().name();
+    Successor next = successor;
+    if (next == null) {
+      return settled == null ? BULK + " until hot" : BULK;
+    }
+    return settled == null ? BULK + ", soon " + next.name : next.name;
   }
 }

@@ -8,10 +8,9 @@ import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
-import java.util.Arrays;
+import java.nio.IntBuffer;
+import java.util.HashMap;
 import java.util.Map;
-import jdk.incubator.vector.IntVector;
-import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.Vector;
 import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorOperators;
@@ -50,6 +49,10 @@ final class VectorEmitter {
   private final String kind;
 
   private final ClassDesc vector;
+
+  // Equal constants are one object, so that they take one register.
+  private final Map<Long, Object> masks = new HashMap<>();
+  private final Map<IntBuffer, Object> shuffles = new HashMap<>();
 
   private VectorEmitter(Class<?> element, int vectorBytes) {
     String name = element.getName();
@@ -149,23 +152,19 @@ final class VectorEmitter {
 
   /** Replaces the vector on the stack by one whose lane i is its lane {@code from[i]}. */
   void rearrange(Body body, int[] from) {
-    body.constant(VectorShuffle.fromArray(species, from, 0), VectorShuffle.class);
+    Object order =
+        shuffles.computeIfAbsent(
+            IntBuffer.wrap(from), _ -> VectorShuffle.fromArray(species, from, 0));
+    body.constant(order, VectorShuffle.class);
     ClassDesc shuffle = Constants.describe(VectorShuffle.class);
     body.code.invokevirtual(vector, "rearrange", MethodTypeDesc.of(vector, shuffle));
   }
 
-  /** Returns lane numbers for {@link #select}, for int or long lanes. */
-  Object selector(int[] from) {
-    return species.fromArray(
-        species.elementType() == long.class ? Arrays.stream(from).asLongStream().toArray() : from,
-        0);
-  }
-
-  /** Pushes lanes chosen from the vectors in two local variables, numbered across both. */
-  void select(Body body, Object selector, int firstLocal, int secondLocal) {
-    body.constant(
-        selector, species.elementType() == long.class ? LongVector.class : IntVector.class);
-    body.code.aload(firstLocal).aload(secondLocal);
-    body.code.invokevirtual(vector, "selectFrom", MethodTypeDesc.of(vector, VECTOR, VECTOR));
+  /** Pops two vectors, and pushes the chosen lanes of the second with the others of the first. */
+  void blend(Body body, long laneBits) {
+    Object chosen = masks.computeIfAbsent(laneBits, bits -> VectorMask.fromLong(species, bits));
+    body.constant(chosen, VectorMask.class);
+    ClassDesc mask = Constants.describe(VectorMask.class);
+    body.code.invokevirtual(vector, "blend", MethodTypeDesc.of(vector, VECTOR, mask));
   }
 }

@@ -8,11 +8,24 @@ import org.jspecify.annotations.Nullable;
  * mask, so it never writes a gap.
  */
 final class VectorShuffles {
+  /** A vector that is rearranged or masked must replace this many moves to pay. */
+  static final int LEAST_MOVES = 4;
+
   private VectorShuffles() {}
 
-  /** Returns the step for a job, or null if the job does not suit vectors of this width. */
-  static Program.@Nullable Wide of(KernelKey job, int widestBytes) {
+  /**
+   * Returns the step for a job, or null if the job does not suit vectors of this width.
+   *
+   * @param itemMoves how many moves an item takes otherwise
+   */
+  static Program.@Nullable Wide of(KernelKey job, int processorBytes, int itemMoves) {
     Pattern pattern = job.pattern;
+    // The API does not tell, but below 512 bits a masked store can take tens of cycles.
+    if (!job.pack && processorBytes < VectorEmitter.MOST_BYTES) {
+      return null;
+    }
+    int laneBytes = laneBytes(pattern);
+    int widestBytes = widestBytes(laneBytes, processorBytes);
     long size = pattern.sizeBytes();
     long span = pattern.spanBytes();
     long stride = pattern.memoryStrideBytes;
@@ -22,7 +35,6 @@ final class VectorShuffles {
         || (!listed && stride == 0)) {
       return null;
     }
-    int laneBytes = laneBytes(pattern);
     long fitting = listed ? 1 : (widestBytes - span) / Math.abs(stride) + 1;
     int items = (int) Math.min(fitting, widestBytes / size);
     long windowBytes = (items - 1) * Math.abs(stride) + span;
@@ -32,8 +44,7 @@ final class VectorShuffles {
                 VectorEmitter.LEAST_BYTES,
                 Long.highestOneBit(2 * Math.max(windowBytes, items * size) - 1));
     // Going down through memory, a window wider than its items would pass the first one's end.
-    if ((stride < 0 && windowBytes != vectorBytes)
-        || (!job.pack && !hasMaskedStores(laneBytes, widestBytes))) {
+    if (stride < 0 && windowBytes != vectorBytes) {
       return null;
     }
     long low = pattern.lowBytes() + Math.min(0, (items - 1) * stride);
@@ -51,6 +62,9 @@ final class VectorShuffles {
           moved |= memoryLane != packedLane;
         }
       }
+    }
+    if (items * itemMoves < (moved || !job.pack ? LEAST_MOVES : 2)) {
+      return null;
     }
     long slackItems = Math.ceilDiv(vectorBytes - items * size, size);
     if (stride > 0) {
@@ -76,17 +90,18 @@ final class VectorShuffles {
         listed ? low + vectorBytes : 0);
   }
 
-  private static int laneBytes(Pattern pattern) {
+  /** Processors with less than 512 bits shuffle bytes only within 128. */
+  static int widestBytes(int laneBytes, int processorBytes) {
+    return laneBytes == 1 && processorBytes < VectorEmitter.MOST_BYTES
+        ? VectorEmitter.LEAST_BYTES
+        : processorBytes;
+  }
+
+  static int laneBytes(Pattern pattern) {
     long bits = pattern.memoryStrideBytes;
     for (int piece = 0; piece < pattern.pieceCount(); piece++) {
       bits |= pattern.memoryOffset(piece) | pattern.length(piece);
     }
     return bits % Integer.BYTES == 0 ? Integer.BYTES : 1;
-  }
-
-  /** The API does not tell, but 512-bit processors mask bytes, 256-bit ones ints, and NEON none. */
-  private static boolean hasMaskedStores(int laneBytes, int vectorBytes) {
-    return vectorBytes
-        >= (laneBytes == 1 ? VectorEmitter.MOST_BYTES : VectorEmitter.MOST_BYTES / 2);
   }
 }

@@ -21,6 +21,10 @@ final class WordSwaps implements Kernel {
     this.rows = rows;
   }
 
+  static boolean suits(KernelKey job) {
+    return job.pattern.swapBytes > 1 && job.offHeap;
+  }
+
   @Override
   public void copy(
       MemorySegment source,

@@ -49,6 +49,10 @@ final class Loop extends Repetition {
     }
   }
 
+  boolean isOneKernelCall() {
+    return transposition == null && suitsKernel();
+  }
+
   @Override
   TieredKernel kernel(boolean pack, MemorySegment memory, MemorySegment packed) {
     Site known = site;
@@ -63,7 +67,7 @@ final class Loop extends Repetition {
   void nameKernels(
       boolean pack, MemorySegment memory, MemorySegment packed, Set<Plan> seen, Set<String> names) {
     if (transposition != null) {
-      names.add(transposition.kernel(pack, memory, packed).toString());
+      names.add(transposition.kernel(pack, memory, packed, count).toString());
     } else {
       super.nameKernels(pack, memory, packed, seen, names);
     }

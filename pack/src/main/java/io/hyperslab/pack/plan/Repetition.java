@@ -1,6 +1,7 @@
 package io.hyperslab.pack.plan;
 
 import io.hyperslab.pack.kernel.Pattern;
+import io.hyperslab.pack.kernel.Site;
 import io.hyperslab.pack.kernel.TieredKernel;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -144,6 +145,14 @@ abstract sealed class Repetition extends Plan permits Loop, Listed {
       MemorySegment packed,
       long at) {
     long itemBytes = item.sizeBytes;
+    if (item instanceof Loop inner && inner.isOneKernelCall()) {
+      TieredKernel kernel = inner.kernel(pack, memory, packed);
+      for (long i = 0; i < items; i++) {
+        long place = base + childOffsetBytes(first + i);
+        kernel.copy(memory, place, packed, at + i * itemBytes, inner.count, Site.NO_PLACES, 0);
+      }
+      return;
+    }
     for (long i = 0; i < items; i++) {
       long place = base + childOffsetBytes(first + i);
       item.move(pack, memory, place, 0, itemBytes, packed, at + i * itemBytes);

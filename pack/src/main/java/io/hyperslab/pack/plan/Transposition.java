@@ -1,6 +1,6 @@
 package io.hyperslab.pack.plan;
 
-import static io.hyperslab.pack.kernel.Pattern.BAND_COLUMNS;
+import static io.hyperslab.pack.kernel.Pattern.TILE_EDGE;
 
 import io.hyperslab.pack.kernel.Pattern;
 import io.hyperslab.pack.kernel.Site;
@@ -12,22 +12,27 @@ import org.jspecify.annotations.Nullable;
  * Moves adjacent columns of a matrix in tiles. Column by column, every cache line would be fetched
  * once for each cell in it.
  *
- * <p>Unpacking is the same as packing the transposed matrix. So in both directions a kernel reads
- * down a band of the source's columns, and writes a few streams in order.
+ * <p>Unpacking is the same as packing the transposed matrix. So in both directions a kernel takes a
+ * line of the source's tiles. Straight down, that is a few streams for the prefetcher. A matrix
+ * that the caches hold needs none, and is taken along diagonals, which spreads both sides over all
+ * the sets of a cache whatever the strides.
  */
 final class Transposition {
   private static final int MAX_CELL_BYTES = 16;
-  private static final int TILE_ROWS = Integer.getInteger("rows", 64);
+
+  /** How many tiles a line has. Their pages must fit the processor's table of recent ones. */
+  private static final int DOWNWARD_TILES = 8;
+
+  private static final int DIAGONAL_TILES = 16;
+  private static final int MOST_DIAGONAL_BYTES = 4 << 20;
 
   private final Loop column;
-  private final Site packing;
-  private final Site unpacking;
+
+  /** By direction and kind of line. */
+  private final @Nullable Site[] sites = new Site[4];
 
   private Transposition(Loop column) {
     this.column = column;
-    long cellBytes = column.item.sizeBytes;
-    packing = new Site(Pattern.band(cellBytes, column.strideBytes, column.sizeBytes));
-    unpacking = new Site(Pattern.band(cellBytes, column.sizeBytes, column.strideBytes));
   }
 
   /** Recognises a loop over touching columns that do not overlap, so their order is free. */
@@ -36,53 +41,74 @@ final class Transposition {
             && column.item.isRun()
             && column.item.sizeBytes == strideBytes
             && strideBytes <= MAX_CELL_BYTES
-            && Math.min(columns, column.count) >= BAND_COLUMNS
+            && Math.min(columns, column.count) >= TILE_EDGE
             && Math.abs(column.strideBytes) >= columns * strideBytes
         ? new Transposition(column)
         : null;
   }
 
-  TieredKernel kernel(boolean pack, MemorySegment memory, MemorySegment packed) {
-    return pack ? packing.kernel(true, memory, packed) : unpacking.kernel(true, packed, memory);
+  /** Returns the kernel that moves so many columns. */
+  TieredKernel kernel(boolean pack, MemorySegment memory, MemorySegment packed, long columns) {
+    boolean diagonal = isDiagonal(columns);
+    int index = (pack ? 0 : 2) + (diagonal ? 0 : 1);
+    Site site = sites[index];
+    if (site == null) {
+      long cellBytes = column.item.sizeBytes;
+      site = new Site(Pattern.tiles(cellBytes, rowBytes(pack), rowBytes(!pack), diagonal));
+      sites[index] = site;
+    }
+    return pack ? site.kernel(true, memory, packed) : site.kernel(true, packed, memory);
+  }
+
+  private boolean isDiagonal(long columns) {
+    return Math.min(columns, column.count) >= DIAGONAL_TILES * TILE_EDGE
+        && columns * column.sizeBytes <= MOST_DIAGONAL_BYTES;
+  }
+
+  /** Returns the stride of the matrix's rows in memory, or else of its packed columns. */
+  private long rowBytes(boolean inMemory) {
+    return inMemory ? column.strideBytes : column.sizeBytes;
   }
 
   void move(
       boolean pack, MemorySegment memory, long base, long columns, MemorySegment packed, long at) {
-    long tiledColumns = pack ? columns - columns % BAND_COLUMNS : columns;
-    long tiledRows = pack ? column.count : column.count - column.count % BAND_COLUMNS;
-    if (pack) {
-      tiles(true, memory, base, packed, at, tiledRows, tiledColumns);
-    } else {
-      tiles(false, packed, at, memory, base, tiledColumns, tiledRows);
+    long tiledColumns = columns - columns % TILE_EDGE;
+    if (tiledColumns > 0) {
+      moveTiles(pack, memory, base, columns, packed, at);
     }
     long cellBytes = column.item.sizeBytes;
-    long skipped = pack ? 0 : tiledRows * cellBytes;
-    long restBytes = column.sizeBytes - skipped;
-    for (long i = pack ? tiledColumns : 0; i < columns && restBytes > 0; i++) {
+    long tiledBytes = (column.count - column.count % TILE_EDGE) * cellBytes;
+    for (long i = tiledBytes < column.sizeBytes ? 0 : tiledColumns; i < columns; i++) {
+      long skipped = i < tiledColumns ? tiledBytes : 0;
+      long restBytes = column.sizeBytes - skipped;
       long inPacked = at + i * column.sizeBytes + skipped;
       column.move(pack, memory, base + i * cellBytes, skipped, restBytes, packed, inPacked);
     }
   }
 
-  /** Transposes the source's first rows and columns; the columns are whole bands. */
-  private void tiles(
-      boolean pack,
-      MemorySegment source,
-      long read,
-      MemorySegment target,
-      long written,
-      long rows,
-      long columns) {
-    TieredKernel kernel = (pack ? packing : unpacking).kernel(true, source, target);
+  /** Moves the whole tiles. Rows and columns here are the source's, counted in tiles. */
+  private void moveTiles(
+      boolean pack, MemorySegment memory, long base, long columns, MemorySegment packed, long at) {
+    TieredKernel kernel = kernel(pack, memory, packed, columns);
+    MemorySegment source = pack ? memory : packed;
+    MemorySegment target = pack ? packed : memory;
+    long height = (pack ? column.count : columns) / TILE_EDGE;
+    long width = (pack ? columns : column.count) / TILE_EDGE;
     long cellBytes = column.item.sizeBytes;
-    long readStride = pack ? column.strideBytes : column.sizeBytes;
-    long writeStride = pack ? column.sizeBytes : column.strideBytes;
-    for (long row = 0; row < rows; row += TILE_ROWS) {
-      long count = Math.min(TILE_ROWS, rows - row);
-      for (long first = 0; first < columns; first += BAND_COLUMNS) {
-        long from = read + row * readStride + first * cellBytes;
-        long to = written + first * writeStride + row * cellBytes;
-        kernel.copy(source, from, target, to, count, Site.NO_PLACES, 0);
+    boolean diagonal = isDiagonal(columns);
+    int lineTiles = diagonal ? DIAGONAL_TILES : DOWNWARD_TILES;
+    for (long top = 0; top < height; top += lineTiles) {
+      long bottom = Math.min(height, top + lineTiles);
+      for (long first = 0; first < width; first++) {
+        // A diagonal that leaves at the right goes on at the left.
+        for (long row = top, left = first; row < bottom; left = 0) {
+          long tiles = diagonal ? Math.min(bottom - row, width - left) : bottom - row;
+          long read = (pack ? base : at) + TILE_EDGE * (row * rowBytes(pack) + left * cellBytes);
+          long written =
+              (pack ? at : base) + TILE_EDGE * (left * rowBytes(!pack) + row * cellBytes);
+          kernel.copy(source, read, target, written, tiles, Site.NO_PLACES, 0);
+          row += tiles;
+        }
       }
     }
   }
