@@ -45,10 +45,11 @@ final class CrossMemory {
                 && stage.get(JAVA_LONG, 0) == address.proof());
   }
 
-  void copy(boolean write, long processId, long remoteAddress, Slab local) throws IOException {
+  void copy(boolean write, int rank, long processId, long remoteAddress, Slab local)
+      throws IOException {
     MemorySegment whole = local.contiguous().orElse(null);
     if (whole != null && whole.isNative()) {
-      copy(write, processId, remoteAddress, whole);
+      copy(write, rank, processId, remoteAddress, whole);
       return;
     }
     for (long done = 0; done < local.sizeBytes(); done += STAGE_BYTES) {
@@ -56,7 +57,7 @@ final class CrossMemory {
       if (write) {
         local.pack(done, stage, 0, bytes, ByteOrder.nativeOrder());
       }
-      copy(write, processId, remoteAddress + done, stage.asSlice(0, bytes));
+      copy(write, rank, processId, remoteAddress + done, stage.asSlice(0, bytes));
       if (!write) {
         local.unpack(done, stage, 0, bytes, ByteOrder.nativeOrder());
       }
@@ -67,7 +68,8 @@ final class CrossMemory {
     arena.close();
   }
 
-  private void copy(boolean write, long processId, long remoteAddress, MemorySegment local)
+  private void copy(
+      boolean write, int rank, long processId, long remoteAddress, MemorySegment local)
       throws IOException {
     for (long done = 0; done < local.byteSize(); ) {
       if (!local.scope().isAlive()) {
@@ -77,8 +79,8 @@ final class CrossMemory {
       long moved = call(write, processId, local.address() + done, remoteAddress + done, bytes);
       if (moved <= 0) {
         throw new HyperslabException(
-            "cannot reach the buffer of process %d, which has ended or freed it"
-                .formatted(processId));
+            "cannot reach the buffer of rank %d (process %d), which has ended or freed it"
+                .formatted(rank, processId));
       }
       done += moved;
     }

@@ -75,7 +75,7 @@ public final class ProcessMemory implements PeerMemory {
       Slab.copy(Slab.of(shared(peer, address, fromByte, target.sizeBytes())), target);
     } else {
       requireNonNull(crossMemory)
-          .copy(false, transport.processId(peer), address.offsetBytes() + fromByte, target);
+          .copy(false, peer, transport.processId(peer), address.offsetBytes() + fromByte, target);
     }
   }
 
@@ -85,7 +85,7 @@ public final class ProcessMemory implements PeerMemory {
       Slab.copy(source, Slab.of(shared(peer, address, fromByte, source.sizeBytes())));
     } else {
       requireNonNull(crossMemory)
-          .copy(true, transport.processId(peer), address.offsetBytes() + fromByte, source);
+          .copy(true, peer, transport.processId(peer), address.offsetBytes() + fromByte, source);
     }
   }
 
