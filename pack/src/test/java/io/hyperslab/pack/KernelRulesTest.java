@@ -3,7 +3,9 @@ package io.hyperslab.pack;
 import static io.hyperslab.pack.Primitive.BYTE;
 import static io.hyperslab.pack.Primitive.FLOAT32;
 import static io.hyperslab.pack.Primitive.FLOAT64;
+import static io.hyperslab.pack.Primitive.INT32;
 import static io.hyperslab.pack.Twin.NATIVE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hyperslab.pack.kernel.KernelTiers;
@@ -13,6 +15,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -81,6 +85,22 @@ class KernelRulesTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void aListIsCopiedWhereTheMemoryBeginsAfterItsFirstItems(Tier tier) {
+    long[] places = LongStream.range(0, 40).map(i -> 3 * i + i * i / 9).toArray();
+    int skipped = (int) places[10];
+    int[] tail = IntStream.rangeClosed(skipped, (int) places[39]).toArray();
+    Arena arena = Arena.ofAuto();
+    MemorySegment wire = arena.allocate(120, 4);
+    tier.run(() ->
+        Datatype.indexedBlock(1, places, INT32)
+            .partOver(arena.allocateFrom(JAVA_INT, tail), -4L * skipped, 40, 120)
+            .pack(wire, 0, NATIVE));
+    int[] packed = wire.toArray(JAVA_INT);
+    assertThat(packed).isEqualTo(LongStream.of(places).skip(10).mapToInt(i -> (int) i).toArray());
+  }
+
   /** Random types are too small for diagonals. These wrap, and leave rows and columns over. */
   @ParameterizedTest
   @EnumSource
@@ -93,7 +113,7 @@ class KernelRulesTest {
           int columns = random.nextInt(128, 150);
           long rowBytes = (columns + random.nextInt(3)) * cell.sizeBytes();
           long strideBytes = random.nextBoolean() ? rowBytes : -rowBytes;
-          Walk column = Walk.of(cell).hvector(random.nextInt(128, 150), 1, strideBytes);
+          Walk column = Walk.of(cell).hvector(random.nextInt(264, 280), 1, strideBytes);
           Walk matrix = column.resized(0, cell.sizeBytes()).times(columns);
           twin.packAndUnpack(matrix.type(), 1, matrix, NATIVE, random);
         }

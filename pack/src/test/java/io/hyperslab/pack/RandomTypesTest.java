@@ -51,8 +51,13 @@ class RandomTypesTest {
     });
   }
 
-  @Test
-  void aPartNeedsJustTheMemoryThatItTouches() {
+  @ParameterizedTest
+  @EnumSource(names = {"BULK", "SCALAR", "VECTOR_512"})
+  void aPartNeedsJustTheMemoryThatItTouches(Tier tier) {
+    tier.run(RandomTypesTest::packParts);
+  }
+
+  private static void packParts() {
     forEachSeed((walk, random) -> {
       int[] places = walk.places(false);
       if (places.length == 0) {

@@ -62,6 +62,17 @@ final class Body {
     cast(job.packedClass, packedParameter, packed);
   }
 
+  /**
+   * Replaces a segment by its slice from an offset, and the offset by 0, which saves the loop an
+   * addition and a register.
+   */
+  void rebase(Class<?> exact, int segment, int offset) {
+    cast(exact, segment, segment);
+    code.aload(segment).lload(offset);
+    code.invokeinterface(SEGMENT, "asSlice", MethodTypeDesc.of(SEGMENT, CD_long));
+    code.astore(segment).lconst_0().lstore(offset);
+  }
+
   private void cast(Class<?> exact, int parameter, int local) {
     constant(exact, Class.class);
     code.aload(parameter).invokevirtual(CD_Class, "cast", MethodTypeDesc.of(CD_Object, CD_Object));

@@ -83,6 +83,13 @@ final class KernelClass {
 
   private void copy(CodeBuilder code) {
     Body body = new Body(code, job, constants);
+    // The JIT is less sure to drop a slice of the heap.
+    if (job.offHeap && job.pattern.ascendsFromBase()) {
+      body.rebase(job.memoryClass, MEMORY, BASE);
+    }
+    if (job.offHeap && job.pattern.ascendsFromPackedStart()) {
+      body.rebase(job.packedClass, PACKED, AT);
+    }
     int index = code.allocateLocal(TypeKind.INT);
     code.iconst_0().istore(index);
     Program.Wide wide = program.wide();

@@ -33,11 +33,25 @@ public final class Pattern {
   /** The width of the elements whose bytes are reversed on the way; 1 for none. Only rows swap. */
   final int swapBytes;
 
+  /** Whether a list's base lies in memory, and none of its bytes below that. */
+  private final boolean anchored;
+
   /** For each piece: its offset in memory, its packed offset and its length. */
   private final long[] pieces;
 
   private Pattern(
       Form form, long memoryStrideBytes, long packedStrideBytes, int swapBytes, long[] pieces) {
+    this(form, memoryStrideBytes, packedStrideBytes, swapBytes, pieces, false);
+  }
+
+  private Pattern(
+      Form form,
+      long memoryStrideBytes,
+      long packedStrideBytes,
+      int swapBytes,
+      long[] pieces,
+      boolean anchored) {
+    this.anchored = anchored;
     this.swapBytes = swapBytes;
     this.form = form;
     this.memoryStrideBytes = memoryStrideBytes;
@@ -53,6 +67,11 @@ public final class Pattern {
   /** Items at listed places, whose runs are given as pairs of offset and length. */
   public static Pattern listed(long[] runs) {
     return dense(Form.LISTED, 0, runs);
+  }
+
+  /** Returns this list for calls whose base lies in memory, and below all of their bytes. */
+  public Pattern anchored() {
+    return new Pattern(form, memoryStrideBytes, packedStrideBytes, swapBytes, pieces, true);
   }
 
   /** Runs of any lengths. Its one piece is a typical one, from which costs are estimated. */
@@ -159,6 +178,7 @@ public final class Pattern {
   public boolean equals(Object other) {
     return other instanceof Pattern pattern
         && form == pattern.form
+        && anchored == pattern.anchored
         && swapBytes == pattern.swapBytes
         && memoryStrideBytes == pattern.memoryStrideBytes
         && packedStrideBytes == pattern.packedStrideBytes
@@ -168,6 +188,17 @@ public final class Pattern {
   @Override
   public int hashCode() {
     return Long.hashCode(memoryStrideBytes * 31 + packedStrideBytes) * 31 + Arrays.hashCode(pieces);
+  }
+
+  /** Tells whether a call's base lies in memory, and none of its bytes below that. */
+  boolean ascendsFromBase() {
+    boolean strided = form == Form.STRIDED || form == Form.TILE;
+    return anchored || (strided && memoryStrideBytes >= 0 && lowBytes() == 0);
+  }
+
+  /** Tells the same of the packed side. */
+  boolean ascendsFromPackedStart() {
+    return form != Form.RAGGED && packedStrideBytes >= 0 && packedLowBytes() == 0;
   }
 
   /** Tells whether the items are single pieces a stride apart. */

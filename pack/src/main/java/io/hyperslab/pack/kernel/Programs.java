@@ -73,6 +73,9 @@ final class Programs {
     if (words != null) {
       return new Program("shifts of words", exact, words);
     }
+    if (!gains(job.pattern, Math.max(Long.BYTES, vectorBytes))) {
+      return new Program("bulk copies of constant length", exact, null);
+    }
     boolean vectors = false;
     for (int piece = 0; piece < job.pattern.pieceCount(); piece++) {
       vectors |= vectorBytes > 0 && job.pattern.length(piece) >= VectorEmitter.LEAST_BYTES;

@@ -83,7 +83,7 @@ public final class TieredKernel {
       successor = next;
     }
     itemsToLesson = promotion.pauseItems();
-    if (lessons++ >= tuning.lessons() || next.kernel.equals(bulk)) {
+    if (lessons++ >= tuning.lessons()) {
       settled = next.kernel;
     }
     return next.kernel;
@@ -93,9 +93,6 @@ public final class TieredKernel {
     int vectorBytes = Programs.mayUseVectors(job, tuning) ? Programs.vectorBytes(tuning) : 0;
     if (vectorBytes == 0 && WordSwaps.suits(job)) {
       return new Successor(WordSwaps.NAME, new WordSwaps(job.pattern));
-    }
-    if (!Programs.gains(job.pattern, Math.max(Long.BYTES, vectorBytes))) {
-      return new Successor(BULK, bulk);
     }
     Program program = Programs.choose(job, vectorBytes);
     return new Successor(program.name(), KernelClass.define(job, program));

@@ -12,16 +12,21 @@ final class Listed extends Repetition {
   private final long[] offsetsBytes;
   private @Nullable Prepared prepared;
 
-  /** Kernels read places as ints, which halves the traffic of the list itself. */
+  /**
+   * Kernels read places as ints, which halves the traffic of the list itself. They count from the
+   * list's lowest byte, which may lie before the memory if that holds only part of the list.
+   */
   private static final class Prepared {
-    final Site site;
+    final Site whole;
+    final Site part;
     final int[] places;
 
-    Prepared(Site site, long[] offsetsBytes) {
-      this.site = site;
+    Prepared(Pattern pattern, long[] offsetsBytes, long lowBytes) {
+      whole = new Site(pattern.anchored());
+      part = new Site(pattern);
       places = new int[offsetsBytes.length];
       for (int i = 0; i < places.length; i++) {
-        places[i] = (int) offsetsBytes[i];
+        places[i] = (int) (offsetsBytes[i] - lowBytes);
       }
     }
   }
@@ -67,8 +72,11 @@ final class Listed extends Repetition {
       MemorySegment packed,
       long at) {
     if (suitsKernel()) {
-      int[] places = prepared().places;
-      kernel(pack, memory, packed).copy(memory, base, packed, at, items, places, (int) first);
+      Prepared list = prepared();
+      long low = base + lowBytes;
+      (low >= 0 ? list.whole : list.part)
+          .kernel(pack, memory, packed)
+          .copy(memory, low, packed, at, items, list.places, (int) first);
     } else {
       moveOneByOne(pack, memory, base, first, items, packed, at);
     }
@@ -76,13 +84,13 @@ final class Listed extends Repetition {
 
   @Override
   TieredKernel kernel(boolean pack, MemorySegment memory, MemorySegment packed) {
-    return prepared().site.kernel(pack, memory, packed);
+    return prepared().whole.kernel(pack, memory, packed);
   }
 
   private Prepared prepared() {
     Prepared known = prepared;
     if (known == null) {
-      known = new Prepared(new Site(Pattern.listed(itemRuns())), offsetsBytes);
+      known = new Prepared(Pattern.listed(itemRuns()), offsetsBytes, lowBytes);
       prepared = known;
     }
     return known;

@@ -23,7 +23,8 @@ final class Transposition {
   /** How many tiles a line has. Their pages must fit the processor's table of recent ones. */
   private static final int DOWNWARD_TILES = 8;
 
-  private static final int DIAGONAL_TILES = 16;
+  private static final int DIAGONAL_TILES = 32;
+  private static final int LEAST_DIAGONAL_CELLS = 128;
   private static final int MOST_DIAGONAL_BYTES = 4 << 20;
 
   private final Loop column;
@@ -61,7 +62,7 @@ final class Transposition {
   }
 
   private boolean isDiagonal(long columns) {
-    return Math.min(columns, column.count) >= DIAGONAL_TILES * TILE_EDGE
+    return Math.min(columns, column.count) >= LEAST_DIAGONAL_CELLS
         && columns * column.sizeBytes <= MOST_DIAGONAL_BYTES;
   }
 
