@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Applies an operator to slabs of any layout, through lanes that stay in the nearest cache. For one
- * thread at a time. Once warm, a built-in operator allocates nothing.
+ * thread at a time. Once warm, a built-in operator allocates nothing, short of {@link DirectSums}.
  */
 public final class Combiner {
   private static final int LANE_BYTES = 8192;
@@ -64,6 +64,16 @@ public final class Combiner {
       Slab result,
       long resultByte,
       long bytes) {
+    if (bytes >= DirectSums.LEAST_BYTES
+        && reduction == Arithmetic.SUM
+        && element.sizeBytes() == Long.BYTES
+        && DirectSums.add(
+            element,
+            left.slice(leftByte, bytes),
+            right.slice(rightByte, bytes),
+            result.slice(resultByte, bytes))) {
+      return;
+    }
     int stepBytes =
         bytes <= LANE_BYTES ? (int) bytes : Math.max(1, LANE_BYTES / itemBytes) * itemBytes;
     Lanes lanes = lanes(stepBytes);

@@ -174,7 +174,11 @@ public final class Reductions {
       givenByte += first ? halfBytes : 0;
     }
     exchange.startSend(peer, source, givenByte, givenBytes);
-    Slab theirs = exchange.scratch(0, keptBytes);
+    // A large share lands where its result goes, which keeps a third buffer out of the cache.
+    Slab theirs =
+        bytes > SMALL_BYTES && areSeparateRuns(source, target)
+            ? target.slice(keptByte, keptBytes)
+            : exchange.scratch(0, keptBytes);
     exchange.receive(peer, theirs, 0, keptBytes);
     exchange.finishAll();
     combine(first, source, keptByte, theirs, target, keptByte, keptBytes);
@@ -186,6 +190,12 @@ public final class Reductions {
       exchange.receive(peer, target, givenByte, givenBytes);
       exchange.finishAll();
     }
+  }
+
+  private static boolean areSeparateRuns(Slab source, Slab target) {
+    return DirectSums.runOf(source) != null
+        && DirectSums.runOf(target) != null
+        && !source.overlaps(target);
   }
 
   private void combine(

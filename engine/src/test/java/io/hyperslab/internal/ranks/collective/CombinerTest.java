@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Slab;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.math.BigInteger;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -75,6 +77,30 @@ class CombinerTest {
           twin(operator, Float.float16ToFloat(halves[0][i]), Float.float16ToFloat(halves[1][i]));
       assertThat(Float.valueOf(Float.float16ToFloat(halves[2][i])))
           .isEqualTo(Float.valueOf(Float.float16ToFloat(Float.floatToFloat16((float) half))));
+    }
+  }
+
+  /** Off the heap they skip the lanes, which the same numbers on the heap go through. */
+  @ParameterizedTest
+  @EnumSource(names = {"FLOAT64", "INT64", "UINT64"})
+  void longSumsWhereTheyLie(Primitive type) {
+    Random random = new Random(type.name().hashCode());
+    long bytes = DirectSums.LEAST_BYTES + 8L * random.nextInt(COUNT);
+    for (long resultByte : new long[] {8, bytes + 24, 2 * bytes + 40}) {
+      long[] words =
+          random.doubles(3 * bytes / 8 + 6, -1, 1).mapToLong(Double::doubleToLongBits).toArray();
+      MemorySegment heap = MemorySegment.ofArray(words);
+      try (Arena arena = Arena.ofConfined()) {
+        MemorySegment offHeap = arena.allocate(heap.byteSize() + 1).asSlice(1).copyFrom(heap);
+        for (Slab all : List.of(Slab.of(heap), Slab.of(offHeap))) {
+          new Combiner()
+              .use(Arithmetic.SUM, type)
+              .combine(all, 8, all, bytes + 24, all, resultByte, bytes);
+        }
+        assertThat(heap.mismatch(offHeap)).as("result at %d", resultByte).isEqualTo(-1);
+        Slab run = Slab.of(offHeap.asSlice(0, 8));
+        assertThat(DirectSums.add(type, run, run, run)).isTrue();
+      }
     }
   }
 
