@@ -11,6 +11,9 @@ final class Paths {
     if (path.startsWith("/") && !path.endsWith("/") && !path.contains("//")) {
       return path;
     }
+    if (path.indexOf('/') < 0) {
+      return "/".concat(path);
+    }
     var steps = new StringJoiner("/", "/", "");
     for (String step : path.split("/", -1)) {
       if (!step.isEmpty()) {

@@ -1,5 +1,6 @@
 package io.hyperslab.h5.message;
 
+import io.hyperslab.CorruptFileException;
 import io.hyperslab.h5.disk.Cursor;
 import io.hyperslab.h5.disk.Limits;
 import io.hyperslab.h5.disk.Source;
@@ -68,7 +69,7 @@ public record ObjectHeader(
       trail.enter(block.address(), block.sizeBytes());
       totalBytes += block.sizeBytes();
       if (version == 2) {
-        Cursor checked = source.readChecked(block.address(), block.sizeBytes(), NAME);
+        Cursor checked = checked(source, block, i == 0 ? in : null);
         header.parse(i == 0 ? checked.skip(prefixBytes) : checked.signature("OCHK"), totalBytes);
       } else if (i == 0 && bodyBytes <= in.remaining()) {
         header.parse(in.slice(bodyBytes, NAME), totalBytes);
@@ -78,6 +79,19 @@ public record ObjectHeader(
       }
     }
     return header;
+  }
+
+  /** Takes a block from what has been read of it, if that is all of it and sound. */
+  private static Cursor checked(Source source, Block block, @Nullable Cursor read)
+      throws IOException {
+    if (read != null && block.sizeBytes() <= read.consumed() + read.remaining()) {
+      try {
+        return read.checked(block.sizeBytes());
+      } catch (CorruptFileException _) {
+        // Reading it again tells a torn read from damage.
+      }
+    }
+    return source.readChecked(block.address(), block.sizeBytes(), NAME);
   }
 
   /** Tells whether attribute messages carry their creation order. */
