@@ -1,5 +1,7 @@
 package io.hyperslab.pack;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+
 import io.hyperslab.pack.plan.Exact;
 import io.hyperslab.pack.plan.Plan;
 import io.hyperslab.pack.plan.Signature;
@@ -297,7 +299,12 @@ public final class Slab {
       long lengthBytes,
       ByteOrder order) {
     check(true, fromPackedByte, target, targetOffsetBytes, lengthBytes);
-    move(true, fromPackedByte, target, targetOffsetBytes, lengthBytes, !order.equals(NATIVE));
+    if (isPlainWord(lengthBytes, order)) {
+      long word = memory.get(JAVA_LONG_UNALIGNED, baseBytes + fromByte + fromPackedByte);
+      target.set(JAVA_LONG_UNALIGNED, targetOffsetBytes, word);
+    } else {
+      move(true, fromPackedByte, target, targetOffsetBytes, lengthBytes, !order.equals(NATIVE));
+    }
   }
 
   /** Fills any range of the packed stream from a buffer in a byte order, without allocating. */
@@ -308,7 +315,17 @@ public final class Slab {
       long lengthBytes,
       ByteOrder order) {
     check(false, fromPackedByte, source, sourceOffsetBytes, lengthBytes);
-    move(false, fromPackedByte, source, sourceOffsetBytes, lengthBytes, !order.equals(NATIVE));
+    if (isPlainWord(lengthBytes, order)) {
+      long word = source.get(JAVA_LONG_UNALIGNED, sourceOffsetBytes);
+      memory.set(JAVA_LONG_UNALIGNED, baseBytes + fromByte + fromPackedByte, word);
+    } else {
+      move(false, fromPackedByte, source, sourceOffsetBytes, lengthBytes, !order.equals(NATIVE));
+    }
+  }
+
+  /** One long or double, for which a load and a store cost far less than the way to a copy. */
+  private boolean isPlainWord(long lengthBytes, ByteOrder order) {
+    return lengthBytes == Long.BYTES && parts == null && plan.isRun() && order.equals(NATIVE);
   }
 
   /** Copies one slab's packed stream to another of the same size. */
