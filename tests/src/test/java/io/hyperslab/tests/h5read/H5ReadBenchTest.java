@@ -18,7 +18,7 @@ class H5ReadBenchTest {
   @TempDir Path folder;
 
   private static List<String> cases(String lines) {
-    return lines.lines().map(line -> line.replaceAll(" [0-9.]+ ", " ")).toList();
+    return lines.lines().map(line -> line.replaceAll(" [0-9.]+", "")).toList();
   }
 
   @Test
