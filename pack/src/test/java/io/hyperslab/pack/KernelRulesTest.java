@@ -85,6 +85,21 @@ class KernelRulesTest {
     }
   }
 
+  @Test
+  void shiftsNeverTouchAMapping() {
+    try (var memories = new Memories(folder)) {
+      MemorySegment packed = MemorySegment.ofArray(new int[100]);
+      for (MemorySegment memory : List.of(Arena.ofAuto().allocate(4096), memories.mapped(4096))) {
+        Tier.SCALAR.run(() -> {
+          Slab slab = Datatype.vector(100, 1, 2, INT32).over(memory, 0, 1);
+          slab.pack(packed, 0, NATIVE);
+          assertThat(slab.packKernel(packed))
+              .isEqualTo(memory.isMapped() ? "unrolled scalar moves" : "shifts of words");
+        });
+      }
+    }
+  }
+
   @ParameterizedTest
   @EnumSource
   void aListIsCopiedWhereTheMemoryBeginsAfterItsFirstItems(Tier tier) {

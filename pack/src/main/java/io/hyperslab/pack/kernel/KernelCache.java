@@ -23,10 +23,6 @@ public final class KernelCache {
     KERNELS.clear();
   }
 
-  public static int size() {
-    return KERNELS.size();
-  }
-
   /**
    * Returns the site of a loop that belongs to no one plan, without allocating if it is recent. Its
    * memory side is the source.

@@ -14,7 +14,10 @@ final class KernelKey {
   final Class<?> memoryClass;
   final Class<?> packedClass;
 
-  /** A fault in a mapping kills the JVM if compiled Vector API code meets it. */
+  /**
+   * A fault in a mapping kills the JVM if compiled Vector API code meets it, or a load that widens
+   * an int to a long: HotSpot's handler cannot step over x86's {@code movslq}.
+   */
   final boolean mapped;
 
   final boolean offHeap;

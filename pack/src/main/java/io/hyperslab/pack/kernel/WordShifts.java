@@ -17,11 +17,12 @@ final class WordShifts {
 
   private WordShifts() {}
 
-  /** Returns the step for a job, or null if its items do not fill words. */
+  /** Returns the step for a job, or null if its items do not fill words or lie in a mapping. */
   static Program.@Nullable Wide of(KernelKey job) {
     Pattern pattern = job.pattern;
     long size = pattern.sizeBytes();
-    if (!pattern.isRows()
+    if (job.mapped
+        || !pattern.isRows()
         || pattern.packedStrideBytes != size
         || size >= Long.BYTES
         || Long.BYTES % size != 0) {
