@@ -15,6 +15,8 @@ final class Programs {
   /** Each wider move of a ragged run adds a branch that is hard to predict. */
   private static final int RAGGED_BYTES = 32;
 
+  private static final int PAGE_BYTES = 4096;
+
   private static final boolean HAS_VECTORS = hasVectors();
 
   private Programs() {}
@@ -40,7 +42,15 @@ final class Programs {
                 || Math.abs(pattern.memoryStrideBytes)
                     > (VectorEmitter.MOST_BYTES - pattern.sizeBytes())
                         / (VectorShuffles.LEAST_MOVES - 1));
-    return HAS_VECTORS && !job.mapped && tuning.vectorBytes() != 0 && !sparse;
+    return HAS_VECTORS && !job.mapped && tuning.vectorBytes() != 0 && !sparse && !collides(pattern);
+  }
+
+  /** Rows whole pages apart on both sides share a cache set; there words measure twice as fast. */
+  private static boolean collides(Pattern pattern) {
+    return pattern.isRows()
+        && pattern.swapBytes == 1
+        && pattern.memoryStrideBytes % PAGE_BYTES == 0
+        && pattern.packedStrideBytes % PAGE_BYTES == 0;
   }
 
   /** Returns the program for vectors of a width, which is 0 for none. */
