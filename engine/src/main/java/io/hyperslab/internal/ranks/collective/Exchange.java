@@ -14,6 +14,7 @@ import io.hyperslab.pack.Primitive;
 import io.hyperslab.pack.Slab;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,11 @@ public final class Exchange implements AutoCloseable {
   private final ArrayDeque<Operation> started = new ArrayDeque<>(2);
 
   private final Slab[] blockingScratch = {NOTHING, NOTHING, NOTHING};
+
+  /** The memory of {@link #blockingScratch}, to and from which a copy needs no slices. */
+  private final @Nullable MemorySegment[] blockingMemory =
+      new MemorySegment[blockingScratch.length];
+
   private Slab[] scratch = blockingScratch;
 
   /** What the last started call to end has left for the next. */
@@ -103,6 +109,7 @@ public final class Exchange implements AutoCloseable {
   /** Lets the scratch memory go. */
   public void release() {
     Arrays.fill(blockingScratch, NOTHING);
+    Arrays.fill(blockingMemory, null);
     spareScratch = null;
   }
 
@@ -137,11 +144,14 @@ public final class Exchange implements AutoCloseable {
   Slab scratch(int index, long bytes) {
     if (scratch[index].sizeBytes() < bytes) {
       long roomBytes = Math.max(64, Long.highestOneBit(bytes - 1) << 1);
-      scratch[index] =
-          Slab.of(
-              recording != null && roomBytes <= HEAP_SCRATCH_BYTES
-                  ? MemorySegment.ofArray(new long[(int) roomBytes / Long.BYTES])
-                  : Arena.ofAuto().allocate(roomBytes, 64));
+      MemorySegment memory =
+          recording != null && roomBytes <= HEAP_SCRATCH_BYTES
+              ? MemorySegment.ofArray(new long[(int) roomBytes / Long.BYTES])
+              : Arena.ofAuto().allocate(roomBytes, 64);
+      scratch[index] = Slab.of(memory);
+      if (recording == null) {
+        blockingMemory[index] = memory;
+      }
     }
     return scratch[index];
   }
@@ -203,14 +213,26 @@ public final class Exchange implements AutoCloseable {
 
   /** Copies between two of this rank's own buffers. */
   void copy(Slab source, long sourceByte, Slab target, long targetByte, long bytes) {
-    if (bytes > 0 && !(source.equals(target) && sourceByte == targetByte)) {
-      Slab from = range(source, sourceByte, bytes);
-      Slab to = range(target, targetByte, bytes);
-      if (recording == null) {
-        Slab.copy(from, to);
-      } else {
-        recording.addWork(() -> Slab.copy(from, to), from, to);
+    if (bytes == 0 || (source.equals(target) && sourceByte == targetByte)) {
+      return;
+    }
+    for (int i = 0; recording == null && i < blockingMemory.length; i++) {
+      MemorySegment memory = blockingMemory[i];
+      if (memory != null && target.equals(blockingScratch[i])) {
+        source.pack(sourceByte, memory, targetByte, bytes, ByteOrder.nativeOrder());
+        return;
       }
+      if (memory != null && source.equals(blockingScratch[i])) {
+        target.unpack(targetByte, memory, sourceByte, bytes, ByteOrder.nativeOrder());
+        return;
+      }
+    }
+    Slab from = range(source, sourceByte, bytes);
+    Slab to = range(target, targetByte, bytes);
+    if (recording == null) {
+      Slab.copy(from, to);
+    } else {
+      recording.addWork(() -> Slab.copy(from, to), from, to);
     }
   }
 
